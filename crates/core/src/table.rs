@@ -1,0 +1,236 @@
+use ndarray::{Array2, Axis, CowArray, Ix2};
+
+use crate::{Error, Names, Partition};
+
+/// Measurements with items in rows, a label for each row and a name for each column.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Table {
+    cells: Cells,
+    labels: Vec<String>,
+    columns: Vec<String>,
+}
+
+/// The numbers of a [`Table`]. NaN marks a missing cell.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Cells {
+    /// Every cell.
+    Dense(Array2<f64>),
+    /// The cells that are not zero, by rows.
+    #[cfg(feature = "sparse")]
+    Sparse(sprs::CsMat<f64>),
+}
+
+impl Table {
+    /// Names the rows and columns of `cells`. Those given no names are numbered from 1.
+    pub fn new(
+        cells: impl Into<Cells>,
+        labels: Option<Vec<String>>,
+        columns: Option<Vec<String>>,
+    ) -> Result<Self, Error> {
+        let cells = cells.into();
+        let (height, width) = cells.shape();
+        let labels = labels.unwrap_or_else(|| numbered(height));
+        let columns = columns.unwrap_or_else(|| numbered(width));
+        Error::check_count("row labels", height, labels.len())?;
+        Error::check_count("column names", width, columns.len())?;
+        Ok(Self { cells, labels, columns })
+    }
+
+    /// The numbers.
+    pub fn cells(&self) -> &Cells {
+        &self.cells
+    }
+
+    /// The label of each row.
+    pub fn labels(&self) -> &[String] {
+        &self.labels
+    }
+
+    /// The name of each column.
+    pub fn columns(&self) -> &[String] {
+        &self.columns
+    }
+
+    /// The labels and column names, for messages.
+    pub fn names(&self) -> Names<'_> {
+        Names::new(&self.labels, &self.columns)
+    }
+
+    /// The numbers, the labels and the column names.
+    pub fn into_parts(self) -> (Cells, Vec<String>, Vec<String>) {
+        (self.cells, self.labels, self.columns)
+    }
+
+    /// The table with its columns as rows.
+    pub fn transposed(self) -> Self {
+        Self { cells: self.cells.transposed(), labels: self.columns, columns: self.labels }
+    }
+
+    /// Just these `rows`, in this order.
+    pub fn select_rows(&self, rows: &[usize]) -> Self {
+        let labels = rows.iter().map(|&row| self.labels[row].clone()).collect();
+        Self { cells: self.cells.select_rows(rows), labels, columns: self.columns.clone() }
+    }
+
+    /// Just these `columns`, in this order.
+    pub fn select_columns(&self, columns: &[usize]) -> Self {
+        let names = columns.iter().map(|&column| self.columns[column].clone()).collect();
+        Self {
+            cells: self.cells.select_columns(columns),
+            labels: self.labels.clone(),
+            columns: names,
+        }
+    }
+}
+
+/// The labels of things that have none: "1", "2" and so on.
+pub fn numbered(count: usize) -> Vec<String> {
+    (1..=count).map(|number| number.to_string()).collect()
+}
+
+impl Cells {
+    /// The numbers of rows and of columns.
+    pub fn shape(&self) -> (usize, usize) {
+        match self {
+            Self::Dense(cells) => cells.dim(),
+            #[cfg(feature = "sparse")]
+            Self::Sparse(cells) => cells.shape(),
+        }
+    }
+
+    /// Every cell. Sparse cells are written out, if that fits in memory.
+    pub fn dense(&self) -> Result<CowArray<'_, f64, Ix2>, Error> {
+        match self {
+            Self::Dense(cells) => Ok(cells.into()),
+            #[cfg(feature = "sparse")]
+            Self::Sparse(cells) => {
+                crate::memory::Bytes::of::<f64>(cells.rows() as u128 * cells.cols() as u128)
+                    .check_available()?;
+                let mut dense = Array2::zeros(cells.shape());
+                cells.iter().for_each(|(&value, place)| dense[place] = value);
+                Ok(dense.into())
+            }
+        }
+    }
+
+    /// Calls `visit` with the row, column and value of each stored cell, row by row.
+    pub fn for_each(&self, mut visit: impl FnMut(usize, usize, f64)) {
+        match self {
+            Self::Dense(cells) => {
+                for (row, cells) in cells.rows().into_iter().enumerate() {
+                    cells.iter().enumerate().for_each(|(column, &value)| visit(row, column, value));
+                }
+            }
+            #[cfg(feature = "sparse")]
+            Self::Sparse(cells) => {
+                cells.iter().for_each(|(&value, (row, column))| visit(row, column, value))
+            }
+        }
+    }
+
+    /// The cells with their columns as rows.
+    pub fn transposed(self) -> Self {
+        match self {
+            Self::Dense(cells) => cells.reversed_axes().into(),
+            #[cfg(feature = "sparse")]
+            Self::Sparse(cells) => cells.transpose_into().into(),
+        }
+    }
+
+    /// Just these `rows`, in this order. They may repeat.
+    pub fn select_rows(&self, rows: &[usize]) -> Self {
+        match self {
+            Self::Dense(cells) => cells.select(Axis(0), rows).into(),
+            #[cfg(feature = "sparse")]
+            Self::Sparse(cells) => {
+                let mut selected = sprs::CsMat::empty(sprs::CSR, cells.cols());
+                for &row in rows {
+                    selected =
+                        selected.append_outer_csvec(cells.outer_view(row).expect("the row exists"));
+                }
+                selected.into()
+            }
+        }
+    }
+
+    /// Just these `columns`, in this order. They may repeat.
+    pub fn select_columns(&self, columns: &[usize]) -> Self {
+        match self {
+            Self::Dense(cells) => {
+                let shape = (cells.nrows(), columns.len());
+                Array2::from_shape_fn(shape, |(row, at)| cells[[row, columns[at]]]).into()
+            }
+            #[cfg(feature = "sparse")]
+            Self::Sparse(_) => self.clone().transposed().select_rows(columns).transposed(),
+        }
+    }
+}
+
+impl From<Array2<f64>> for Cells {
+    fn from(cells: Array2<f64>) -> Self {
+        Self::Dense(if cells.is_standard_layout() {
+            cells
+        } else {
+            cells.as_standard_layout().into_owned()
+        })
+    }
+}
+
+#[cfg(feature = "sparse")]
+impl From<sprs::CsMat<f64>> for Cells {
+    fn from(cells: sprs::CsMat<f64>) -> Self {
+        Self::Sparse(cells.into_csr())
+    }
+}
+
+/// Something known about each item that is not clustered, such as its species.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Annotation {
+    /// What it is called.
+    pub name: String,
+    /// One value for each item.
+    pub values: Values,
+}
+
+/// The values of an [`Annotation`].
+#[derive(Clone, Debug, PartialEq)]
+pub enum Values {
+    /// Text as it was typed, or `None` for a gap.
+    Categories(Vec<Option<String>>),
+    /// Numbers, or NaN for a gap.
+    Numbers(Vec<f64>),
+}
+
+impl Annotation {
+    /// The value of each item as text, or `None` for a gap.
+    pub fn texts(&self) -> Vec<Option<String>> {
+        match &self.values {
+            Values::Categories(texts) => texts.clone(),
+            Values::Numbers(numbers) => {
+                numbers.iter().map(|x| (!x.is_nan()).then(|| x.to_string())).collect()
+            }
+        }
+    }
+
+    /// The items that have a value, and their groups by equal value.
+    pub fn groups(&self) -> (Vec<usize>, Partition) {
+        let known =
+            self.texts().into_iter().enumerate().filter_map(|(item, text)| Some((item, text?)));
+        let (items, texts): (Vec<_>, Vec<_>) = known.unzip();
+        (items, Partition::from_keys(texts))
+    }
+
+    /// The annotation of just these `items`, in this order.
+    pub fn select(&self, items: &[usize]) -> Self {
+        let values = match &self.values {
+            Values::Categories(texts) => {
+                Values::Categories(items.iter().map(|&i| texts[i].clone()).collect())
+            }
+            Values::Numbers(numbers) => {
+                Values::Numbers(items.iter().map(|&i| numbers[i]).collect())
+            }
+        };
+        Self { name: self.name.clone(), values }
+    }
+}

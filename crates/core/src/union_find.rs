@@ -1,0 +1,31 @@
+/// Disjoint sets of rows, each known by its lowest row.
+#[derive(Clone, Debug, Default)]
+pub struct UnionFind {
+    parent: Vec<usize>,
+}
+
+impl UnionFind {
+    /// Every row in a set of its own.
+    pub fn new(items: usize) -> Self {
+        Self { parent: (0..items).collect() }
+    }
+
+    /// The lowest row in the set of `row`, in amortised logarithmic time.
+    #[inline]
+    pub fn find(&mut self, mut row: usize) -> usize {
+        while self.parent[row] != row {
+            self.parent[row] = self.parent[self.parent[row]];
+            row = self.parent[row];
+        }
+        row
+    }
+
+    /// Joins two rows' sets and returns their former names, lower first; `None` if they were one.
+    #[inline]
+    pub fn join(&mut self, a: usize, b: usize) -> Option<(usize, usize)> {
+        let (a, b) = (self.find(a), self.find(b));
+        let (low, high) = (a.min(b), a.max(b));
+        self.parent[high] = low;
+        (low != high).then_some((low, high))
+    }
+}

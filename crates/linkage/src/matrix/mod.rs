@@ -1,0 +1,118 @@
+//! The fast engine for a stored matrix, which picks an algorithm by the rule's [`Kind`].
+
+mod chain;
+mod general;
+mod live;
+mod nearest;
+mod rounds;
+mod spanning;
+mod tiny;
+mod triangle;
+mod walk;
+
+use cladix_core::{Condensed, Distances, Float, Merges, Progress, Silent, pair_count, parallel};
+
+use crate::record::Record;
+use crate::rule::Scale;
+use crate::{Error, Input, Kind, Linker, Method, Rule, Workspace};
+use live::Live;
+use nearest::Among;
+use triangle::Triangle;
+
+/// Up to here the general algorithm is the fastest for reducible rules too.
+const MOST_FOR_GENERAL: usize = 1000;
+
+/// The fast engine for a distance matrix: vectorised, parallel and exact.
+///
+/// It takes O(n²) time, except that a [`Kind::General`] rule can take O(n³) on contrived input.
+/// It works inside an owned matrix with under a tenth more memory, and copies a borrowed one,
+/// which single linkage only reads.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Matrix<R = Method>(pub R);
+
+impl<T: Float, R: Rule<T>> Linker<T> for Matrix<R> {
+    fn link(&self, distances: &dyn Distances<T>) -> Result<Merges, Error> {
+        self.link_with(Input::Borrowed(distances), &mut Workspace::default(), &Silent)
+    }
+
+    fn link_with(
+        &self,
+        input: Input<T>,
+        workspace: &mut Workspace<T>,
+        progress: &dyn Progress,
+    ) -> Result<Merges, Error> {
+        link(&self.0, input, workspace, progress)
+    }
+}
+
+fn link<T: Float>(
+    rule: &dyn Rule<T>,
+    input: Input<T>,
+    workspace: &mut Workspace<T>,
+    progress: &dyn Progress,
+) -> Result<Merges, Error> {
+    let stored = match input {
+        Input::Borrowed(distances) => distances.stored(),
+        Input::Owned(_) => None,
+    };
+    let matrix = match stored {
+        Some(matrix) => Source::Borrowed(matrix),
+        None => Source::Owned(input.into_owned(workspace, progress)?),
+    };
+    let items = matrix.get().items();
+    let scale = Scale::new(rule.space(), matrix.get().largest());
+    let mut record = Record::new(items, scale, progress);
+    if rule.kind() == Kind::Minimum && items <= spanning::MOST_FOR_PRIM {
+        spanning::link_small(matrix.get(), &mut record)?;
+        matrix.recycle(workspace);
+        return record.finish_spanning();
+    }
+    if items <= tiny::MOST_ITEMS {
+        tiny::link(matrix.get(), scale, rule, &mut record)?;
+        matrix.recycle(workspace);
+        return record.finish_in_order(rule.kind());
+    }
+    parallel::enter(parallel::threads_for(items * items / 2), || {
+        if rule.kind() == Kind::Minimum {
+            spanning::link(matrix.get(), &mut record)?;
+            matrix.recycle(workspace);
+            return record.finish_spanning();
+        }
+        let original = matrix.recycle(workspace);
+        let values = workspace.matrix.reuse(pair_count(items))?;
+        let mut triangle = Triangle::new(values, items);
+        if rule.kind() == Kind::General || items <= MOST_FOR_GENERAL {
+            let (later, slots) = (triangle.load(original, scale, Among::Later), triangle.slots);
+            general::link(Live::new(values, items, slots), &later, rule, &mut record)?;
+            return record.finish_in_order(rule.kind());
+        }
+        let nearest = triangle.load(original, scale, Among::All);
+        let nearest = rounds::link(&mut triangle, nearest, rule, &mut record)?;
+        let slots = triangle.slots;
+        chain::link(Live::new(values, items, slots), nearest, rule, &mut record)?;
+        record.finish_sorted()
+    })
+}
+
+enum Source<'a, T> {
+    Borrowed(&'a Condensed<T>),
+    Owned(Condensed<T>),
+}
+
+impl<'a, T: Float> Source<'a, T> {
+    fn get(&self) -> &Condensed<T> {
+        match self {
+            Self::Borrowed(matrix) => matrix,
+            Self::Owned(matrix) => matrix,
+        }
+    }
+
+    /// Moves an owned matrix into the workspace, and returns a borrowed one.
+    fn recycle(self, workspace: &mut Workspace<T>) -> Option<&'a Condensed<T>> {
+        match self {
+            Self::Borrowed(matrix) => return Some(matrix),
+            Self::Owned(matrix) => workspace.matrix = matrix.into_buffer(),
+        }
+        None
+    }
+}

@@ -1,0 +1,103 @@
+use cladix_core::{Explain, Names};
+
+use crate::Measure;
+
+/// Why there are no distances. Rows and columns count from 0.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant explains its fields")]
+pub enum Error {
+    /// A count does not fit, a distance is invalid, or the matrix is too large.
+    Core(cladix_core::Error),
+    /// There is no column, or none with a weight.
+    NoColumns,
+    /// A cell holds a `value` that the measure cannot take, and what it `must` be.
+    BadCell { row: usize, column: usize, value: f64, must: &'static str },
+    /// The `measure` has no value for a `row`, for a `reason` such as "is all zeros".
+    UndefinedRow { row: usize, measure: Measure, reason: &'static str },
+    /// The weight of a `column` is negative, infinite or NaN.
+    BadWeight { column: usize },
+    /// Minkowski's `p` is not above 0.
+    BadPower { p: f64 },
+    /// The `measure` cannot be combined with `what` was asked for.
+    Unsupported { measure: Measure, what: &'static str },
+    /// Values as large or as small as the `largest` do not fit an `f32`.
+    NeedsDouble { largest: f64 },
+}
+
+impl From<cladix_core::Error> for Error {
+    fn from(error: cladix_core::Error) -> Self {
+        Self::Core(error)
+    }
+}
+
+impl Explain for Error {
+    fn explain(&self, names: Names) -> String {
+        match *self {
+            Self::Core(ref error) => error.explain(names),
+            Self::NoColumns => "there are no columns of numbers to compare".into(),
+            Self::BadCell { row, column, value, must } => {
+                format!(
+                    "{}, {} is {value}; it must be {must}",
+                    names.row(row),
+                    names.column(column)
+                )
+            }
+            Self::UndefinedRow { row, measure, reason } => {
+                format!("{} {reason}, so its {measure} distance is undefined", names.row(row))
+            }
+            Self::BadWeight { column } => {
+                format!("the weight of {} must be finite and not negative", names.column(column))
+            }
+            Self::BadPower { p } => format!("minkowski needs a p above 0, not {p}"),
+            Self::Unsupported { measure, what } => format!("{measure} does not work with {what}"),
+            Self::NeedsDouble { largest } => {
+                format!("values near {largest:e} are beyond single precision; use double")
+            }
+        }
+    }
+}
+
+cladix_core::display_by_index!(Error);
+
+impl std::error::Error for Error {}
+
+/// Something about the data that did not stop the work but that its owner should know.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Note {
+    /// These columns do not vary, so they add nothing after scaling.
+    ConstantColumns(Vec<usize>),
+    /// These rows do not vary, so scaling makes them all zeros.
+    ConstantRows(Vec<usize>),
+    /// The columns depend on each other, so Mahalanobis distances use fewer dimensions.
+    LowRank {
+        /// The dimensions used.
+        rank: usize,
+        /// The columns given.
+        columns: usize,
+    },
+}
+
+impl Explain for Note {
+    fn explain(&self, names: Names) -> String {
+        let list = |indices: &[usize], name: &dyn Fn(usize) -> String| {
+            cladix_core::some_of(indices.iter().map(|&index| name(index)))
+        };
+        match self {
+            Self::ConstantColumns(columns) => {
+                format!("constant, and so adding nothing: {}", list(columns, &|c| names.column(c)))
+            }
+            Self::ConstantRows(rows) => {
+                format!("constant, and so scaled to zeros: {}", list(rows, &|r| names.row(r)))
+            }
+            Self::LowRank { rank, columns } => {
+                format!(
+                    "the {columns} columns have rank {rank}, so mahalanobis uses {rank} dimensions"
+                )
+            }
+        }
+    }
+}
+
+cladix_core::display_by_index!(Note);

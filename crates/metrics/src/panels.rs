@@ -1,0 +1,196 @@
+//! The tile loop that every vectorised measure shares.
+//!
+//! Rows are packed in panels, column by column, so that a vector holds one column of several rows.
+//! A tile of registers then keeps many pairs going, one pair to a lane. Each pair's sum runs in
+//! column order, whatever the vector width, the block or the thread.
+
+use std::ops::Range;
+
+use cladix_core::memory::Buffer;
+use cladix_core::simd::*;
+use cladix_core::{Error, Float, parallel};
+
+use crate::kernels::Kernel;
+
+/// One column of a panel: four of the widest vectors.
+const PANEL_BYTES: usize = 256;
+/// Rows on the other side of a tile, whose cells are broadcast.
+const TILE_ROWS: usize = 4;
+/// The columns of a panel that fit the first cache beside the broadcast rows.
+const DEPTH: usize = 128;
+
+#[derive(Debug)]
+pub struct Panels<T> {
+    cells: Buffer<T>,
+    /// Where the first whole cache line of `cells` begins.
+    start: usize,
+    rows: usize,
+    weights: Vec<T>,
+}
+
+impl<T: Float> Panels<T> {
+    const WIDTH: usize = PANEL_BYTES / size_of::<T>();
+
+    /// Packs `rows` rows, each of which `row` writes into a slice with a place for each weight.
+    pub fn new(
+        rows: usize,
+        weights: Vec<T>,
+        row: impl Fn(usize, &mut [T]) + Sync,
+    ) -> Result<Self, Error> {
+        let (columns, length) = (weights.len(), rows.next_multiple_of(Self::WIDTH) * weights.len());
+        let mut cells = Buffer::<T>::zeroed((length + MAX_LANES) as u128)?;
+        let start = cells.as_ptr().align_offset(64).min(MAX_LANES);
+        let panels = cells[start..][..length].chunks_mut(Self::WIDTH * columns).enumerate();
+        let mut team = vec![vec![T::zero(); TILE_ROWS * columns]; parallel::threads_for(length)];
+        parallel::share(&mut team, panels, |scratch, (index, panel)| {
+            let first = index * Self::WIDTH;
+            for lane in (0..Self::WIDTH.min(rows - first)).step_by(TILE_ROWS) {
+                (first + lane..rows)
+                    .zip(scratch.chunks_mut(columns))
+                    .for_each(|(i, out)| row(i, out));
+                for (c, column) in panel.chunks_exact_mut(Self::WIDTH).enumerate() {
+                    let cells: [T; TILE_ROWS] = std::array::from_fn(|r| scratch[r * columns + c]);
+                    column[lane..lane + TILE_ROWS].copy_from_slice(&cells);
+                }
+            }
+        });
+        Ok(Self { cells, start, rows, weights })
+    }
+
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    pub fn columns(&self) -> usize {
+        self.weights.len()
+    }
+
+    pub fn cell(&self, row: usize, column: usize) -> T {
+        self.panel(row, column..column + 1)[row % Self::WIDTH]
+    }
+
+    /// Some `columns` of the panel that holds `row`.
+    #[inline(always)]
+    fn panel(&self, row: usize, columns: Range<usize>) -> &[T] {
+        let panel = &self.cells[self.start + row / Self::WIDTH * Self::WIDTH * self.columns()..];
+        &panel[columns.start * Self::WIDTH..columns.end * Self::WIDTH]
+    }
+
+    /// [`Distances::block`](cladix_core::Distances::block) under `kernel`.
+    #[inline(always)]
+    pub fn block<S: Simd, K: Kernel<T, N>, const N: usize>(
+        &self,
+        simd: S,
+        kernel: K,
+        first: usize,
+        others: Range<usize>,
+        out: &mut [&mut [T]],
+    ) {
+        assert!(first + out.len() <= self.rows && others.end <= self.rows, "no such row");
+        // The sums of a tile should fill about half of the registers, of which AVX-512 has 32.
+        if const { K::WIDE && lanes::<T, S>() * size_of::<T>() == 64 } {
+            self.tiles::<S, K, N, 4>(simd, kernel, first, others, out);
+        } else if const { K::WIDE } {
+            self.tiles::<S, K, N, 2>(simd, kernel, first, others, out);
+        } else {
+            self.tiles::<S, K, N, 1>(simd, kernel, first, others, out);
+        }
+    }
+
+    /// Covers the block with tiles of `TILE_ROWS` rows by a strip of `VECTORS` vectors.
+    #[inline(always)]
+    fn tiles<S: Simd, K: Kernel<T, N>, const N: usize, const VECTORS: usize>(
+        &self,
+        simd: S,
+        kernel: K,
+        first: usize,
+        others: Range<usize>,
+        out: &mut [&mut [T]],
+    ) {
+        let (columns, lanes) = (self.columns(), lanes::<T, S>());
+        let strip = VECTORS * lanes;
+        let zeros = [[[splat(simd, T::zero()); N]; VECTORS]; TILE_ROWS];
+        let tops = (first / TILE_ROWS * TILE_ROWS..first + out.len()).step_by(TILE_ROWS);
+        // Long rows go by in parts, between which the sums rest here. Short ones go by several
+        // strips at once, so that each output row is written in long runs.
+        let mut resting = vec![zeros; if columns > DEPTH { tops.len() } else { 0 }];
+        let band = if columns > DEPTH { strip } else { DEPTH / columns * Self::WIDTH };
+        for band_start in (others.start / strip * strip..others.end).step_by(band) {
+            for part in (0..columns).step_by(DEPTH) {
+                let part = part..columns.min(part + DEPTH);
+                for (group, top) in tops.clone().enumerate() {
+                    let wanted = top.max(first) - first..out.len().min(top + TILE_ROWS - first);
+                    let longest =
+                        out[wanted.clone()].iter().map(|row| row.len()).max().unwrap_or(0);
+                    let from = band_start.max((others.end - longest) / strip * strip);
+                    for left in (from..others.end.min(band_start + band)).step_by(strip) {
+                        let sums = if part.start == 0 { zeros } else { resting[group] };
+                        let sums = self.tile(simd, &kernel, (top, left), part.clone(), sums);
+                        if part.end < columns {
+                            resting[group] = sums;
+                            continue;
+                        }
+                        for i in wanted.clone() {
+                            for (at, &sums) in sums[first + i - top].iter().enumerate() {
+                                write::<T, S>(
+                                    kernel.finish(simd, sums),
+                                    out[i],
+                                    left + at * lanes,
+                                    others.end,
+                                );
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn tile<S: Simd, K: Kernel<T, N>, const N: usize, const VECTORS: usize>(
+        &self,
+        simd: S,
+        kernel: &K,
+        (top, left): (usize, usize),
+        part: Range<usize>,
+        mut sums: [[[Vector<T, S>; N]; VECTORS]; TILE_ROWS],
+    ) -> [[[Vector<T, S>; N]; VECTORS]; TILE_ROWS] {
+        let lanes = lanes::<T, S>();
+        let rows = self.panel(top, part.clone()).chunks_exact(Self::WIDTH);
+        let strips = self.panel(left, part.clone()).chunks_exact(Self::WIDTH);
+        // Rounding down changes nothing, but shows the compiler that the lanes are in range.
+        let top = top % Self::WIDTH / TILE_ROWS * TILE_ROWS;
+        let left = left % Self::WIDTH / (VECTORS * lanes) * (VECTORS * lanes);
+        for ((rows, strip), &weight) in rows.zip(strips).zip(&self.weights[part]) {
+            let weight = splat(simd, weight);
+            for (r, sums) in sums.iter_mut().enumerate() {
+                let a = splat(simd, rows[top + r]);
+                for (v, sums) in sums.iter_mut().enumerate() {
+                    *sums =
+                        kernel.step(simd, *sums, a, load(simd, strip, left + v * lanes), weight);
+                }
+            }
+        }
+        sums
+    }
+}
+
+/// Writes the lanes that fall inside `row`, given the item of the first lane and the `end` of those
+/// that the row holds.
+#[inline(always)]
+fn write<T: Float, S: Simd>(vector: Vector<T, S>, row: &mut [T], item: usize, end: usize) {
+    let at = (item + row.len()).wrapping_sub(end);
+    match row.get_mut(at..at.wrapping_add(lanes::<T, S>())) {
+        Some(whole) => vector.store_slice(whole),
+        None => write_some(vector.as_slice(), row, at),
+    }
+}
+
+#[cold]
+fn write_some<T: Float>(values: &[T], row: &mut [T], at: usize) {
+    for (lane, &value) in values.iter().enumerate() {
+        if let Some(place) = row.get_mut(at.wrapping_add(lane)) {
+            *place = value;
+        }
+    }
+}

@@ -1,0 +1,327 @@
+//! Reduces each measure to a transform of the rows and one of a few forms.
+
+use cladix_core::{Float, parallel};
+use ndarray::{Array2, ArrayView2, Axis};
+
+use crate::whiten::whiten;
+use crate::{Error, Measure, Note, Options, Scaling};
+
+/// What is computed from two prepared rows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Form {
+    /// The sum of squared differences, or its root, `times` a constant.
+    Squares {
+        root: bool,
+        times: f64,
+    },
+    Absolute,
+    Largest,
+    Powers(f64),
+    Canberra,
+    BrayCurtis,
+    JensenShannon,
+    Hamming,
+    Gower,
+    Haversine,
+    Sets(Measure),
+    Moments {
+        centred: bool,
+    },
+}
+
+const EUCLIDEAN: Form = Form::Squares { root: true, times: 1.0 };
+
+pub struct Prepared {
+    /// In standard layout, with only the columns that have a weight.
+    pub cells: Array2<f64>,
+    pub weights: Vec<f64>,
+    pub form: Form,
+    pub pairwise: bool,
+    pub notes: Vec<Note>,
+}
+
+impl Prepared {
+    pub fn new<Cell: Float>(
+        rows: ArrayView2<Cell>,
+        measure: Measure,
+        options: Options,
+    ) -> Result<Self, Error> {
+        let cells = match rows.as_slice() {
+            Some(_) => rows.mapv(Cell::widen),
+            None => Array2::from_shape_fn(rows.dim(), |place| rows[place].widen()),
+        };
+        Self::from_cells(cells, Cell::epsilon().widen(), measure, options)
+    }
+
+    /// `precision` is the relative rounding error that the cells came with.
+    fn from_cells(
+        cells: Array2<f64>,
+        precision: f64,
+        measure: Measure,
+        options: Options,
+    ) -> Result<Self, Error> {
+        use Measure::*;
+        let pairwise = options.pairwise || measure == Gower;
+        let weights = check(&cells, measure, options, pairwise)?;
+        let mut own = Self { cells, weights, form: EUCLIDEAN, pairwise, notes: Vec::new() };
+        if matches!(measure, SEuclidean | BurrowsDelta | EderDelta | CosineDelta) {
+            own.notes.extend(Scaling::Z.columns(own.cells.view_mut()));
+        }
+        let count = own.weights.len();
+        for (column, weight) in own.weights.iter_mut().enumerate() {
+            *weight *= column_weight(measure, column, count);
+        }
+        own.form = match measure {
+            Euclidean | SEuclidean | Minkowski(2.0) => EUCLIDEAN,
+            SqEuclidean => Form::Squares { root: false, times: 1.0 },
+            Cityblock | Minkowski(1.0) | TotalVariation | BurrowsDelta | EderDelta => {
+                Form::Absolute
+            }
+            Chebyshev | Minkowski(f64::INFINITY) => Form::Largest,
+            Minkowski(p) if p > 0.0 => Form::Powers(p),
+            Minkowski(p) => return Err(Error::BadPower { p }),
+            Cosine | CosineDelta | Correlation | Spearman => own.normalise(measure)?,
+            Canberra => Form::Canberra,
+            BrayCurtis => Form::BrayCurtis,
+            Mahalanobis => {
+                own.notes.extend(whiten(&mut own.cells, precision));
+                own.weights.truncate(own.cells.ncols());
+                EUCLIDEAN
+            }
+            JensenShannon => own.scale_to_shares()?,
+            Hamming => Form::Hamming,
+            Jaccard | Dice | RogersTanimoto | RussellRao | SokalSneath | Yule => {
+                own.cells.mapv_inplace(|cell| if cell.abs() > 0.0 { 1.0 } else { cell });
+                Form::Sets(measure)
+            }
+            Haversine => own.place_on_sphere()?,
+            Gower => {
+                for column in (0..count).filter(|column| !options.categories.contains(column)) {
+                    Scaling::Range.columns(own.cells.column_mut(column).insert_axis(Axis(1)));
+                }
+                Form::Gower
+            }
+        };
+        if own.weights.contains(&0.0) {
+            let kept: Vec<_> = (0..count).filter(|&column| own.weights[column] > 0.0).collect();
+            own.cells = own.cells.select(Axis(1), &kept).as_standard_layout().into_owned();
+            own.weights.retain(|&weight| weight > 0.0);
+        }
+        Ok(own)
+    }
+
+    /// Moves each column's median to zero, if only differences count. The median is one of the
+    /// cells, so whole numbers stay whole.
+    pub fn centre(&mut self) {
+        use Form::*;
+        if !matches!(self.form, Squares { .. } | Absolute | Largest | Powers(_) | Hamming) {
+            return;
+        }
+        // A thousand rows place the bulk of the data well enough.
+        let sample = self.cells.slice(ndarray::s![..;self.cells.nrows().div_ceil(1000), ..]);
+        let medians = sample.map_axis(Axis(0), |column| {
+            let mut cells: Vec<f64> =
+                column.iter().copied().filter(|cell| cell.abs() < f64::MAX / 2.0).collect();
+            let middle = cells.len() / 2;
+            if cells.is_empty() {
+                0.0
+            } else {
+                *cells.select_nth_unstable_by(middle, f64::total_cmp).1
+            }
+        });
+        self.cells -= &medians;
+    }
+
+    /// The power of two that puts the cells as high as they can go without a sum overflowing in `T`.
+    /// That leaves the most room for small differences.
+    pub fn safe_scale<T: Float>(&self) -> Result<T, Error> {
+        let power = match self.form {
+            Form::Squares { .. } => 2,
+            Form::Absolute
+            | Form::Largest
+            | Form::Powers(_)
+            | Form::Canberra
+            | Form::BrayCurtis
+            | Form::Hamming => 1,
+            _ => return Ok(T::one()),
+        };
+        let largest = largest(self.cells.as_slice().expect("the layout is standard"));
+        if largest != 0.0 && size_of::<T>() < 8 && !(1e-30..1e30).contains(&largest) {
+            return Err(Error::NeedsDouble { largest });
+        }
+        let terms = self.weights.iter().sum::<f64>().max(1.0).log2().ceil() as i32;
+        Ok(T::of(largest).factor_towards((T::MAX_EXPONENT - terms - 8) / power))
+    }
+
+    fn for_each_row(
+        &mut self,
+        change: impl Fn(usize, &mut [f64], &[f64]) -> Result<(), Error> + Sync,
+    ) -> Result<(), Error> {
+        let (columns, weights) = (self.cells.ncols(), &self.weights);
+        let cells = self.cells.as_slice_mut().expect("the layout is standard");
+        let mut team = vec![(); parallel::threads_for(4 * cells.len())];
+        parallel::try_share(
+            &mut team,
+            cells.chunks_mut(64 * columns).enumerate(),
+            |(), (task, rows)| {
+                (64 * task..)
+                    .zip(rows.chunks_mut(columns))
+                    .try_for_each(|(i, row)| change(i, row, weights))
+            },
+        )
+    }
+
+    /// Between rows of unit length, one minus the cosine is half the squared distance. That form is
+    /// exactly 0 for equal rows and never negative.
+    fn normalise(&mut self, measure: Measure) -> Result<Form, Error> {
+        let centred = matches!(measure, Measure::Correlation | Measure::Spearman);
+        let reason = match measure {
+            Measure::Cosine => "is all zeros",
+            Measure::CosineDelta => "is at the mean of every column",
+            _ => "is constant",
+        };
+        let pairwise = self.pairwise;
+        self.for_each_row(|row, cells, weights| {
+            if measure == Measure::Spearman {
+                rank(cells);
+            }
+            let factor = largest(cells).factor_towards(0);
+            // Measuring from one of the cells makes a constant row exactly zero.
+            let counted =
+                cells.iter().zip(weights).find(|(cell, weight)| !cell.is_nan() && **weight > 0.0);
+            let origin = counted.filter(|_| centred).map_or(0.0, |(cell, _)| cell * factor);
+            cells.iter_mut().for_each(|cell| *cell = *cell * factor - origin);
+            if centred {
+                let mean = sum(cells, weights, |cell| cell) / sum(cells, weights, |_| 1.0);
+                cells.iter_mut().for_each(|cell| *cell -= mean);
+            }
+            let length = sum(cells, weights, |cell| cell * cell).sqrt();
+            if length == 0.0 {
+                return Err(Error::UndefinedRow { row, measure, reason });
+            }
+            cells.iter_mut().for_each(|cell| *cell /= length);
+            Ok(())
+        })?;
+        Ok(if pairwise {
+            Form::Moments { centred }
+        } else {
+            Form::Squares { root: false, times: 0.5 }
+        })
+    }
+
+    fn scale_to_shares(&mut self) -> Result<Form, Error> {
+        self.for_each_row(|row, cells, weights| {
+            if let Some(column) = cells.iter().position(|&cell| cell < 0.0) {
+                let must = "zero or more under jensenshannon";
+                return Err(Error::BadCell { row, column, value: cells[column], must });
+            }
+            let factor = largest(cells).factor_towards(0);
+            let total = sum(cells, weights, |cell| cell * factor);
+            if total == 0.0 {
+                return Err(Error::UndefinedRow {
+                    row,
+                    measure: Measure::JensenShannon,
+                    reason: "is all zeros",
+                });
+            }
+            cells.iter_mut().for_each(|cell| *cell = *cell * factor / total);
+            Ok(())
+        })?;
+        Ok(Form::JensenShannon)
+    }
+
+    fn place_on_sphere(&mut self) -> Result<Form, Error> {
+        let what = "columns, latitude and longitude, for haversine";
+        cladix_core::Error::check_count(what, 2, self.cells.ncols())?;
+        let limits =
+            [(90.0, "a latitude, from -90 to 90"), (360.0, "a longitude, from -360 to 360")];
+        let mut points = Vec::with_capacity(self.cells.nrows());
+        for (row, cells) in self.cells.rows().into_iter().enumerate() {
+            for (column, (&value, (limit, must))) in cells.iter().zip(limits).enumerate() {
+                if value.abs() > limit {
+                    return Err(Error::BadCell { row, column, value, must });
+                }
+            }
+            let (up, out) = cells[0].to_radians().sin_cos();
+            let (east, front) = cells[1].to_radians().sin_cos();
+            points.push([out * front, out * east, up]);
+        }
+        (self.cells, self.weights) = (points.into(), vec![1.0; 3]);
+        Ok(Form::Haversine)
+    }
+}
+
+/// The weight that `measure` itself gives to one of `count` columns.
+pub fn column_weight(measure: Measure, column: usize, count: usize) -> f64 {
+    match measure {
+        Measure::TotalVariation => 0.5,
+        Measure::BurrowsDelta => 1.0 / count as f64,
+        Measure::EderDelta => (count - column + 1) as f64 / count as f64,
+        _ => 1.0,
+    }
+}
+
+/// Checks the cells and options, and returns the weights.
+fn check(
+    cells: &Array2<f64>,
+    measure: Measure,
+    options: Options,
+    pairwise: bool,
+) -> Result<Vec<f64>, Error> {
+    use Measure::*;
+    if cells.nrows() == 0 {
+        return Err(cladix_core::Error::NoItems.into());
+    }
+    if matches!(measure, Mahalanobis | JensenShannon | Spearman | Haversine) {
+        let asked = [(options.weights.is_some(), "column weights"), (pairwise, "missing cells")];
+        if let Some((_, what)) = asked.into_iter().find(|&(asked, _)| asked) {
+            return Err(Error::Unsupported { measure, what });
+        }
+    }
+    let weights = options.weights.map_or_else(|| vec![1.0; cells.ncols()], <[f64]>::to_vec);
+    cladix_core::Error::check_count("weights", cells.ncols(), weights.len())?;
+    if let Some(column) = weights.iter().position(|weight| !(0.0..f64::INFINITY).contains(weight)) {
+        return Err(Error::BadWeight { column });
+    }
+    if weights.iter().all(|&weight| weight == 0.0) {
+        return Err(Error::NoColumns);
+    }
+    let is_bad = |cell: f64| cell.is_infinite() | (cell.is_nan() & !pairwise);
+    if cells.fold(false, |any, &cell| any | is_bad(cell)) {
+        let ((row, column), &value) =
+            cells.indexed_iter().find(|(_, cell)| is_bad(**cell)).expect("seen");
+        return Err(Error::BadCell { row, column, value, must: "a finite number" });
+    }
+    Ok(weights)
+}
+
+/// The largest magnitude, passing over NaN.
+pub fn largest(cells: &[f64]) -> f64 {
+    // Magnitudes sort as their bits do, and an integer maximum vectorises.
+    let bits = |cell: &f64| if cell.is_nan() { 0 } else { cell.abs().to_bits() };
+    f64::from_bits(cladix_core::vectorized!(|_| cells.iter().map(bits).fold(0, u64::max)))
+}
+
+/// The weighted sum of `term` over the cells that are not NaN, in eight strands that add up at once.
+fn sum(cells: &[f64], weights: &[f64], term: impl Fn(f64) -> f64) -> f64 {
+    let mut strands = [0.0; 8];
+    for (cells, weights) in cells.chunks(8).zip(weights.chunks(8)) {
+        for ((strand, &cell), weight) in strands.iter_mut().zip(cells).zip(weights) {
+            *strand += if cell.is_nan() { 0.0 } else { term(cell) * weight };
+        }
+    }
+    strands.iter().sum()
+}
+
+/// Replaces each cell by its rank, or by the mean rank of the cells that equal it.
+fn rank(cells: &mut [f64]) {
+    let mut sorted: Vec<_> = cells.iter().copied().zip(0usize..).collect();
+    sorted.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    let mut below = 0;
+    for equal in sorted.chunk_by(|a, b| a.0 == b.0) {
+        equal
+            .iter()
+            .for_each(|&(_, column)| cells[column] = (2 * below + equal.len()) as f64 / 2.0);
+        below += equal.len();
+    }
+}

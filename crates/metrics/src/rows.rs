@@ -1,0 +1,113 @@
+use std::ops::Range;
+
+use cladix_core::memory::Bytes;
+use cladix_core::{Condensed, Distances, Float, parallel};
+use ndarray::{Array2, ArrayView2, Axis};
+
+use crate::formula::Formula;
+use crate::panels::Panels;
+use crate::prepare::Prepared;
+use crate::{Error, Measure, Note, Options};
+
+/// Rows of one set that [`cdist`] computes as one task.
+const TASK_ROWS: usize = 48;
+
+/// The distances between all pairs of `rows`, in O(n²·columns) time on all threads.
+///
+/// # Errors
+/// A cell is NaN or infinite, the measure is undefined for a row or a pair, or the matrix does not
+/// fit in memory.
+pub fn pdist<T: Float>(rows: ArrayView2<T>, measure: Measure) -> Result<Condensed<T>, Error> {
+    Ok(Condensed::of(&measure.over(rows)?)?)
+}
+
+/// The distance from each row of `a` to each row of `b`.
+///
+/// As in SciPy, a measure that needs all rows sees both sets. In errors the rows of `b` are numbered
+/// after those of `a`.
+pub fn cdist<T: Float>(
+    a: ArrayView2<T>,
+    b: ArrayView2<T>,
+    measure: Measure,
+    options: Options,
+) -> Result<Array2<T>, Error> {
+    cladix_core::Error::check_count("columns in the second set", a.ncols(), b.ncols())?;
+    let (height, width) = (a.nrows(), b.nrows());
+    Bytes::of::<T>(height as u128 * width as u128).check_available()?;
+    let both = ndarray::concatenate(Axis(0), &[a.view(), b.view()]).expect("the widths agree");
+    let distances = RowDistances::<T>::new(both.view(), measure, options)?;
+    let mut out = vec![T::zero(); height * width];
+    let mut team = vec![(); parallel::threads_for(out.len() * distances.cost())];
+    let tasks = (0..).step_by(TASK_ROWS).zip(out.chunks_mut(TASK_ROWS * width.max(1)));
+    parallel::try_share(&mut team, tasks, |(), (first, block)| {
+        let mut rows: Vec<_> = block.chunks_mut(width).collect();
+        distances.block(first, height..height + width, &mut rows);
+        (first..).zip(rows).try_for_each(|(i, row)| distances.check_row(i, height, row).map(drop))
+    })?;
+    Ok(Array2::from_shape_vec((height, width), out).expect("the length fits"))
+}
+
+/// A [`Measure`] over the rows of a table, computed on demand from one packed copy of them.
+///
+/// A pair's value does not depend on the block or the thread that computes it.
+#[derive(Debug)]
+pub struct RowDistances<T> {
+    panels: Panels<T>,
+    formula: Formula<T>,
+    notes: Vec<Note>,
+}
+
+impl<T: Float> RowDistances<T> {
+    /// Prepares `rows` for `measure`. The distances may be of another type than the cells: going
+    /// from `f64` to `f32`, the rows are centred first wherever that keeps more digits.
+    ///
+    /// # Errors
+    /// A cell or weight is invalid, the measure is undefined for a row, or it does not take the
+    /// options.
+    pub fn new<Cell: Float>(
+        rows: ArrayView2<Cell>,
+        measure: Measure,
+        options: Options,
+    ) -> Result<Self, Error> {
+        Self::pack(Prepared::new(rows, measure, options)?, size_of::<T>() < size_of::<Cell>())
+    }
+
+    pub(crate) fn pack(mut prepared: Prepared, narrowing: bool) -> Result<Self, Error> {
+        if narrowing {
+            prepared.centre();
+        }
+        let (formula, panels) = Formula::pack(&prepared)?;
+        Ok(Self { panels, formula, notes: prepared.notes })
+    }
+
+    /// What the preparation noticed about the data.
+    pub fn notes(&self) -> &[Note] {
+        &self.notes
+    }
+}
+
+impl<T: Float> Distances<T> for RowDistances<T> {
+    fn items(&self) -> usize {
+        self.panels.rows()
+    }
+
+    fn pair(&self, i: usize, j: usize) -> T {
+        let mut distance = [T::zero()];
+        self.block(i, j..j + 1, &mut [&mut distance]);
+        distance[0]
+    }
+
+    fn block(&self, first: usize, others: Range<usize>, out: &mut [&mut [T]]) {
+        self.formula.block(&self.panels, first, others, out);
+    }
+
+    fn cost(&self) -> usize {
+        2 + self.panels.columns() * self.formula.cycles_per_vector() / 16
+    }
+
+    fn why_undefined(&self, i: usize, j: usize) -> Option<&'static str> {
+        let has = |row, column| !self.panels.cell(row, column).is_nan();
+        let in_common = (0..self.panels.columns()).any(|column| has(i, column) && has(j, column));
+        Some(self.formula.why_undefined(in_common))
+    }
+}
