@@ -63,3 +63,85 @@ pub trait Distances<T: Float>: Sync {
         None
     }
 }
+
+/// Room for a block of distances, for algorithms that read them without storing a matrix.
+#[derive(Clone, Debug, Default)]
+pub struct Block<T>(Vec<T>);
+
+impl<T: Float> Block<T> {
+    /// The checked distances from each of `rows` to all of `others`.
+    pub fn rectangle(
+        &mut self,
+        distances: &dyn Distances<T>,
+        rows: Range<usize>,
+        others: Range<usize>,
+    ) -> Result<Vec<&mut [T]>, Error> {
+        self.fill(distances, rows, others.clone(), |_| others.start)
+    }
+
+    /// The checked distances from each of `rows` to the items after it.
+    pub fn triangle(
+        &mut self,
+        distances: &dyn Distances<T>,
+        rows: Range<usize>,
+    ) -> Result<Vec<&mut [T]>, Error> {
+        self.fill(distances, rows.clone(), rows.start + 1..distances.items(), |row| row + 1)
+    }
+
+    fn fill(
+        &mut self,
+        distances: &dyn Distances<T>,
+        rows: Range<usize>,
+        others: Range<usize>,
+        start: impl Fn(usize) -> usize,
+    ) -> Result<Vec<&mut [T]>, Error> {
+        let stride = others.len().max(1);
+        self.0.resize(self.0.len().max(rows.len() * stride), T::zero());
+        let lengths = rows.clone().map(|row| others.end - start(row));
+        let mut out: Vec<_> = self
+            .0
+            .chunks_mut(stride)
+            .zip(lengths)
+            .map(|(row, length)| &mut row[..length])
+            .collect();
+        distances.block(rows.start, others, &mut out);
+        for (i, row) in rows.zip(&mut out) {
+            // An item is at no distance from itself, whatever a measure makes of that pair.
+            if let Some(own) = i.checked_sub(start(i)).and_then(|at| row.get_mut(at)) {
+                *own = T::zero();
+            }
+            distances.check_row(i, start(i), row)?;
+        }
+        Ok(out)
+    }
+}
+
+/// A power of two that brings `distances` near 1, so that sums of their squares stay in range. It
+/// goes by the first item's row, which for a metric reaches at least half of the largest distance.
+pub fn unit_factor<T: Float>(distances: &dyn Distances<T>) -> Result<f64, Error> {
+    if distances.items() == 0 {
+        return Err(Error::NoItems);
+    }
+    let largest = Block(Vec::new()).triangle(distances, 0..1)?[0]
+        .iter()
+        .fold(0.0, |largest, d| d.widen().max(largest));
+    Ok(if largest > 0.0 { largest.factor_towards(0) } else { 1.0 })
+}
+
+/// Some of the items of other [`Distances`], in any order.
+pub struct Subset<'a, T> {
+    /// The distances of all items.
+    pub distances: &'a dyn Distances<T>,
+    /// The row there of each item here.
+    pub rows: &'a [usize],
+}
+
+impl<T: Float> Distances<T> for Subset<'_, T> {
+    fn items(&self) -> usize {
+        self.rows.len()
+    }
+
+    fn pair(&self, i: usize, j: usize) -> T {
+        self.distances.pair(self.rows[i], self.rows[j])
+    }
+}

@@ -19,6 +19,7 @@ mod float;
 pub mod memory;
 mod merges;
 mod names;
+mod number;
 pub mod parallel;
 mod partition;
 mod progress;
@@ -27,12 +28,13 @@ mod table;
 mod union_find;
 
 pub use condensed::{Condensed, pair_count, split_rows};
-pub use distances::Distances;
+pub use distances::{Block, Distances, Subset, unit_factor};
 pub use error::Error;
 pub use float::Float;
 pub use merges::{Link, Merge, Merges};
 pub use names::{Explain, Names, UnknownName, parse_name, some_of, visible};
 pub use ndarray;
+pub use number::{push_exact, rounded};
 pub use partition::Partition;
 pub use progress::{Progress, Silent, Stage};
 #[cfg(feature = "sparse")]

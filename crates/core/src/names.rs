@@ -17,6 +17,11 @@ impl<'a> Names<'a> {
         Self { first: 1, rows, columns }
     }
 
+    /// Counts as this does, for rows that are not the items.
+    pub fn without_labels(self) -> Self {
+        Self { rows: &[], ..self }
+    }
+
     /// Such as `row 3 ("Arizona")`.
     pub fn row(&self, index: usize) -> String {
         let number = (index + self.first).to_string();

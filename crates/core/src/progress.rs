@@ -38,6 +38,10 @@ pub enum Stage {
     Distances,
     /// Merging clusters.
     Linkage,
+    /// Finding the optimal leaf order.
+    Ordering,
+    /// Clustering resampled data.
+    Replicates,
 }
 
-crate::named!(Stage { "distances" => Self::Distances, "linkage" => Self::Linkage });
+crate::named!(Stage { "distances" => Self::Distances, "linkage" => Self::Linkage, "leaf order" => Self::Ordering, "replicates" => Self::Replicates });

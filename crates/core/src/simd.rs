@@ -109,3 +109,29 @@ pub fn lowest<T: Float, S: Simd>(
         .min(other.0.simd_eq(value).select(other.1, infinity));
     (value, place.reduce_min().widen() as u32 as usize)
 }
+
+/// Sums `N` terms of each pair of values, in the same order on every instruction set.
+#[inline(always)]
+pub fn sums<A: Float, B: Float, const N: usize>(
+    a: &[A],
+    b: &[B],
+    terms: impl Fn(f64, f64) -> [f64; N],
+) -> [f64; N] {
+    const STRANDS: usize = 16;
+    let mut strands = [[0.0; STRANDS]; N];
+    let ((whole_a, rest_a), (whole_b, rest_b)) =
+        (a.as_chunks::<STRANDS>(), b[..a.len()].as_chunks::<STRANDS>());
+    for (a, b) in whole_a.iter().zip(whole_b) {
+        for lane in 0..STRANDS {
+            let terms = terms(a[lane].widen(), b[lane].widen());
+            for at in 0..N {
+                strands[at][lane] += terms[at];
+            }
+        }
+    }
+    let mut totals = strands.map(|strand| strand.iter().sum::<f64>());
+    for (a, b) in rest_a.iter().zip(rest_b) {
+        totals.iter_mut().zip(terms(a.widen(), b.widen())).for_each(|(total, term)| *total += term);
+    }
+    totals
+}

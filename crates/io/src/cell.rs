@@ -1,0 +1,113 @@
+//! What one cell of text means.
+
+use crate::Decimal;
+
+/// How the numbers of a file are written.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Notation {
+    pub decimal: Decimal,
+    /// Whether the other mark is known to group thousands.
+    pub grouping: bool,
+}
+
+pub fn is_missing(cell: &str) -> bool {
+    const MARKS: [&str; 12] =
+        ["", "na", "n/a", "nan", "null", "#n/a", "<na>", "n.a.", "?", "-", "–", "."];
+    MARKS.iter().any(|mark| cell.eq_ignore_ascii_case(mark))
+}
+
+pub fn yes_or_no(cell: &str) -> Option<bool> {
+    let is = |words: [&str; 4]| words.iter().any(|word| cell.eq_ignore_ascii_case(word));
+    [(is(["yes", "true", "y", "t"]), true), (is(["no", "false", "n", "f"]), false)]
+        .into_iter()
+        .find_map(|(matches, value)| matches.then_some(value))
+}
+
+/// Whether the cell is a number under some decimal mark, without any grouping.
+pub fn could_be_number(cell: &str) -> bool {
+    [Decimal::Point, Decimal::Comma].into_iter().any(|decimal| plain(cell, decimal).is_some())
+}
+
+/// The value of a cell, which may be infinite but is never NaN.
+#[inline]
+pub fn number(cell: &str, notation: Notation) -> Option<f64> {
+    plain(cell, notation.decimal).or_else(|| formatted(cell, notation))
+}
+
+#[inline]
+fn plain(cell: &str, decimal: Decimal) -> Option<f64> {
+    let value: f64 = match decimal {
+        Decimal::Point => fast_float2::parse(cell).ok()?,
+        Decimal::Comma if cell.contains('.') => return None,
+        Decimal::Comma => fast_float2::parse(cell.replace(',', ".")).ok()?,
+    };
+    (!value.is_nan()).then_some(value)
+}
+
+/// A number as a spreadsheet shows it: `−$1,234.50`, `(12)`, `1 234` or `45%`, which is 45.
+#[cold]
+fn formatted(cell: &str, notation: Notation) -> Option<f64> {
+    let (negative, digits) = undecorated(cell)?;
+    let (mark, other) = if notation.decimal == Decimal::Point { ('.', ',') } else { (',', '.') };
+    let groups = |c: char| {
+        matches!(c, ' ' | '\u{a0}' | '\u{202f}' | '\'' | '’') || (c == other && notation.grouping)
+    };
+    let (whole, fraction) = digits.split_at(digits.find(mark).unwrap_or(digits.len()));
+    if whole.contains(groups) && !in_thousands(whole, groups) {
+        return None;
+    }
+    let value = plain(&(whole.replace(groups, "") + fraction).replace('−', "-"), notation.decimal)?;
+    Some(if negative { -value } else { value })
+}
+
+/// The sign of a cell and what is left without it and any currency or percent sign.
+fn undecorated(cell: &str) -> Option<(bool, &str)> {
+    let decoration =
+        |c: char| matches!(c, '$' | '€' | '£' | '¥' | '%' | ' ' | '\u{a0}' | '\u{202f}');
+    let cell = cell.trim_matches(decoration);
+    let bracketed = cell.strip_prefix('(').and_then(|inner| inner.strip_suffix(')'));
+    let unsigned = bracketed.or(cell.strip_prefix(['-', '−']));
+    let digits = unsigned.unwrap_or(cell).trim_matches(decoration);
+    digits.starts_with(|c: char| c.is_ascii_digit()).then_some((unsigned.is_some(), digits))
+}
+
+fn in_thousands(whole: &str, groups: impl Fn(char) -> bool) -> bool {
+    let digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
+    let mut parts = whole.split(groups);
+    let leads = parts.next().is_some_and(|first| {
+        (1..=3).contains(&first.len()) && digits(first) && !first.starts_with('0')
+    });
+    leads && parts.all(|group| group.len() == 3 && digits(group))
+}
+
+/// What a cell with a point or a comma says about the decimal mark.
+pub enum Evidence {
+    For(Decimal),
+    /// Such as `1,234`, where this mark may also group thousands.
+    Unclear(Decimal),
+}
+
+pub fn evidence(cell: &str) -> Option<Evidence> {
+    let (_, digits) = undecorated(cell)?;
+    let last = if digits.as_bytes()[digits.rfind(['.', ','])?] == b'.' {
+        Decimal::Point
+    } else {
+        Decimal::Comma
+    };
+    let reads = |decimal| number(cell, Notation { decimal, grouping: true }).is_some();
+    match (reads(Decimal::Point), reads(Decimal::Comma)) {
+        (true, true) => Some(Evidence::Unclear(last)),
+        (true, false) => Some(Evidence::For(Decimal::Point)),
+        (false, true) => Some(Evidence::For(Decimal::Comma)),
+        (false, false) => None,
+    }
+}
+
+/// Whether text is a number with something attached, such as `12 kg` or `<0.5`, and so a
+/// measurement that was meant to be one.
+pub fn is_measurement(cell: &str) -> bool {
+    let bounded = cell.trim_start_matches(['<', '>', '≤', '≥', '~', '=', ' ']);
+    let (value, unit) = bounded.split_once(' ').unwrap_or((bounded, ""));
+    let short_unit = unit.chars().count() <= 3 && !unit.contains(|c: char| c.is_ascii_digit());
+    could_be_number(value) && short_unit
+}

@@ -1,0 +1,161 @@
+//! Splits delimited text into a [`Grid`].
+
+use cladix_core::parallel;
+use csv_core::{ReadRecordResult, ReaderBuilder};
+
+use crate::grid::{Chunk, Grid, Row};
+use crate::source::{MOST_BYTES, line_breaks, lines, pieces, too_large};
+use crate::{Error, cell};
+
+/// In order of preference when they explain a file equally well.
+const SEPARATORS: [u8; 5] = [b'\t', b';', b',', b'|', b' '];
+/// Stands for no separator at all: the ASCII unit separator.
+const ONE_COLUMN: u8 = 0x1f;
+const SAMPLE_LINES: usize = 40;
+const SAMPLE_BYTES: usize = 1 << 17;
+
+pub fn parse(text: &str, separator: Option<u8>) -> Result<Grid, Error> {
+    if text.len() as u64 > MOST_BYTES {
+        return Err(too_large());
+    }
+    let declared = lines(text).next().and_then(|line| line.trim_matches('"').strip_prefix("sep="));
+    let declared =
+        declared.filter(|declared| declared.len() == 1).map(|declared| declared.as_bytes()[0]);
+    let body =
+        if declared.is_some() { text.trim_start_matches(|c| c != '\n' && c != '\r') } else { text };
+    split(body, separator.or(declared).unwrap_or_else(|| detect_separator(body)))
+}
+
+/// The separator under which most of the first lines is numbers, or else the most regular one.
+fn detect_separator(text: &str) -> u8 {
+    let mut sample = String::new();
+    for line in lines(text).filter(|line| !line.trim().is_empty()).take(SAMPLE_LINES) {
+        sample.extend([&line[..line.floor_char_boundary(SAMPLE_BYTES / 8)], "\n"]);
+        if sample.len() > SAMPLE_BYTES {
+            break;
+        }
+    }
+    let merit = |&separator: &u8| {
+        let grid = split(&sample, separator)
+            .or_else(|_| split(&sample.replace('"', "_"), separator))
+            .ok()?;
+        let rows = (0..grid.rows.len()).filter(|&row| grid.length(row) > 1);
+        let numbers =
+            rows.clone().flat_map(|row| grid.cells(row)).filter(|cell| cell::could_be_number(cell));
+        let in_numbers: usize = numbers.map(|cell| cell.len() + 1).sum();
+        let last = grid.length(rows.clone().next_back()?);
+        let alike = rows.clone().filter(|&row| grid.length(row) == last).count();
+        let plausible = match separator {
+            _ if 2 * rows.count() < grid.rows.len() => false,
+            b' ' => in_numbers > 0 || sample.starts_with('"'),
+            _ => in_numbers > 0 || 2 * alike > grid.rows.len(),
+        };
+        plausible.then_some((in_numbers, alike, separator))
+    };
+    let best = SEPARATORS
+        .iter()
+        .rev()
+        .filter_map(merit)
+        .max_by_key(|&(numbers, alike, _)| (numbers, alike));
+    best.map_or(ONE_COLUMN, |(_, _, separator)| separator)
+}
+
+fn split(text: &str, separator: u8) -> Result<Grid, Error> {
+    let parts = parallel::map(parallel::threads_for(text.len()), pieces(text), |piece| {
+        split_piece(piece, separator)
+    });
+    // A piece that ends inside quotes was cut in the wrong place, unless the whole does too.
+    let parts = parts
+        .into_iter()
+        .collect::<Result<Vec<_>, _>>()
+        .or_else(|_| split_piece(text, separator).map(|whole| vec![whole]))?;
+    let (mut grid, mut lines_before) = (Grid { separator: Some(separator), ..Grid::default() }, 0);
+    for (chunk, rows, lines) in parts {
+        let index = grid.chunks.len() as u32;
+        grid.rows.extend(rows.into_iter().map(|row| Row {
+            chunk: index,
+            line: row.line + lines_before,
+            ..row
+        }));
+        grid.chunks.push(chunk);
+        lines_before += lines;
+    }
+    Ok(grid)
+}
+
+/// The cells, the rows and the number of lines in `text`.
+fn split_piece(text: &str, separator: u8) -> Result<(Chunk, Vec<Row>, u32), Error> {
+    let blanks = separator == b' ';
+    let spaced = (blanks && text.contains('\t')).then(|| text.replace('\t', " "));
+    let mut rest = spaced.as_deref().unwrap_or(text);
+    let mut reader = ReaderBuilder::new().delimiter(separator).build();
+    let (mut cells, mut written) = (vec![0; text.len() + 1], 0);
+    let (mut starts, mut ends, mut rows) = (vec![0], vec![0; 64], Vec::new());
+    let (mut line, mut after_gap) = (1, false);
+    while !rest.is_empty() {
+        // The parser would skip an empty line without saying so, and knows no comments.
+        let start = rest.trim_start_matches(' ');
+        let comment =
+            start.strip_prefix('#').is_some_and(|text| text.starts_with([' ', '#', '\n', '\r']));
+        if comment || start.is_empty() || start.starts_with(['\n', '\r']) {
+            let end = start.trim_start_matches(|c| c != '\n' && c != '\r');
+            rest = end.strip_prefix("\r\n").or(end.get(1..)).unwrap_or_default();
+            (line, after_gap) = (line + 1, after_gap || !comment);
+            continue;
+        }
+        let (record, row_start, mut count) = (rest, written, 0);
+        loop {
+            let at_end = rest.is_empty();
+            let input = if at_end { b"\n" } else { rest.as_bytes() };
+            let (result, read, wrote, ended) =
+                reader.read_record(input, &mut cells[written..], &mut ends[count..]);
+            (written, count) = (written + wrote, count + ended);
+            rest = if at_end { rest } else { &rest[read..] };
+            match result {
+                ReadRecordResult::Record => break,
+                ReadRecordResult::OutputEndsFull => ends.resize(2 * ends.len(), 0),
+                _ if at_end => {
+                    return Err(Error::invalid("a quote opens here and never closes").at(line));
+                }
+                _ => {}
+            }
+        }
+        if record[..record.len() - rest.len()].ends_with('\r') {
+            rest = rest.strip_prefix('\n').unwrap_or(rest);
+        }
+        let breaks = line_breaks(&record[..record.len() - rest.len()]);
+        let content = &cells[row_start..written];
+        if breaks > 1 && swallowed_a_row(content, &ends[..count], separator) {
+            return Err(Error::invalid("a quote opens here and runs on into the next row").at(line));
+        }
+        let first_cell = starts.len() - 1;
+        for &end in &ends[..count] {
+            let end = (row_start + end) as u32;
+            if !blanks || starts[starts.len() - 1] != end {
+                starts.push(end);
+            }
+        }
+        let empty = content.iter().all(u8::is_ascii_whitespace);
+        if !empty {
+            let (first_cell, length) = (first_cell as u32, (starts.len() - 1 - first_cell) as u32);
+            rows.push(Row { chunk: 0, first_cell, length, line: line as u32, after_gap });
+        }
+        (line, after_gap) = (line + breaks, empty);
+    }
+    cells.truncate(written);
+    let text = String::from_utf8(cells).expect("only ASCII was removed");
+    Ok((Chunk { text, starts }, rows, line as u32 - 1))
+}
+
+/// Whether a cell holds a line break and a whole row's worth of separators.
+fn swallowed_a_row(content: &[u8], ends: &[usize], separator: u8) -> bool {
+    let mut cells = [0].iter().chain(ends).zip(ends).map(|(&start, &end)| &content[start..end]);
+    cells.any(|cell| {
+        let separators = cell.iter().filter(|&&byte| byte == separator).count();
+        let breaks_line = cell.iter().any(|byte| matches!(byte, b'\n' | b'\r'));
+        // Prose has commas and line breaks too, but not this many digits.
+        breaks_line
+            && separators + 1 >= ends.len().max(2)
+            && cell.iter().filter(|b| b.is_ascii_digit()).count() >= separators
+    })
+}

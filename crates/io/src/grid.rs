@@ -1,0 +1,81 @@
+use std::borrow::Cow;
+
+/// Rows of text cells, as a delimited file or a spreadsheet has them, without the empty rows.
+#[derive(Default)]
+pub struct Grid {
+    pub chunks: Vec<Chunk>,
+    pub rows: Vec<Row>,
+    /// The separator, if the cells came from text.
+    pub separator: Option<u8>,
+}
+
+/// The text of many cells, end to end, and where each begins. One more start closes the last.
+pub struct Chunk {
+    pub text: String,
+    pub starts: Vec<u32>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Row {
+    pub chunk: u32,
+    pub first_cell: u32,
+    pub length: u32,
+    pub line: u32,
+    /// Whether an empty row or line comes just before.
+    pub after_gap: bool,
+}
+
+impl Grid {
+    pub fn length(&self, row: usize) -> usize {
+        self.rows[row].length as usize
+    }
+
+    pub fn line(&self, row: usize) -> usize {
+        self.rows[row].line as usize
+    }
+
+    /// A cell without the spaces around it; empty past the end of its row.
+    #[inline]
+    pub fn cell(&self, row: usize, column: usize) -> &str {
+        let row = self.rows[row];
+        if column >= row.length as usize {
+            return "";
+        }
+        let (chunk, at) = (&self.chunks[row.chunk as usize], row.first_cell as usize + column);
+        trimmed(&chunk.text[chunk.starts[at] as usize..chunk.starts[at + 1] as usize])
+    }
+
+    pub fn cells(
+        &self,
+        row: usize,
+    ) -> impl DoubleEndedIterator<Item = &str> + ExactSizeIterator + Clone {
+        (0..self.length(row)).map(move |column| self.cell(row, column))
+    }
+}
+
+#[inline]
+fn trimmed(cell: &str) -> &str {
+    let padded = |byte: Option<&u8>| byte.is_some_and(|&byte| byte == b' ' || !byte.is_ascii());
+    if !padded(cell.as_bytes().first()) && !padded(cell.as_bytes().last()) {
+        return cell;
+    }
+    let inner = cell.trim_matches([' ', '\u{a0}']);
+    // A space after the separator hides the quotes from the parser.
+    let unquoted = inner.strip_prefix('"').and_then(|inner| inner.strip_suffix('"'));
+    unquoted.filter(|_| cell.starts_with(' ')).unwrap_or(inner)
+}
+
+/// Whether a spreadsheet would run this text as a formula, apostrophes before it aside.
+fn is_formula(text: &str) -> bool {
+    text.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r'])
+}
+
+/// Adds the apostrophe that keeps text from being run as a formula.
+pub fn guarded(text: &str) -> Cow<'_, str> {
+    if is_formula(text) { format!("'{text}").into() } else { text.into() }
+}
+
+/// Takes that apostrophe off again.
+pub fn unguarded(text: &str) -> &str {
+    text.strip_prefix('\'').filter(|rest| is_formula(rest)).unwrap_or(text)
+}

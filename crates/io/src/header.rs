@@ -1,0 +1,213 @@
+//! Does the first row hold names, and does the first column?
+
+use std::collections::HashSet;
+
+use ndarray::{ArrayView1, s};
+
+use crate::error::quoted;
+use crate::sheet::{Sheet, is_text};
+use crate::{Error, Options};
+
+/// A run of this many evenly spaced whole numbers is no accident.
+const LONG_RUN: usize = 6;
+/// Rows that are looked at to tell what a column holds.
+const SAMPLE_ROWS: usize = 200;
+
+/// Whether the first row of the file holds the names of the columns.
+pub fn has_header(sheet: &Sheet, options: &Options) -> Result<bool, Error> {
+    if let Some(header) = options.header {
+        return Ok(header);
+    }
+    let ask = |problem: &str, choices: &str| {
+        Err(Error::ambiguous(format!("{problem}; give {choices}")).at(sheet.line(0, 0)))
+    };
+    let unclear = || ask("this row may be names or data", "--header yes or --header no");
+    let body = sheet.numbers.slice(s![1..sheet.height().min(SAMPLE_ROWS), ..]);
+    if sheet.short_header {
+        if sheet.width() == 2
+            && sheet.separator() == Some(b',')
+            && options.separator.is_none()
+            && body.iter().all(|cell| cell.fract() == 0.0)
+        {
+            return ask(
+                "the commas may separate cells or mark decimals",
+                "--separator , or --separator ';'",
+            );
+        }
+        return Ok(true);
+    }
+    let numeric: Vec<_> =
+        (0..sheet.width()).filter(|&column| mostly_numbers(body.column(column))).collect();
+    let named = numeric.iter().filter(|&&column| sheet.is_text(0, column)).count();
+    let top: Vec<f64> = numeric
+        .iter()
+        .map(|&column| sheet.numbers[[0, column]])
+        .filter(|cell| !cell.is_nan())
+        .collect();
+    if numeric.is_empty() {
+        return Ok(sheet.height() > 1 || sheet.numbers.iter().all(|cell| cell.is_nan()));
+    }
+    let corner = sheet.text(0, 0);
+    let corner_names = sheet.is_text(0, 0) && (numeric[0] == 0 || names_an_identifier(corner));
+    if named >= top.len() && named > 0 || corner_names && named <= 1 {
+        return Ok(true);
+    }
+    let mut first_column = body.column(0).into_iter();
+    if corner.is_empty()
+        && (first_column.all(|&cell| !cell.is_finite()) || is_run(&body.column(0).to_vec()))
+    {
+        return Ok(true);
+    }
+    if named > 0 {
+        // Names among years, or a typing error among data.
+        return if is_run(&top) && top.len() > 1 { Ok(true) } else { unclear() };
+    }
+
+    // All are numbers: years, gene numbers, wavelengths, or just data.
+    let second: Vec<_> = numeric.iter().map(|&column| body[[0, column]]).collect();
+    let whole = top.iter().all(|cell| cell.fract() == 0.0);
+    let beyond = |margin: f64| {
+        numeric.iter().all(|&column| {
+            let cells = body.column(column);
+            let (low, high) = cells
+                .fold((f64::MAX, f64::MIN), |(low, high), &cell| (low.min(cell), high.max(cell)));
+            !(low - margin * (high - low)..=high + margin * (high - low))
+                .contains(&sheet.numbers[[0, column]])
+        })
+    };
+    let ordered = top.is_sorted_by(|a, b| a < b) || top.is_sorted_by(|a, b| a > b);
+    let years = whole
+        && ordered
+        && !top.is_empty()
+        && top.iter().all(|year| (1800.0..2100.0).contains(year));
+    let run = is_run(&top) && !is_run(&second);
+    if years && beyond(0.0) && (top.len() > 1 || sheet.is_text(0, 0))
+        || run && top.len() >= LONG_RUN
+    {
+        return Ok(true);
+    }
+    let only_whole_row = whole && body.iter().any(|cell| cell.fract().abs() > 0.0);
+    let counts_columns = run
+        && top.len() > 1
+        && top[0] <= 1.0
+        && top[1] == top[0] + 1.0
+        && (only_whole_row || top.len() > 3);
+    let stands_apart = top.len() > 2 && body.nrows() > 2 && (whole || ordered) && beyond(1.0);
+    let evenly_spaced = top.len() >= LONG_RUN && is_even(&top) && !is_even(&second);
+    if counts_columns || stands_apart || evenly_spaced || years && top.len() > 1 {
+        unclear()
+    } else {
+        Ok(false)
+    }
+}
+
+/// Whether the first column holds labels. `top` is the first row of data.
+pub fn has_labels(sheet: &Sheet, top: usize) -> bool {
+    let (name, cells) = (sheet.text(0, 0), sheet.numbers.slice(s![top.., 0]));
+    let whole = cells.iter().all(|cell| cell.is_nan() || cell.fract() == 0.0);
+    let by_name = top > 0 && (is_unnamed(name) || whole && names_an_identifier(name));
+    // R calls an unnamed column X when it reads one back.
+    let numbered = top > 0 && name == "X" && counts_rows(cells);
+    sheet.width() > 1
+        && (by_name
+            || numbered
+            || !mostly_numbers(cells) && cells.iter().any(|&cell| is_text(cell)))
+}
+
+/// Stops where a first column that is about to be clustered just numbers the rows.
+pub fn refuse_row_numbers(sheet: &Sheet, top: usize, name: &str) -> Result<(), Error> {
+    if sheet.width() == 1 || !counts_rows(sheet.numbers.slice(s![top.., 0])) {
+        return Ok(());
+    }
+    let name = quoted(name);
+    Err(Error::ambiguous(format!(
+        "column {name} goes up by one in each row; give --label {name} to use it as labels, or --label none to cluster it"
+    )))
+}
+
+pub fn mostly_numbers(cells: ArrayView1<f64>) -> bool {
+    let numbers = cells.iter().filter(|cell| !cell.is_nan()).count();
+    numbers > 0 && numbers >= cells.iter().filter(|&&cell| is_text(cell)).count()
+}
+
+pub fn all_different<'a>(mut texts: impl Iterator<Item = &'a str>) -> bool {
+    let mut seen = HashSet::new();
+    texts.all(|text| seen.insert(text))
+}
+
+/// Empty, or a stand-in that pandas, readr or data.table made up.
+pub fn is_unnamed(name: &str) -> bool {
+    matches!(name, "" | "Unnamed: 0" | "...1" | "row.names" | "rownames" | "rn")
+}
+
+/// Whether a first column of this name says which item a row is.
+pub fn names_an_identifier(name: &str) -> bool {
+    const NAMES: [&str; 24] = [
+        "#",
+        "name",
+        "label",
+        "index",
+        "idx",
+        "key",
+        "code",
+        "no",
+        "nr",
+        "number",
+        "num",
+        "row",
+        "item",
+        "sample",
+        "subject",
+        "patient",
+        "participant",
+        "respondent",
+        "case",
+        "obs",
+        "gene",
+        "country",
+        "region",
+        "station",
+    ];
+    names_a_key(name) || NAMES.contains(&words(name).join(" ").as_str())
+}
+
+/// Whether a column of this name is an identifier wherever it stands.
+pub fn names_a_key(name: &str) -> bool {
+    const THINGS: [&str; 9] =
+        ["sample", "row", "case", "patient", "subject", "record", "serial", "item", "customer"];
+    let words = words(name);
+    match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        [.., "id" | "uid" | "uuid"] | ["id", ..] => true,
+        [thing, "no" | "nr" | "num" | "number" | "code"] => THINGS.contains(&thing),
+        [joined] => joined
+            .strip_suffix("id")
+            .is_some_and(|thing| THINGS.contains(&thing) || thing == "user"),
+        _ => false,
+    }
+}
+
+/// The lower-case words of `PassengerId`, `sample_no` and the like.
+fn words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for (c, before) in name.chars().zip(" ".chars().chain(name.chars())) {
+        spaced.extend((c.is_uppercase() && before.is_lowercase()).then_some(' '));
+        spaced.push(if c.is_alphanumeric() || name == "#" { c } else { ' ' });
+    }
+    spaced.split_whitespace().map(str::to_lowercase).collect()
+}
+
+fn counts_rows(cells: ArrayView1<f64>) -> bool {
+    cells.len() >= LONG_RUN
+        && cells[0].fract() == 0.0
+        && cells.iter().zip(cells.iter().skip(1)).all(|(a, b)| a + 1.0 == *b)
+}
+
+fn is_run(cells: &[f64]) -> bool {
+    cells.iter().all(|cell| cell.fract() == 0.0) && is_even(cells)
+}
+
+fn is_even(cells: &[f64]) -> bool {
+    let [first, second, ..] = *cells else { return true };
+    let step = second - first;
+    step != 0.0 && cells.windows(2).all(|two| (two[1] - two[0] - step).abs() <= 1e-6 * step.abs())
+}

@@ -1,0 +1,265 @@
+//! Finds the table in a grid: without titles, footnotes and empty columns, with its numbers read.
+
+use cladix_core::memory::Bytes;
+use cladix_core::parallel;
+use ndarray::{Array2, Axis};
+
+use crate::cell::{self, Evidence, Notation};
+use crate::error::quoted;
+use crate::grid::{Grid, unguarded};
+use crate::{Decimal, Error, Options};
+
+/// Cells that are looked at to tell the decimal mark.
+const SAMPLE_CELLS: usize = 20_000;
+/// Marks a cell of text among the numbers. Missing cells are the usual NaN.
+const TEXT: u64 = f64::NAN.to_bits() | 1;
+
+/// A rectangle of cells, known both as text and as numbers.
+pub struct Sheet {
+    grid: Grid,
+    /// The rows and columns of the grid that count, and how far each row is shifted right.
+    rows: Vec<(usize, usize)>,
+    columns: Vec<usize>,
+    turned: bool,
+    pub numbers: Array2<f64>,
+    /// Whether the first row is one cell short, as R writes it.
+    pub short_header: bool,
+    /// The first row that has too few or too many cells. Only a triangle may have one.
+    pub ragged: Option<Error>,
+    pub notes: Vec<String>,
+}
+
+pub fn is_text(number: f64) -> bool {
+    number.to_bits() == TEXT
+}
+
+impl Sheet {
+    pub fn new(grid: Grid, options: &Options) -> Result<Self, Error> {
+        if grid.rows.is_empty() {
+            return Err(Error::invalid("there is nothing in it"));
+        }
+        let mut notes = Vec::new();
+        let rows = table_rows(&grid, options, &mut notes);
+        // A separator that ends some lines makes no column.
+        let used = |&row: &usize| {
+            grid.cells(row).rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
+        };
+        let width = rows.iter().map(used).max().unwrap_or(0);
+        let length = |row: usize| grid.length(row).min(width);
+        let body = rows.get(1).map_or(width, |&row| length(row));
+        let short_header = length(rows[0]) + 1 == body && body == width;
+        let usual = if short_header { width } else { usual(rows.iter().map(|&row| length(row))) };
+        let ragged = rows[usize::from(short_header)..]
+            .iter()
+            .find(|&&row| length(row) != usual)
+            .map(|&row| {
+                let message =
+                    format!("this row has {} cells, but the others have {usual}", length(row));
+                Error::invalid(message).at(grid.line(row))
+            });
+        let cells: usize = rows.iter().map(|&row| length(row)).sum();
+        if let Some(error) = ragged.clone().filter(|_| 3 * cells < rows.len() * width) {
+            return Err(error);
+        }
+
+        // Rows that each lose a cell are an upper triangle, whose values belong on the right.
+        let shrinks = ragged.is_some()
+            && rows.len() > 2
+            && rows[1..].windows(2).all(|two| grid.length(two[0]) == grid.length(two[1]) + 1);
+        let shift = |at: usize, row: usize| {
+            if shrinks || (at == 0 && short_header) { width - length(row) } else { 0 }
+        };
+        let rows: Vec<_> =
+            rows.iter().enumerate().map(|(at, &row)| (row, shift(at, row))).collect();
+        let columns = (0..width).collect();
+        let mut sheet = Self {
+            grid,
+            rows,
+            columns,
+            turned: false,
+            numbers: Array2::default((0, 0)),
+            short_header,
+            ragged,
+            notes,
+        };
+        let filled = (0..width)
+            .filter(|&column| (0..sheet.rows.len()).any(|row| !sheet.raw(row, column).is_empty()));
+        sheet.columns = filled.collect();
+        if sheet.columns.is_empty() {
+            return Err(Error::invalid("there is nothing in it"));
+        }
+        sheet.numbers = sheet.parse(sheet.notation(options)?)?;
+        Ok(sheet)
+    }
+
+    pub fn height(&self) -> usize {
+        self.numbers.nrows()
+    }
+
+    pub fn width(&self) -> usize {
+        self.numbers.ncols()
+    }
+
+    pub fn separator(&self) -> Option<u8> {
+        self.grid.separator
+    }
+
+    /// The cell as its writer meant it.
+    pub fn text(&self, row: usize, column: usize) -> &str {
+        let (row, column) = if self.turned { (column, row) } else { (row, column) };
+        unguarded(self.raw(row, column))
+    }
+
+    pub fn is_text(&self, row: usize, column: usize) -> bool {
+        is_text(self.numbers[[row, column]])
+    }
+
+    pub fn line(&self, row: usize, column: usize) -> usize {
+        self.grid.line(self.rows[if self.turned { column } else { row }].0)
+    }
+
+    /// Swaps rows and columns.
+    pub fn turn(&mut self) {
+        self.turned = !self.turned;
+        self.numbers.swap_axes(0, 1);
+    }
+
+    /// Forgets the last row of the file.
+    pub fn drop_last_row(&mut self) {
+        self.rows.pop();
+        self.numbers.slice_axis_inplace(Axis(0), (..self.rows.len()).into());
+    }
+
+    #[inline]
+    fn raw(&self, row: usize, column: usize) -> &str {
+        let ((row, shift), column) = (self.rows[row], self.columns[column]);
+        if shift == 0 {
+            return self.grid.cell(row, column);
+        }
+        // In a triangle, a label stays on the left.
+        let label = self.grid.cell(row, 0);
+        let stays = usize::from(
+            self.ragged.is_some() && row != self.rows[0].0 && !cell::could_be_number(label),
+        );
+        match column {
+            _ if column < stays => label,
+            _ if column < shift + stays => "",
+            _ => self.grid.cell(row, column - shift),
+        }
+    }
+
+    fn notation(&self, options: &Options) -> Result<Notation, Error> {
+        if let Some(decimal) =
+            options.decimal.or(self.grid.separator.is_none().then_some(Decimal::Point))
+        {
+            return Ok(Notation { decimal, grouping: options.decimal.is_some() });
+        }
+        let (mut clear, mut unclear) = ([0; 2], [None; 2]);
+        let (rows, columns) = (self.rows.len(), self.columns.len().min(SAMPLE_CELLS / 4));
+        for row in (0..rows).step_by((rows * columns / SAMPLE_CELLS).max(1)) {
+            for column in 0..columns {
+                match cell::evidence(self.raw(row, column)) {
+                    Some(Evidence::For(decimal)) => clear[decimal as usize] += 1,
+                    Some(Evidence::Unclear(mark)) => {
+                        unclear[mark as usize] = unclear[mark as usize].or(Some((row, column)))
+                    }
+                    None => {}
+                }
+            }
+        }
+        let ([points, commas], [point, comma]) = (clear, unclear);
+        if points + commas > 0 {
+            let decimal = if commas > points { Decimal::Comma } else { Decimal::Point };
+            return Ok(Notation { decimal, grouping: points.min(commas) == 0 });
+        }
+        // Where semicolons separate, a point is as likely to group thousands.
+        if let Some((row, column)) = comma.or(point.filter(|_| self.grid.separator == Some(b';'))) {
+            let cell = quoted(self.raw(row, column));
+            let message = format!(
+                "{cell} may have decimals or thousands; give --decimal point or --decimal comma"
+            );
+            return Err(Error::ambiguous(message).at(self.line(row, column)));
+        }
+        Ok(Notation { decimal: Decimal::Point, grouping: false })
+    }
+
+    fn parse(&self, notation: Notation) -> Result<Array2<f64>, Error> {
+        let shape = (self.rows.len(), self.columns.len());
+        Bytes::of::<f64>(shape.0 as u128 * shape.1 as u128).check_available()?;
+        let mut numbers = vec![0.0; shape.0 * shape.1];
+        let task_rows = 16_384usize.div_ceil(shape.1.max(1));
+        let threads = parallel::threads_for(40 * numbers.len());
+        let tasks = (0..).step_by(task_rows).zip(numbers.chunks_mut(task_rows * shape.1.max(1)));
+        parallel::for_each(threads, tasks, |(first, rows)| {
+            for (row, numbers) in (first..).zip(rows.chunks_mut(shape.1)) {
+                for (column, number) in numbers.iter_mut().enumerate() {
+                    let text = self.raw(row, column);
+                    let other =
+                        || if cell::is_missing(text) { f64::NAN } else { f64::from_bits(TEXT) };
+                    *number = cell::number(text, notation).unwrap_or_else(other);
+                }
+            }
+        });
+        Ok(Array2::from_shape_vec(shape, numbers).expect("the length fits"))
+    }
+}
+
+/// The commonest of some row lengths near the top; the first one on a tie.
+fn usual(lengths: impl Iterator<Item = usize>) -> usize {
+    let lengths: Vec<_> = lengths.take(200).collect();
+    let count = |length: &usize| lengths.iter().filter(|&other| other == length).count();
+    lengths.iter().rev().copied().max_by_key(count).unwrap_or(0)
+}
+
+/// The rows that are not titles, comments or footnotes.
+fn table_rows(grid: &Grid, options: &Options, notes: &mut Vec<String>) -> Vec<usize> {
+    let all = 0..grid.rows.len();
+    let width = usual(all.clone().rev().map(|row| grid.length(row)));
+    let filled = |row: usize| grid.cells(row).filter(|cell| !cell.is_empty()).count();
+    let has_number = |row: usize| grid.cells(row).any(cell::could_be_number);
+    let lone_text =
+        |row: usize| filled(row) == 1 && !grid.cell(row, 0).is_empty() && !has_number(row);
+    let is_comment = |row: usize| {
+        grid.cell(row, 0).starts_with('#')
+            && grid.length(row) != width
+            && !cell::is_missing(grid.cell(row, 0))
+    };
+    // In a lower triangle, short rows are data.
+    let grows = |row: usize| {
+        row + 2 < all.end
+            && (row..all.end - 1).all(|row| grid.length(row) + 1 == grid.length(row + 1))
+    };
+    let is_thin = |row: usize| {
+        let sparse = 2 * filled(row) <= width && grid.cell(row, width - 1).is_empty();
+        let above_header = grid.length(row) < width
+            && row + 1 < all.end
+            && !has_number(row)
+            && !has_number(row + 1)
+            && grid.rows[row + 1].after_gap;
+        width > 1 && !grows(row) && (grid.length(row) + 1 < width || sparse || above_header)
+    };
+    let thin = all.clone().take(all.end - 1).take_while(|&row| is_thin(row)).count();
+    // Above a row of names anything thin is a title. Above data, a thin row may be data with gaps.
+    let has_names = options.header == Some(true)
+        || grid.cells(thin).skip(1).any(|cell| !cell::is_missing(cell)) && !has_number(thin);
+    let titles = (0..thin).take_while(|&row| {
+        let gap_follows = (row..thin).any(|row| grid.rows[row + 1].after_gap);
+        has_names || lone_text(row) || (gap_follows && !cell::could_be_number(grid.cell(row, 0)))
+    });
+    let start = titles.count();
+    // Without a gap before it, a short last row is the mark of a file that was cut off.
+    let loose = all.clone().skip(start + 2).rev().take_while(|&row| {
+        width > 1 && filled(row) <= 2 && filled(row) < width && !has_number(row)
+    });
+    let end = loose.filter(|&row| grid.rows[row].after_gap).last().unwrap_or(all.end);
+    for (skipped, place) in [(0..start, "above"), (end..all.end, "below")] {
+        if !skipped.is_empty() {
+            let cells = skipped.map(|row| {
+                quoted(grid.cells(row).find(|cell| !cell.is_empty()).unwrap_or_default())
+            });
+            notes.push(format!("skipped {place} the table: {}", cladix_core::some_of(cells)));
+        }
+    }
+    let rows: Vec<_> = (start..end).filter(|&row| !is_comment(row)).collect();
+    if rows.is_empty() { (start..end).collect() } else { rows }
+}

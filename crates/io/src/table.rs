@@ -1,0 +1,322 @@
+//! Sorts the columns of a table into labels, measurements and annotations.
+
+use cladix_core::{Annotation, Cells, Partition, Table, Values, numbered};
+use ndarray::{Array2, s};
+
+use crate::columns::{self, Asked};
+use crate::error::quoted;
+use crate::header::{self, mostly_numbers};
+use crate::sheet::{Sheet, is_text};
+use crate::{Content, Error, Options, Reading, TextColumns, cell};
+
+/// A sheet with its items in rows.
+pub struct Items {
+    sheet: Sheet,
+    /// The first row of data.
+    top: usize,
+    pub names: Vec<String>,
+    label: Option<usize>,
+    asked: Vec<Asked>,
+}
+
+/// What a column's cells are.
+#[derive(Clone, Copy, Default)]
+struct Census {
+    numbers: usize,
+    texts: usize,
+    infinite: bool,
+}
+
+impl Items {
+    pub fn new(mut sheet: Sheet, has_header: bool, options: &Options) -> Result<Self, Error> {
+        let mut top = usize::from(has_header);
+        if sheet.height() <= top {
+            return Err(Error::invalid("there is a header but no rows"));
+        }
+        let mut labelled = header::has_labels(&sheet, top);
+        if labelled && ends_with_totals(&sheet, top) {
+            sheet.notes.push(format!(
+                "skipped the row of totals on line {}",
+                sheet.line(sheet.height() - 1, 0)
+            ));
+            sheet.drop_last_row();
+        }
+        if options.transpose {
+            if !labelled
+                && options.label.is_none()
+                && header::refuse_row_numbers(&sheet, top, "").is_err()
+            {
+                return Err(Error::ambiguous(
+                    "the first column goes up by one in each row, so it may be names; empty the cell above it to use it so, or give --label none to cluster it",
+                ));
+            }
+            sheet.turn();
+            (top, labelled) = (usize::from(labelled), has_header);
+        }
+        let names = match top {
+            0 => numbered(sheet.width()),
+            _ => (0..sheet.width()).map(|column| sheet.text(0, column).to_owned()).collect(),
+        };
+        let asked = columns::asked(&names, options)?;
+        let mut items = Self { sheet, top, names, label: None, asked };
+        items.label = match columns::label(&items.names, options)? {
+            Some(label) => label,
+            None if labelled && matches!(items.asked[0], Asked::Nothing | Asked::SetAside) => {
+                Some(0)
+            }
+            None => {
+                if items.asked[0] == Asked::Nothing {
+                    header::refuse_row_numbers(&items.sheet, top, &items.names[0])?;
+                }
+                (1..items.names.len()).find(|&column| items.identifies(column))
+            }
+        };
+        Ok(items)
+    }
+
+    /// Whether a later column is text that differs in every row.
+    fn identifies(&self, column: usize) -> bool {
+        matches!(self.asked[column], Asked::Nothing | Asked::SetAside)
+            && self.sheet.is_text(self.top, column)
+            && self.rows().len() > 2
+            && self.rows().all(|row| {
+                self.sheet.is_text(row, column)
+                    && !cell::is_measurement(self.sheet.text(row, column))
+            })
+            && header::all_different(self.texts(column))
+    }
+
+    fn rows(&self) -> std::ops::Range<usize> {
+        self.top..self.sheet.height()
+    }
+
+    fn texts(&self, column: usize) -> impl Iterator<Item = &str> + Clone {
+        self.rows().map(move |row| self.sheet.text(row, column))
+    }
+
+    pub fn labels(&self) -> Option<Vec<String>> {
+        self.label.map(|column| self.texts(column).map(str::to_owned).collect())
+    }
+
+    pub fn annotation(&self, column: usize) -> Annotation {
+        let cells = self.sheet.numbers.slice(s![self.top.., column]);
+        let padded = |text: &str| {
+            text.len() > 1
+                && text.starts_with('0')
+                && text.bytes().all(|byte| byte.is_ascii_digit())
+        };
+        let values = if cells.iter().any(|&cell| is_text(cell)) || self.texts(column).any(padded) {
+            let text = |(text, cell): (&str, &f64)| {
+                (is_text(*cell) || !cell.is_nan()).then(|| text.to_owned())
+            };
+            Values::Categories(self.texts(column).zip(cells).map(text).collect())
+        } else {
+            Values::Numbers(cells.to_vec())
+        };
+        Annotation { name: self.names[column].clone(), values }
+    }
+
+    pub fn into_reading(mut self, options: &Options) -> Result<Reading, Error> {
+        let (mut used, mut categories, mut annotations) = (Vec::new(), Vec::new(), Vec::new());
+        for (column, census) in self.census().into_iter().enumerate() {
+            let asked = self.asked[column];
+            let is_key = || {
+                header::names_a_key(&self.names[column])
+                    && self
+                        .sheet
+                        .numbers
+                        .slice(s![self.top.., column])
+                        .iter()
+                        .all(|cell| cell.is_nan() || cell.fract() == 0.0)
+            };
+            if asked == Asked::Ignore {
+                continue;
+            } else if Some(column) == self.label
+                || asked == Asked::SetAside
+                || asked == Asked::Nothing && is_key()
+            {
+                annotations.push(self.annotation(column));
+            } else if census.numbers + census.texts == 0 && asked == Asked::Nothing {
+                self.sheet
+                    .notes
+                    .push(format!("skipped the empty column {}", quoted(&self.names[column])));
+            } else if census.texts == 0 && !census.infinite {
+                used.push(column);
+            } else if self.holds_measurements(column, census) {
+                return Err(self.bad_cell(column));
+            } else if options.text_columns == TextColumns::Categories {
+                self.encode_categories(column);
+                categories.push(used.len());
+                used.push(column);
+            } else if (asked == Asked::Cluster || options.text_columns == TextColumns::YesNo)
+                && self.encode_yes_no(column)
+            {
+                used.push(column);
+            } else if asked == Asked::Cluster {
+                let name = quoted(&self.names[column]);
+                return Err(Error::invalid(format!(
+                    "column {name} holds text; --metric gower can cluster categories"
+                )));
+            } else {
+                annotations.push(self.annotation(column));
+            }
+        }
+        if used.is_empty() {
+            return Err(Error::ambiguous(
+                "no column holds numbers; give --as words for lists of words, or --metric gower for categories",
+            ));
+        }
+        let (labels, names) =
+            (self.labels(), used.iter().map(|&column| self.names[column].clone()).collect());
+        let label_column = self.label.map(|column| self.names[column].clone());
+        let table = Table::new(keep(self.sheet.numbers, self.top, &used), labels, Some(names))?;
+        Ok(Reading {
+            annotations,
+            label_column,
+            notes: self.sheet.notes,
+            ..Content::Table { table, categories }.into()
+        })
+    }
+
+    fn census(&self) -> Vec<Census> {
+        let mut census = vec![Census::default(); self.names.len()];
+        for row in self.sheet.numbers.slice(s![self.top.., ..]).rows() {
+            for (census, &cell) in census.iter_mut().zip(row) {
+                census.numbers += usize::from(!cell.is_nan());
+                census.texts += usize::from(is_text(cell));
+                census.infinite |= cell.is_infinite();
+            }
+        }
+        census
+    }
+
+    /// Whether a column with text in it was meant to hold numbers.
+    fn holds_measurements(&self, column: usize, census: Census) -> bool {
+        let spoilt = |text: &&str| {
+            cell::is_measurement(text) || text.starts_with('#') && text.ends_with(['!', '?'])
+        };
+        mostly_numbers(self.sheet.numbers.slice(s![self.top.., column]))
+            || 2 * self.texts(column).filter(spoilt).count() >= census.numbers + census.texts
+    }
+
+    fn bad_cell(&self, column: usize) -> Error {
+        let bad = |&row: &usize| {
+            self.sheet.is_text(row, column) || self.sheet.numbers[[row, column]].is_infinite()
+        };
+        let row = self.rows().find(bad).expect("the census saw one");
+        let (cell, name) = (quoted(self.sheet.text(row, column)), quoted(&self.names[column]));
+        let item = self
+            .label
+            .map_or(String::new(), |label| format!(" of {}", quoted(self.sheet.text(row, label))));
+        let mut message = format!(
+            "{cell} in column {name}{item} is not a finite number; correct it, or give --ignore {name}"
+        );
+        if row == self.top
+            && (0..self.names.len()).all(|column| self.sheet.numbers[[row, column]].is_nan())
+        {
+            message = format!(
+                "{cell} in column {name} is not a number; if this is a second header row or a row of units, remove it"
+            );
+        }
+        Error::invalid(message).at(self.sheet.line(row, column))
+    }
+
+    fn encode_categories(&mut self, column: usize) {
+        let texts = self.annotation(column).texts();
+        let key = |text: &Option<String>| {
+            text.as_deref()
+                .map(|text| cell::yes_or_no(text).filter(|_| text.len() > 1).ok_or(text.to_owned()))
+        };
+        let codes = Partition::from_keys(texts.iter().map(key));
+        for ((row, text), &code) in self.rows().zip(&texts).zip(codes.clusters()) {
+            self.sheet.numbers[[row, column]] = if text.is_some() { code as f64 } else { f64::NAN };
+        }
+    }
+
+    fn encode_yes_no(&mut self, column: usize) -> bool {
+        let value = |text: &str| {
+            if cell::is_missing(text) {
+                Some(f64::NAN)
+            } else {
+                cell::yes_or_no(text).map(f64::from)
+            }
+        };
+        let Some(values) = self.texts(column).map(value).collect::<Option<Vec<_>>>() else {
+            return false;
+        };
+        self.sheet.numbers.slice_mut(s![self.top.., column]).assign(&ndarray::aview1(&values));
+        true
+    }
+}
+
+/// The rows from `top` on and the ascending `columns`, in the same memory where the layout allows.
+fn keep(numbers: Array2<f64>, top: usize, columns: &[usize]) -> Array2<f64> {
+    let (shape, width) = ((numbers.nrows() - top, columns.len()), numbers.ncols());
+    if !numbers.is_standard_layout() {
+        return Array2::from_shape_fn(shape, |(row, at)| numbers[[top + row, columns[at]]]);
+    }
+    let (mut cells, _) = numbers.into_raw_vec_and_offset();
+    for row in 0..shape.0 {
+        for (at, column) in columns.iter().enumerate() {
+            cells[row * shape.1 + at] = cells[(top + row) * width + column];
+        }
+    }
+    cells.truncate(shape.0 * shape.1);
+    Array2::from_shape_vec(shape, cells).expect("the length fits")
+}
+
+/// Whether the last row is called a total and adds up at least one column.
+fn ends_with_totals(sheet: &Sheet, top: usize) -> bool {
+    let last = sheet.height() - 1;
+    let called = sheet.text(last, 0).trim_end_matches(':').to_lowercase();
+    let adds_up = |column: usize| {
+        let sum: f64 =
+            sheet.numbers.slice(s![top..last, column]).iter().filter(|cell| !cell.is_nan()).sum();
+        (sum - sheet.numbers[[last, column]]).abs() <= 1e-3 * sum.abs()
+    };
+    matches!(called.as_str(), "total" | "totals" | "grand total" | "sum" | "all")
+        && last > top + 1
+        && (1..sheet.width()).any(adds_up)
+}
+
+/// Applies the options to a table that holds nothing but numbers.
+pub fn from_numbers(mut table: Table, options: &Options) -> Result<Reading, Error> {
+    if options.transpose {
+        table = table.transposed();
+    }
+    let (asked, label) = (
+        columns::asked(table.columns(), options)?,
+        columns::label(table.columns(), options)?.flatten(),
+    );
+    let annotation = |column: usize| {
+        let values = table.cells().select_columns(&[column]).dense()?.iter().copied().collect();
+        Ok::<_, Error>(Annotation {
+            name: table.columns()[column].clone(),
+            values: Values::Numbers(values),
+        })
+    };
+    let named =
+        options.annotations.iter().filter_map(|name| columns::find(table.columns(), name, "").ok());
+    let annotations = named.map(annotation).collect::<Result<_, _>>()?;
+    let labels = label.map(annotation).transpose()?;
+    let used: Vec<_> = (0..asked.len())
+        .filter(|&at| matches!(asked[at], Asked::Nothing | Asked::Cluster) && Some(at) != label)
+        .collect();
+    if used.len() < asked.len() {
+        table = table.select_columns(&used);
+    }
+    if let Some(labels) = &labels {
+        let (cells, _, names): (Cells, _, _) = table.into_parts();
+        table = Table::new(
+            cells,
+            Some(labels.texts().into_iter().map(Option::unwrap_or_default).collect()),
+            Some(names),
+        )?;
+    }
+    let label_column = labels.map(|labels| labels.name);
+    Ok(Reading {
+        annotations,
+        label_column,
+        ..Content::Table { table, categories: Vec::new() }.into()
+    })
+}

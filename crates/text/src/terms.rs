@@ -1,0 +1,191 @@
+use std::borrow::Cow;
+
+use cladix_core::{Table, parallel};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::counts::{Counts, matrix};
+use crate::{Error, Language, tokens};
+
+/// How documents become rows. The default is stylometry's: the 500 most frequent words in lower
+/// case, each as a share of all the document's words.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Terms {
+    /// What is counted.
+    pub unit: Unit,
+    /// Tells `The` from `the`.
+    pub keep_case: bool,
+    /// Words to remove before anything is counted.
+    pub stop_words: Vec<String>,
+    /// Reduces words to their stems.
+    pub stem: Option<Language>,
+    /// Keeps only so many terms, by their count in all documents and then by spelling.
+    pub most_frequent: Option<usize>,
+    /// Keeps only terms that at least this share of the documents use.
+    pub cull: f64,
+    /// Cuts each document into rows of so many words. Words left over at the end are dropped.
+    pub segment: Option<usize>,
+    /// What a cell holds.
+    pub weighting: Weighting,
+}
+
+impl Default for Terms {
+    fn default() -> Self {
+        Self {
+            unit: Unit::Words,
+            keep_case: false,
+            stop_words: Vec::new(),
+            stem: None,
+            most_frequent: Some(500),
+            cull: 0.0,
+            segment: None,
+            weighting: Weighting::Relative,
+        }
+    }
+}
+
+/// What counts as a term.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    /// Unicode's words that have a letter.
+    Words,
+    /// Runs of so many characters, in the words joined by single spaces.
+    Characters(usize),
+}
+
+/// What a cell of the matrix holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Weighting {
+    /// How often the document uses the term.
+    Counts,
+    /// That count as a share of all the document's terms, kept or not.
+    Relative,
+    /// The count times 1 + ln((1 + n)/(1 + documents with the term)), in rows of unit length, as in
+    /// scikit-learn.
+    TfIdf,
+}
+
+cladix_core::named!(Weighting { "counts" => Self::Counts, "relative" => Self::Relative, "tfidf" => Self::TfIdf });
+
+/// A document-term matrix.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TermTable {
+    /// A row for each document or segment, and a column for each term, the most frequent first.
+    pub table: Table,
+    /// The document that each row comes from.
+    pub documents: Vec<usize>,
+}
+
+impl Terms {
+    /// Counts the terms of `texts`, in parallel and in time linear in their length.
+    ///
+    /// # Errors
+    /// A document has no words or fewer than a segment, or a setting is out of range.
+    pub fn of_texts(
+        &self,
+        labels: &[impl AsRef<str>],
+        texts: &[impl AsRef<str> + Sync],
+    ) -> Result<TermTable, Error> {
+        let size: usize = texts.iter().map(|text| text.as_ref().len()).sum();
+        self.count(labels, texts, size, |text, rows| {
+            rows(tokens::words(&tokens::normalise(text.as_ref(), self.keep_case)))
+        })
+    }
+
+    /// [`Terms::of_texts`] for documents that are already split into words.
+    pub fn of_tokens<Token: AsRef<str>>(
+        &self,
+        labels: &[impl AsRef<str>],
+        documents: &[impl AsRef<[Token]> + Sync],
+    ) -> Result<TermTable, Error> {
+        let size: usize = documents.iter().map(|tokens| 6 * tokens.as_ref().len()).sum();
+        self.count(labels, documents, size, |document, rows| {
+            let words: Vec<_> = document
+                .as_ref()
+                .iter()
+                .map(|token| tokens::normalise(token.as_ref(), self.keep_case))
+                .collect();
+            rows(words.iter().map(AsRef::as_ref).collect())
+        })
+    }
+
+    fn count<Document: Sync>(
+        &self,
+        labels: &[impl AsRef<str>],
+        documents: &[Document],
+        size: usize,
+        split: impl Fn(&Document, &dyn Fn(Vec<&str>) -> Option<Vec<Counts>>) -> Option<Vec<Counts>>
+        + Sync,
+    ) -> Result<TermTable, Error> {
+        self.check()?;
+        cladix_core::Error::check_count("labels", documents.len(), labels.len())?;
+        if documents.is_empty() {
+            return Err(cladix_core::Error::NoItems.into());
+        }
+        let stop_words: FxHashSet<_> =
+            self.stop_words.iter().map(|word| tokens::normalise(word, false)).collect();
+        let counted =
+            parallel::map(parallel::threads_for(10 * size), documents.iter(), |document| {
+                split(document, &|words| self.rows(words, &stop_words))
+            });
+        let (mut rows, mut row_labels, mut origins) = (Vec::new(), Vec::new(), Vec::new());
+        for (document, (label, counted)) in
+            labels.iter().map(AsRef::as_ref).zip(counted).enumerate()
+        {
+            let segments = counted.ok_or_else(|| Error::EmptyDocument(label.into()))?;
+            if segments.is_empty() {
+                return Err(Error::ShortDocument(label.into()));
+            }
+            for (number, counts) in (1..).zip(segments) {
+                row_labels.push(self.segment.map_or(label.into(), |_| format!("{label}_{number}")));
+                origins.push(document);
+                rows.push(counts);
+            }
+        }
+        let (cells, terms) = matrix(&rows, self)?;
+        Ok(TermTable {
+            table: Table::new(cells, Some(row_labels), Some(terms))?,
+            documents: origins,
+        })
+    }
+
+    /// The counts of each segment of a document, or `None` if it has no words.
+    fn rows(&self, words: Vec<&str>, stop_words: &FxHashSet<Cow<str>>) -> Option<Vec<Counts>> {
+        let (mut stems, mut words) = (FxHashMap::default(), words);
+        if !stop_words.is_empty() {
+            words.retain(|&word| {
+                !stop_words.contains(&*if self.keep_case {
+                    word.to_lowercase().into()
+                } else {
+                    Cow::from(word)
+                })
+            });
+        }
+        if let Some(stemmer) = self.stem.map(Language::stemmer) {
+            words
+                .iter()
+                .for_each(|&word| _ = stems.entry(word).or_insert_with(|| stemmer.stem(word)));
+            words.iter_mut().for_each(|word| *word = &stems[*word]);
+        }
+        let count = |words: &[&str]| match self.unit {
+            Unit::Words => Counts::of(words),
+            Unit::Characters(length) => {
+                Counts::of(&tokens::character_grams(&words.join(" "), length))
+            }
+        };
+        (!words.is_empty())
+            .then(|| words.chunks_exact(self.segment.unwrap_or(words.len())).map(count).collect())
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        let rules = [
+            (self.unit == Unit::Characters(0), "an n-gram needs at least one character"),
+            (self.most_frequent == Some(0), "at least one term must be kept"),
+            (self.segment == Some(0), "a segment needs at least one word"),
+            (!(0.0..=1.0).contains(&self.cull), "culling takes a share from 0 to 1"),
+        ];
+        rules
+            .into_iter()
+            .find(|&(broken, _)| broken)
+            .map_or(Ok(()), |(_, rule)| Err(Error::BadSetting(rule)))
+    }
+}
