@@ -29,6 +29,7 @@ mod method;
 mod record;
 mod replay;
 mod rule;
+mod steps;
 mod textbook;
 
 pub use cladix_core::{Condensed, Distances, Float, Merge, Merges};
@@ -40,6 +41,7 @@ pub use matrix::Matrix;
 pub use method::Method;
 pub use replay::replay;
 pub use rule::{Kind, Rule, Space, Update};
+pub use steps::{Step, steps};
 pub use textbook::Textbook;
 
 /// Clusters `distances` with the [`Matrix`] engine, in O(n²) time.

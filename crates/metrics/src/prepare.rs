@@ -1,5 +1,6 @@
 //! Reduces each measure to a transform of the rows and one of a few forms.
 
+use cladix_core::simd::sums;
 use cladix_core::{Float, parallel};
 use ndarray::{Array2, ArrayView2, Axis};
 
@@ -302,15 +303,9 @@ pub fn largest(cells: &[f64]) -> f64 {
     f64::from_bits(cladix_core::vectorized!(|_| cells.iter().map(bits).fold(0, u64::max)))
 }
 
-/// The weighted sum of `term` over the cells that are not NaN, in eight strands that add up at once.
+/// The weighted sum of `term` over the cells that are not NaN.
 fn sum(cells: &[f64], weights: &[f64], term: impl Fn(f64) -> f64) -> f64 {
-    let mut strands = [0.0; 8];
-    for (cells, weights) in cells.chunks(8).zip(weights.chunks(8)) {
-        for ((strand, &cell), weight) in strands.iter_mut().zip(cells).zip(weights) {
-            *strand += if cell.is_nan() { 0.0 } else { term(cell) * weight };
-        }
-    }
-    strands.iter().sum()
+    sums(cells, weights, |cell, weight| [if cell.is_nan() { 0.0 } else { term(cell) * weight }])[0]
 }
 
 /// Replaces each cell by its rank, or by the mean rank of the cells that equal it.

@@ -1,0 +1,138 @@
+//! A table with centred columns, as an operator. Sparse cells stay sparse.
+
+use cladix_core::{Cells, Float, parallel};
+use ndarray::{Array2, Axis};
+
+use crate::Error;
+use crate::eigen::{Vectors, add_scaled, dot};
+
+/// Rows are summed in this many fixed shares, so that the result is the same on any thread count.
+pub const SHARES: usize = 8;
+/// With up to this many columns, forming the covariance costs less than the passes that it saves.
+const FEW_COLUMNS: usize = 200;
+
+pub struct Centred {
+    cells: Cells,
+    /// What is still to be taken off each column: its mean if the cells are sparse.
+    means: Vec<f64>,
+    covariance: Option<Array2<f64>>,
+    /// The power of two that the cells were multiplied by.
+    pub factor: f64,
+    /// Over n, not n − 1.
+    pub variances: Vec<f64>,
+}
+
+impl Centred {
+    pub fn new(cells: &Cells) -> Result<Self, Error> {
+        let (items, width) = cells.shape();
+        let (mut largest, mut bad) = (0f64, None);
+        cells.for_each(|row, column, cell| {
+            largest = largest.max(cell.abs());
+            if !cell.is_finite() {
+                bad.get_or_insert(Error::BadCell { row, column });
+            }
+        });
+        bad.or((items == 0).then_some(cladix_core::Error::NoItems.into())).map_or(Ok(()), Err)?;
+        let factor = if (1e-50..1e50).contains(&largest) || largest == 0.0 {
+            1.0
+        } else {
+            largest.factor_towards(0)
+        };
+        let (cells, covariance) = match cells {
+            #[cfg(feature = "sparse")]
+            Cells::Sparse(cells) => (cells.map(|cell| cell * factor).into(), None),
+            _ => {
+                let mut cells = cells.dense()?.mapv(|cell| cell * factor);
+                cells -= &cells.row(0).to_owned();
+                cells -= &cells.mean_axis(Axis(0)).expect("there are rows");
+                let covariance =
+                    (width <= FEW_COLUMNS.min(items)).then(|| cells.t().dot(&cells) / items as f64);
+                (Cells::from(cells), covariance)
+            }
+        };
+        let (mut means, mut variances) = (vec![0.0; width], vec![0.0; width]);
+        cells.for_each(|_, column, cell| {
+            means[column] += cell / items as f64;
+            variances[column] += cell * cell / items as f64;
+        });
+        variances
+            .iter_mut()
+            .zip(&means)
+            .for_each(|(variance, mean)| *variance = (*variance - mean * mean).max(0.0));
+        Ok(Self { cells, means, covariance, factor, variances })
+    }
+
+    pub fn items(&self) -> usize {
+        self.cells.shape().0
+    }
+
+    /// Each item's score along `vector`.
+    pub fn project(&self, vector: &[f64]) -> Vec<f64> {
+        let offset = dot(&self.means, vector);
+        (0..self.items()).map(|item| self.row_times(item, vector) - offset).collect()
+    }
+
+    pub fn covariance_times(&self, vectors: &[Vec<f64>]) -> Vectors {
+        if let Some(covariance) = &self.covariance {
+            return vectors
+                .iter()
+                .map(|vector| covariance.dot(&ndarray::aview1(vector)).to_vec())
+                .collect();
+        }
+        let (items, width) = self.cells.shape();
+        let offsets: Vec<_> = vectors.iter().map(|vector| dot(&self.means, vector)).collect();
+        // The scores add up to zero, so the means drop out of the second product.
+        sum_shares(parallel::threads_for(items * width), |share| {
+            let mut sums = vec![vec![0.0; width]; vectors.len()];
+            for item in share * items / SHARES..(share + 1) * items / SHARES {
+                for ((sum, vector), offset) in sums.iter_mut().zip(vectors).zip(&offsets) {
+                    self.add_row(item, (self.row_times(item, vector) - offset) / items as f64, sum);
+                }
+            }
+            Ok(sums)
+        })
+        .expect("no share fails")
+    }
+
+    fn row_times(&self, item: usize, vector: &[f64]) -> f64 {
+        match &self.cells {
+            Cells::Dense(cells) => dot(cells.row(item).to_slice().expect("contiguous"), vector),
+            #[cfg(feature = "sparse")]
+            Cells::Sparse(cells) => cells
+                .outer_view(item)
+                .expect("the row exists")
+                .iter()
+                .map(|(column, cell)| cell * vector[column])
+                .sum(),
+            _ => unreachable!("other cells were made dense"),
+        }
+    }
+
+    fn add_row(&self, item: usize, factor: f64, sum: &mut [f64]) {
+        match &self.cells {
+            Cells::Dense(cells) => {
+                add_scaled(sum, factor, cells.row(item).to_slice().expect("contiguous"))
+            }
+            #[cfg(feature = "sparse")]
+            Cells::Sparse(cells) => cells
+                .outer_view(item)
+                .expect("the row exists")
+                .iter()
+                .for_each(|(column, cell)| sum[column] += factor * cell),
+            _ => unreachable!("other cells were made dense"),
+        }
+    }
+}
+
+/// Adds up, in order, the vectors of each of a fixed number of shares, which get their index.
+pub fn sum_shares(
+    threads: usize,
+    share: impl Fn(usize) -> Result<Vectors, Error> + Sync,
+) -> Result<Vectors, Error> {
+    let mut shares = parallel::map(threads, 0..SHARES, share).into_iter();
+    let first = shares.next().expect("there are shares")?;
+    shares.try_fold(first, |mut sums, share| {
+        sums.iter_mut().zip(share?).for_each(|(sum, part)| add_scaled(sum, 1.0, &part));
+        Ok(sums)
+    })
+}

@@ -1,0 +1,163 @@
+//! Making trees, and turning them back into merges.
+
+use cladix_core::{Merge, Merges, numbered};
+use petgraph::graph::DiGraph;
+
+use crate::{Branch, Error, Node, NodeId, Tree};
+
+/// Makes a [`Tree`] from the leaves up.
+///
+/// ```
+/// use cladix_tree::{Builder, Node, NodeId};
+///
+/// let mut builder = Builder::new(vec!["a".into(), "b".into(), "c".into()]);
+/// builder.join([0, 1, 2].map(|item| (NodeId::new(item), None)), Node::default())?;
+/// assert_eq!(builder.finish()?.to_newick(), "[&R] (a,b,c);");
+/// # Ok::<(), cladix_tree::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Builder {
+    tree: Tree,
+    children: Vec<(NodeId, Option<f64>)>,
+}
+
+impl Builder {
+    /// Starts with a leaf for each label.
+    pub fn new(labels: Vec<String>) -> Self {
+        let items = labels.len();
+        let mut graph = DiGraph::with_capacity(2 * items, 2 * items);
+        (0..items).for_each(|_| _ = graph.add_node(Node { height: Some(0.0), ..Node::default() }));
+        Self {
+            tree: Tree { graph, labels, sizes: vec![1; items], root_length: None, rooted: true },
+            children: Vec::new(),
+        }
+    }
+
+    /// Adds `node` above `children`, each with the length of its branch. A branch without one gets the
+    /// difference in height, if there are heights.
+    pub fn join(
+        &mut self,
+        children: impl IntoIterator<Item = (NodeId, Option<f64>)>,
+        node: Node,
+    ) -> Result<NodeId, Error> {
+        let tree = &mut self.tree;
+        self.children.clear();
+        self.children.extend(children);
+        if self.children.is_empty()
+            || node.height.is_some_and(|height| !(0.0..f64::INFINITY).contains(&height))
+        {
+            return Err(Error::BadParameter(
+                "a node needs children, and a height that is finite and not negative",
+            ));
+        }
+        let (height, parent, mut size) = (node.height, tree.graph.add_node(node), 0);
+        // petgraph lists the latest edge first.
+        for &(child, length) in self.children.iter().rev() {
+            if child >= parent || tree.parent(child).is_some() {
+                return Err(Error::BadParameter(
+                    "a child must be an earlier node that has no parent yet",
+                ));
+            }
+            let length = length.or_else(|| Some(height? - tree.height(child)?));
+            tree.graph.add_edge(parent, child, Branch { length });
+            size += tree.sizes[child.index()];
+        }
+        tree.sizes.push(size);
+        Ok(parent)
+    }
+
+    /// The tree, with its inner nodes numbered again from the lowest [level](Tree::levels) up.
+    ///
+    /// # Errors
+    /// The nodes are not all joined.
+    pub fn finish(self) -> Result<Tree, Error> {
+        let tree = self.finish_as_numbered()?;
+        let levels = tree.levels();
+        if levels.is_sorted() {
+            return Ok(tree);
+        }
+        let mut inner: Vec<_> = tree.inner_nodes().collect();
+        inner.sort_by(|a, b| levels[a.index()].total_cmp(&levels[b.index()]));
+        let leaves: Vec<_> = tree.nodes().take(tree.items()).collect();
+        let sorted = tree.copy(&leaves, tree.labels.clone(), &inner);
+        Ok(Tree { root_length: tree.root_length, ..sorted })
+    }
+
+    fn finish_as_numbered(self) -> Result<Tree, Error> {
+        let mut tree = self.tree;
+        if tree.graph.edge_count() + 1 != tree.graph.node_count() {
+            return Err(Error::BadParameter("a tree needs leaves, and all of them joined"));
+        }
+        if tree.inner_nodes().any(|node| tree.height(node).is_none()) {
+            tree.graph.node_weights_mut().for_each(|node| node.height = None);
+        }
+        Ok(tree)
+    }
+}
+
+impl Tree {
+    /// The dendrogram of `merges`, in linear time. Without `labels` the items are numbered from 1.
+    pub fn from_merges(merges: &Merges, labels: Option<Vec<String>>) -> Result<Self, Error> {
+        let labels = labels.unwrap_or_else(|| numbered(merges.items()));
+        cladix_core::Error::check_count("labels", merges.items(), labels.len())?;
+        let mut builder = Builder::new(labels);
+        for merge in merges.iter() {
+            let children = [merge.left, merge.right].map(|child| (NodeId::new(child), None));
+            builder.join(children, Node { height: Some(merge.height), ..Node::default() })?;
+        }
+        builder.finish_as_numbered()
+    }
+
+    /// The linkage matrix. A node with more than two children becomes several merges of one height.
+    ///
+    /// # Errors
+    /// The tree has no heights.
+    pub fn merges(&self) -> Result<Merges, Error> {
+        self.height(self.root()).ok_or(Error::NoHeights)?;
+        Ok(self.merges_at(|node| self.height(node).expect("all nodes have one")))
+    }
+
+    pub(crate) fn merges_at(&self, height: impl Fn(NodeId) -> f64) -> Merges {
+        let mut numbers: Vec<usize> = (0..self.items()).collect();
+        let mut merges = Vec::with_capacity(self.items());
+        for node in self.inner_nodes() {
+            let parts = self.children(node).map(|child| (numbers[child.index()], self.size(child)));
+            let joined = parts.reduce(|(left, size_left), (right, size_right)| {
+                merges.push(Merge {
+                    left,
+                    right,
+                    height: height(node),
+                    size: size_left + size_right,
+                });
+                (self.items() + merges.len() - 1, size_left + size_right)
+            });
+            numbers.push(joined.expect("an inner node has children").0);
+        }
+        Merges::new(merges).expect("a tree's merges are legal")
+    }
+
+    /// A tree with some nodes as its `leaves`, and these `inner` nodes in this order.
+    pub(crate) fn copy(&self, leaves: &[NodeId], labels: Vec<String>, inner: &[NodeId]) -> Self {
+        let mut renumbered = vec![NodeId::end(); self.graph.node_count()];
+        leaves
+            .iter()
+            .chain(inner)
+            .enumerate()
+            .for_each(|(new, old)| renumbered[old.index()] = NodeId::new(new));
+        let mut builder = Builder::new(labels);
+        for &node in inner {
+            // A clade that becomes a leaf takes its depth into its branch, by the default length.
+            let length = |child: NodeId| {
+                self.length(child).filter(|_| {
+                    self.height(child).is_none()
+                        || self.is_leaf(child)
+                        || renumbered[child.index()].index() >= leaves.len()
+                })
+            };
+            let children =
+                self.children(node).map(|child| (renumbered[child.index()], length(child)));
+            builder.join(children, self.node(node).clone()).expect("children come first");
+        }
+        Self { rooted: self.rooted, ..builder.finish_as_numbered().expect("the nodes make a tree") }
+    }
+}

@@ -1,0 +1,98 @@
+//! Comparing the clades of trees over the same items.
+
+use std::collections::HashMap;
+
+use crate::{Error, Tree};
+
+/// A set of items as the wrapping sum of a pseudo-random 128-bit key for each.
+///
+/// Sets are then joined by adding and compared at once. Among a billion different sets, the chance
+/// that any two get the same sum is below 10⁻²⁰.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Clade(u128);
+
+impl Clade {
+    /// The set of one item.
+    pub fn of(item: usize) -> Self {
+        // The finaliser of SplitMix64 (Steele, Lea and Flood 2014).
+        let mix = |counter: u64| {
+            let z = counter.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            let z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+            let z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+            u128::from(z ^ z >> 31)
+        };
+        Self(mix(2 * item as u64 + 1) << 64 | mix(2 * item as u64 + 2))
+    }
+
+    /// The union with a set that shares no item.
+    pub fn join(self, other: Self) -> Self {
+        Self(self.0.wrapping_add(other.0))
+    }
+
+    /// The set without a subset of it.
+    pub fn without(self, part: Self) -> Self {
+        Self(self.0.wrapping_sub(part.0))
+    }
+}
+
+impl Tree {
+    /// The clade of each node, where leaf i stands for item `items[i]`, or `None` if every tree has it.
+    ///
+    /// Unless `rooted`, a node stands for a split, known by its side without item 0. Each clade or
+    /// split is given once, at the lowest node that makes it.
+    pub fn clades(&self, items: &[usize], rooted: bool) -> Vec<Option<Clade>> {
+        let mut sets: Vec<_> = items.iter().map(|&item| (Clade::of(item), item == 0)).collect();
+        for node in self.inner_nodes() {
+            let parts = self.children(node).map(|child| sets[child.index()]);
+            sets.push(parts.fold(Default::default(), |(a, has_a): (Clade, bool), (b, has_b)| {
+                (a.join(b), has_a || has_b)
+            }));
+        }
+        let (all, most) =
+            (sets[self.root().index()].0, self.items().saturating_sub(if rooted { 1 } else { 2 }));
+        // Both sides of a two-way root make the same split.
+        let top = self.inner_nodes().rfind(|&node| self.children(node).count() > 1);
+        let repeat = top
+            .filter(|&top| !rooted && self.children(top).count() == 2)
+            .and_then(|top| self.children(top).max());
+        let repeat = repeat.map(|node| sets[node.index()].0);
+        let clade = |node: crate::NodeId| {
+            let (set, has_first) = sets[node.index()];
+            let counts =
+                self.children(node).count() > 1 && self.size(node) <= most && Some(set) != repeat;
+            counts.then(|| if has_first && !rooted { all.without(set) } else { set })
+        };
+        self.nodes().map(clade).collect()
+    }
+}
+
+/// For each of `labels`, its place in `reference`. Equal lists match by position.
+///
+/// # Errors
+/// The lists differ, and a label repeats or is in only one of them.
+pub fn match_labels(reference: &[String], labels: &[String]) -> Result<Vec<usize>, Error> {
+    if reference == labels {
+        return Ok((0..labels.len()).collect());
+    }
+    let unmatched = |label: &String, reason| Error::Unmatched { label: label.clone(), reason };
+    let mut places = HashMap::new();
+    if let Some((_, label)) = reference
+        .iter()
+        .enumerate()
+        .find(|&(place, label)| places.insert(label, Some(place)).is_some())
+    {
+        return Err(unmatched(label, "is repeated"));
+    }
+    let place = |label| {
+        places
+            .get_mut(&label)
+            .ok_or_else(|| unmatched(label, "is extra"))?
+            .take()
+            .ok_or_else(|| unmatched(label, "is repeated"))
+    };
+    let matched = labels.iter().map(place).collect::<Result<Vec<_>, _>>()?;
+    reference
+        .iter()
+        .find(|label| places[label].is_some())
+        .map_or(Ok(matched), |label| Err(unmatched(label, "is missing")))
+}

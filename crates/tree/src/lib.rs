@@ -1,0 +1,43 @@
+//! What can be asked of a clustering's result?
+//!
+//! A [`Tree`] is a rooted [`petgraph`] graph. It comes from [`Merges`], from Newick or from a
+//! [`Builder`], and can be [cut](Tree::cut), [ordered](Tree::ordered), compared and exported.
+//! Nothing here recurses, so a tree may be as deep as it has leaves.
+//!
+//! ```
+//! use cladix_tree::{Cut, Tree};
+//!
+//! let tree = Tree::from_newick("((a:1,b:1):2,c:3);")?;
+//! assert_eq!(tree.cut(Cut::Count(2))?.partition.clusters(), [0, 0, 1]);
+//! assert_eq!(tree.height(tree.root()), Some(3.0));
+//! # Ok::<(), cladix_tree::Error>(())
+//! ```
+
+mod build;
+mod clades;
+mod cophenetic;
+mod cut;
+mod dot;
+mod error;
+mod hclust;
+mod newick;
+mod order;
+mod prune;
+#[cfg(feature = "serde")]
+mod saved;
+mod text;
+mod tree;
+
+pub use build::Builder;
+pub use clades::{Clade, match_labels};
+pub use cladix_core::{Merges, Partition};
+pub use cophenetic::{Cophenetic, correlation};
+pub use cut::{Clusters, Cut};
+pub use error::Error;
+pub use hclust::Hclust;
+pub use order::Order;
+pub use petgraph;
+pub use prune::Pruned;
+#[cfg(feature = "serde")]
+pub use saved::Saved;
+pub use tree::{Branch, Layout, Node, NodeId, Tree};

@@ -1,0 +1,4 @@
+//! The Newick format.
+
+mod read;
+mod write;

@@ -1,0 +1,86 @@
+//! The matrix product with minimum for sum and sum for product.
+
+use cladix_core::simd::*;
+use cladix_core::{parallel, vectorized};
+use ndarray::{ArrayView2, ArrayViewMut2, Axis};
+
+/// A tile of the result is this many rows by four of the widest vectors.
+const TILE_ROWS: usize = 4;
+const STRIP: usize = 32;
+
+/// Sets `out[i, j]` to the least `a[i, k] + b[k, j]`. All three must have contiguous rows.
+pub fn min_plus(a: ArrayView2<f64>, b: ArrayView2<f64>, mut out: ArrayViewMut2<f64>) {
+    if b.ncols() < 4 || a.nrows().min(a.ncols()) < 4 {
+        return thin(a, b, out);
+    }
+    let mut team = vec![Vec::new(); parallel::threads_for(a.len() * b.ncols() / 8)];
+    let strips = b.axis_chunks_iter(Axis(1), STRIP).zip(out.axis_chunks_iter_mut(Axis(1), STRIP));
+    parallel::share(&mut team, strips, |packed: &mut Vec<[f64; STRIP]>, (b, out)| {
+        packed.resize(b.nrows(), [0.0; STRIP]);
+        packed.iter_mut().zip(b.rows()).for_each(|(packed, row)| {
+            packed[..row.len()].copy_from_slice(row.as_slice().expect("contiguous"))
+        });
+        vectorized!(|simd| strip(simd, a, packed, out));
+    });
+}
+
+/// For products too thin to fill a tile.
+fn thin(a: ArrayView2<f64>, b: ArrayView2<f64>, mut out: ArrayViewMut2<f64>) {
+    out.fill(f64::INFINITY);
+    if b.ncols() < 4 {
+        for ((i, j), out) in out.indexed_iter_mut() {
+            *out = (0..a.ncols())
+                .map(|k| a[[i, k]] + b[[k, j]])
+                .fold(*out, |least, sum| if sum < least { sum } else { least });
+        }
+        return;
+    }
+    for (a, out) in a.rows().into_iter().zip(out.rows_mut()) {
+        let out = out.into_slice().expect("contiguous");
+        for (&a, b) in a.iter().zip(b.rows()) {
+            let b = b.to_slice().expect("contiguous");
+            vectorized!(|_| for (out, &b) in out.iter_mut().zip(b) {
+                *out = if a + b < *out { a + b } else { *out };
+            });
+        }
+    }
+}
+
+#[inline(always)]
+fn strip<S: Simd>(
+    simd: S,
+    a: ArrayView2<f64>,
+    packed: &[[f64; STRIP]],
+    mut out: ArrayViewMut2<f64>,
+) {
+    let lanes = lanes::<f64, S>();
+    // Only AVX-512 has the registers for four vectors a row.
+    let vectors = if lanes == 8 { 4 } else { 2 };
+    for top in (0..a.nrows()).step_by(TILE_ROWS) {
+        let rows: [&[f64]; TILE_ROWS] = std::array::from_fn(|r| {
+            &a.index_axis_move(Axis(0), (top + r).min(a.nrows() - 1))
+                .to_slice()
+                .expect("contiguous")[..packed.len()]
+        });
+        let mut tile = [[0.0; STRIP]; TILE_ROWS];
+        for left in (0..STRIP).step_by(vectors * lanes) {
+            let mut least = [[splat(simd, f64::INFINITY); 4]; TILE_ROWS];
+            for (k, b) in packed.iter().enumerate() {
+                for (least, row) in least.iter_mut().zip(rows) {
+                    for (v, least) in least[..vectors].iter_mut().enumerate() {
+                        *least = least.min(load(simd, b, left + v * lanes) + row[k]);
+                    }
+                }
+            }
+            for (tile, least) in tile.iter_mut().zip(least) {
+                for (v, &least) in least[..vectors].iter().enumerate() {
+                    store::<f64, S>(least, tile, left + v * lanes);
+                }
+            }
+        }
+        for (row, tile) in (top..a.nrows()).zip(&tile) {
+            let row = out.row_mut(row).into_slice().expect("contiguous");
+            row.copy_from_slice(&tile[..row.len()]);
+        }
+    }
+}
