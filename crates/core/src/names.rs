@@ -7,6 +7,8 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Names<'a> {
     first: usize,
+    /// Whether the rows are out of their order, so that only their labels mean anything.
+    shuffled: bool,
     rows: &'a [String],
     columns: &'a [String],
 }
@@ -14,7 +16,12 @@ pub struct Names<'a> {
 impl<'a> Names<'a> {
     /// Counts from 1, and adds the label where there is one.
     pub fn new(rows: &'a [String], columns: &'a [String]) -> Self {
-        Self { first: 1, rows, columns }
+        Self { first: 1, shuffled: false, rows, columns }
+    }
+
+    /// Calls rows by their labels alone.
+    pub fn by_label(rows: &'a [String]) -> Self {
+        Self { shuffled: true, ..Self::new(rows, &[]) }
     }
 
     /// Counts as this does, for rows that are not the items.
@@ -26,6 +33,7 @@ impl<'a> Names<'a> {
     pub fn row(&self, index: usize) -> String {
         let number = (index + self.first).to_string();
         match self.rows.get(index).filter(|label| **label != number) {
+            Some(label) if self.shuffled => format!("row \"{}\"", visible(label)),
             Some(label) => format!("row {number} (\"{}\")", visible(label)),
             None => format!("row {number}"),
         }

@@ -92,6 +92,15 @@ pub fn map<Task, R: Send>(
     done.into_iter().map(|(_, result)| result).collect()
 }
 
+/// Sorts `values`, of which equal ones must be alike for the result to be the same on any threads.
+pub fn sort<V: Ord + Send>(values: &mut [V]) {
+    #[cfg(feature = "rayon")]
+    if threads_for(20 * values.len()) > 1 {
+        return rayon::slice::ParallelSliceMut::par_sort_unstable(values);
+    }
+    values.sort_unstable();
+}
+
 fn fork<W: Send>(workers: &mut [W], work: &(dyn Fn(&mut W) + Sync)) {
     match workers.len() {
         #[cfg(feature = "rayon")]

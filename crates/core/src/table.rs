@@ -1,4 +1,4 @@
-use ndarray::{Array2, Axis, CowArray, Ix2};
+use ndarray::{Array2, ArrayViewMut2, Axis, CowArray, Ix2};
 
 use crate::{Error, Names, Partition};
 
@@ -42,6 +42,25 @@ impl Table {
         &self.cells
     }
 
+    /// The numbers, to change. Sparse cells are written out first, if that fits in memory.
+    pub fn dense_mut(&mut self) -> Result<ArrayViewMut2<'_, f64>, Error> {
+        match self.cells {
+            Cells::Dense(ref mut cells) => Ok(cells.view_mut()),
+            #[cfg(feature = "sparse")]
+            Cells::Sparse(_) => {
+                self.cells = self.cells.dense()?.into_owned().into();
+                self.dense_mut()
+            }
+        }
+    }
+
+    /// Gives each row a new label.
+    pub fn set_labels(&mut self, labels: Vec<String>) -> Result<(), Error> {
+        Error::check_count("row labels", self.labels.len(), labels.len())?;
+        self.labels = labels;
+        Ok(())
+    }
+
     /// The label of each row.
     pub fn labels(&self) -> &[String] {
         &self.labels
@@ -55,11 +74,6 @@ impl Table {
     /// The labels and column names, for messages.
     pub fn names(&self) -> Names<'_> {
         Names::new(&self.labels, &self.columns)
-    }
-
-    /// The numbers, the labels and the column names.
-    pub fn into_parts(self) -> (Cells, Vec<String>, Vec<String>) {
-        (self.cells, self.labels, self.columns)
     }
 
     /// The table with its columns as rows.
@@ -154,16 +168,30 @@ impl Cells {
         }
     }
 
-    /// Just these `columns`, in this order. They may repeat.
-    pub fn select_columns(&self, columns: &[usize]) -> Self {
+    /// Just these `rows` of just these `columns`. Either may repeat.
+    pub fn select(&self, rows: &[usize], columns: &[usize]) -> Self {
         match self {
             Self::Dense(cells) => {
-                let shape = (cells.nrows(), columns.len());
-                Array2::from_shape_fn(shape, |(row, at)| cells[[row, columns[at]]]).into()
+                let mut selected = Vec::with_capacity(rows.len() * columns.len());
+                for &row in rows {
+                    let row = cells.row(row);
+                    selected.extend(columns.iter().map(|&column| row[column]));
+                }
+                Self::Dense(
+                    Array2::from_shape_vec((rows.len(), columns.len()), selected)
+                        .expect("the length fits"),
+                )
             }
             #[cfg(feature = "sparse")]
-            Self::Sparse(_) => self.clone().transposed().select_rows(columns).transposed(),
+            Self::Sparse(_) => {
+                self.select_rows(rows).transposed().select_rows(columns).transposed()
+            }
         }
+    }
+
+    /// Just these `columns`, in this order. They may repeat.
+    pub fn select_columns(&self, columns: &[usize]) -> Self {
+        self.select(&(0..self.shape().0).collect::<Vec<_>>(), columns)
     }
 }
 

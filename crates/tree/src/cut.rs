@@ -4,6 +4,9 @@ use cladix_core::{Float, Merge, Merges, Partition};
 
 use crate::{Error, Tree};
 
+/// Heights that are equal on paper may differ by this share after rounding.
+const TIED: f64 = 1e-12;
+
 /// Where to cut a tree.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -101,12 +104,15 @@ impl Tree {
             let height = match (cut, kept.unwrap_or(0.0), undone) {
                 (Cut::AtHeight(height), ..) => Some(height),
                 (_, kept, Some(undone)) if has_heights && kept < undone => {
-                    Some(kept.midpoint(undone))
+                    Some(kept.midpoint(undone).min(undone.next_down()))
                 }
                 _ => None,
             };
             let tied = |row: usize| {
-                row > 0 && row < merges.len() && merges[row].height == merges[row - 1].height
+                row > 0
+                    && row < merges.len()
+                    && (merges[row].height - merges[row - 1].height).abs()
+                        <= TIED * merges[row].height
             };
             Ok(Clusters {
                 partition,

@@ -12,9 +12,8 @@ use crate::{Error, Hclust, Order, Tree};
 /// ```
 /// use cladix_tree::{Saved, Tree};
 ///
-/// let saved = Saved { tree: Tree::from_newick("(b:1,a:1);")?, settings: Default::default() };
 /// let mut json = Vec::new();
-/// saved.write(&mut json).unwrap();
+/// Saved::write(&Tree::from_newick("(b:1,a:1);")?, &Default::default(), &mut json).unwrap();
 /// assert_eq!(Saved::read(str::from_utf8(&json).unwrap())?.tree.labels(), ["b", "a"]);
 /// # Ok::<(), cladix_tree::Error>(())
 /// ```
@@ -45,13 +44,8 @@ impl Saved {
     /// The format version that is written.
     pub const VERSION: u64 = 1;
 
-    /// Writes the file. A tree without heights is an error of kind `InvalidInput`.
-    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        Self::write_parts(&self.tree, &self.settings, out)
-    }
-
-    /// [`Saved::write`] for a borrowed tree.
-    pub fn write_parts(
+    /// Writes the file for `tree`. One without heights is an error of kind `InvalidInput`.
+    pub fn write(
         tree: &Tree,
         settings: &BTreeMap<String, String>,
         out: &mut dyn Write,

@@ -86,6 +86,11 @@ impl Tree {
         self.rooted
     }
 
+    /// The same tree, taken as rooted or as unrooted.
+    pub fn with_rooted(self, rooted: bool) -> Self {
+        Self { rooted, ..self }
+    }
+
     /// The node above all others.
     pub fn root(&self) -> NodeId {
         NodeId::new(self.graph.node_count() - 1)

@@ -1,0 +1,34 @@
+//! Which clades recur?
+//!
+//! [`Replicates`] are numbered trees over the same items: [given](Given), or made from [resampled
+//! data](Resampled) by any clustering. A [`Tally`] counts their clades as sets of items, and gives the
+//! consensus tree or the support for another tree.
+//!
+//! ```
+//! use cladix_consensus::{Given, Tally};
+//! use cladix_tree::Tree;
+//!
+//! let trees = Tree::all_from_newick("(((A,B),C),D); (D,(C,(B,A))); ((A,(B,C)),D);");
+//! let tally = Tally::of(&Given::new(trees.collect::<Result<_, _>>()?, None)?)?;
+//! assert_eq!(tally.consensus(1.0)?.to_newick(), "((A,B,C)100,D);");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod error;
+mod multiscale;
+mod nesting;
+#[cfg(feature = "serde")]
+mod part;
+mod replicates;
+mod resampled;
+mod sampler;
+mod tally;
+
+pub use error::Error;
+pub use multiscale::{Unbiased, approximately_unbiased};
+#[cfg(feature = "serde")]
+pub use part::Part;
+pub use replicates::{Given, Replicate, Replicates};
+pub use resampled::{Draw, Failure, Resampled, Scheme};
+pub use sampler::Sampler;
+pub use tally::Tally;

@@ -1,0 +1,120 @@
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::ops::Range;
+
+use cladix_core::{Merge, Merges, Progress};
+use cladix_tree::Tree;
+use serde::{Deserialize, Serialize};
+
+use crate::replicates::run;
+use crate::{Error, Given, Replicate, Replicates};
+
+const VERSION: u64 = 1;
+
+/// Some of a run's replicates as a JSON file, so that the run can be spread over machines.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Part {
+    version: u64,
+    /// Whatever must agree between the parts of one run.
+    pub settings: BTreeMap<String, String>,
+    labels: Vec<String>,
+    replicates: Vec<Numbered>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Numbered {
+    number: usize,
+    redraws: usize,
+    items: Vec<usize>,
+    linkage: Vec<(usize, usize, f64, usize)>,
+}
+
+impl Part {
+    /// Makes the replicates with these `numbers`, which must be dendrograms.
+    pub fn of(
+        replicates: &dyn Replicates,
+        numbers: Range<usize>,
+        settings: BTreeMap<String, String>,
+        progress: &dyn Progress,
+    ) -> Result<Self, Error> {
+        let mut made = Vec::new();
+        run(replicates, numbers.clone(), progress, |Replicate { tree, items, redraws }| {
+            let linkage = tree
+                .merges()?
+                .iter()
+                .map(|merge| (merge.left, merge.right, merge.height, merge.size))
+                .collect();
+            made.push(Numbered { number: numbers.start + made.len(), redraws, items, linkage });
+            Ok(())
+        })?;
+        Ok(Self {
+            version: VERSION,
+            settings,
+            labels: replicates.labels().to_vec(),
+            replicates: made,
+        })
+    }
+
+    /// The numbers of the replicates here.
+    pub fn numbers(&self) -> impl Iterator<Item = usize> {
+        self.replicates.iter().map(|replicate| replicate.number)
+    }
+
+    /// Writes the file.
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        out.write_all(&serde_json::to_vec(self)?)?;
+        out.write_all(b"\n")
+    }
+
+    /// Reads a part, or gives `None` for JSON that has no replicates.
+    pub fn read(json: &str) -> Option<Result<Self, Error>> {
+        json.contains("\"replicates\":").then(|| match serde_json::from_str::<Self>(json) {
+            Ok(part) if part.version == VERSION => Ok(part),
+            Ok(Self { version, .. }) => Err(cladix_tree::Error::Version { version }.into()),
+            Err(error) => Err(Error::Parts(error.to_string())),
+        })
+    }
+
+    /// The replicates of all `parts` by number, whose tally is exactly that of a single run.
+    ///
+    /// # Errors
+    /// Two parts hold the same replicate, or differ in their settings or labels.
+    pub fn join(parts: Vec<Self>) -> Result<Given, Error> {
+        let first = parts.first().ok_or(Error::BadParameter("there must be at least one part"))?;
+        for (number, part) in (1..).zip(&parts) {
+            let differs = first
+                .settings
+                .keys()
+                .chain(part.settings.keys())
+                .find(|&key| first.settings.get(key) != part.settings.get(key));
+            if let Some(key) =
+                differs.map(String::as_str).or((part.labels != first.labels).then_some("labels"))
+            {
+                return Err(Error::Parts(format!("parts 1 and {number} differ in their {key}")));
+            }
+        }
+        let labels = first.labels.clone();
+        let mut all: Vec<_> = parts.into_iter().flat_map(|part| part.replicates).collect();
+        all.sort_by_key(|replicate| replicate.number);
+        if let Some(twice) = all.windows(2).find(|two| two[0].number == two[1].number) {
+            return Err(Error::Parts(format!(
+                "the parts overlap: two of them hold replicate {}",
+                twice[0].number
+            )));
+        }
+        let replicates = all.into_iter().map(|Numbered { redraws, items, linkage, .. }| {
+            let merges = Merges::new(
+                linkage
+                    .into_iter()
+                    .map(|(left, right, height, size)| Merge { left, right, height, size })
+                    .collect(),
+            )?;
+            Ok(Replicate {
+                tree: Tree::from_merges(&merges, Some(vec![String::new(); labels.len()]))?,
+                items,
+                redraws,
+            })
+        });
+        Ok(Given { replicates: replicates.collect::<Result<_, Error>>()?, labels, rooted: true })
+    }
+}

@@ -1,0 +1,139 @@
+use std::ops::Range;
+
+use cladix_core::{Progress, Stage, parallel};
+use cladix_tree::{Tree, match_labels};
+
+use crate::Error;
+
+/// Replicates that each thread may have finished before they are counted.
+const WAVE: usize = 16;
+
+/// Numbered trees over the same items.
+pub trait Replicates: Sync {
+    /// The label of each item.
+    fn labels(&self) -> &[String];
+
+    /// The number of trees.
+    fn count(&self) -> usize;
+
+    /// The tree of this number, which must not depend on any other call.
+    fn replicate(&self, number: usize) -> Result<Replicate, Error>;
+
+    /// Whether to count clades, or else the splits of unrooted trees.
+    fn rooted(&self) -> bool {
+        true
+    }
+}
+
+/// One of the [`Replicates`].
+#[derive(Clone, Debug)]
+pub struct Replicate {
+    /// The tree. Its own labels are not used.
+    pub tree: Tree,
+    /// The item that each of its leaves stands for.
+    pub items: Vec<usize>,
+    /// How often its data had to be drawn again.
+    pub redraws: usize,
+}
+
+/// Makes replicates in parallel and visits them in order, so that sums do not depend on the threads.
+pub(crate) fn run(
+    replicates: &dyn Replicates,
+    numbers: Range<usize>,
+    progress: &dyn Progress,
+    mut visit: impl FnMut(Replicate) -> Result<(), Error> + Send,
+) -> Result<(), Error> {
+    if numbers.is_empty() {
+        return Err(Error::BadParameter("there must be at least one replicate"));
+    }
+    let (threads, items) = (parallel::threads_for(usize::MAX), replicates.labels().len());
+    let one = |number: usize| {
+        progress
+            .check(Stage::Replicates, (number - numbers.start) as f64 / numbers.len() as f64)?;
+        let replicate = replicates.replicate(number)?;
+        let mut seen = vec![false; items];
+        let fits = replicate
+            .items
+            .iter()
+            .all(|&item| seen.get_mut(item).is_some_and(|seen| !std::mem::replace(seen, true)));
+        if !fits || replicate.items.len() != items || replicate.tree.items() != items {
+            return Err(Error::Replicate {
+                replicate: number,
+                message: "the leaves are not each item once".into(),
+            });
+        }
+        Ok(replicate)
+    };
+    parallel::enter(threads, || {
+        for start in numbers.clone().step_by(WAVE * threads) {
+            let mut wave = vec![None; (WAVE * threads).min(numbers.end - start)];
+            parallel::try_share(
+                &mut vec![(); threads],
+                (start..).zip(&mut wave),
+                |(), (number, made)| one(number).map(|replicate| *made = Some(replicate)),
+            )?;
+            wave.into_iter().flatten().try_for_each(&mut visit)?;
+        }
+        Ok(progress.check(Stage::Replicates, 1.0)?)
+    })
+}
+
+/// Trees that already exist, with their leaves matched by label.
+#[derive(Clone, Debug)]
+pub struct Given {
+    pub(crate) labels: Vec<String>,
+    pub(crate) replicates: Vec<Replicate>,
+    pub(crate) rooted: bool,
+}
+
+impl Given {
+    /// Unless `rooted` says, clades are counted if all the trees are rooted, and splits otherwise.
+    ///
+    /// # Errors
+    /// There are no trees, or one has a leaf that is repeated, extra or missing.
+    pub fn new(trees: Vec<Tree>, rooted: Option<bool>) -> Result<Self, Error> {
+        let labels = trees
+            .first()
+            .ok_or(Error::BadParameter("there must be at least one tree"))?
+            .labels()
+            .to_vec();
+        let mut seen = rustc_hash::FxHashSet::default();
+        if let Some(label) = labels.iter().find(|&label| !seen.insert(label)) {
+            return Err(Error::Leaves {
+                tree: 0,
+                cause: cladix_tree::Error::Unmatched {
+                    label: label.clone(),
+                    reason: "is repeated",
+                },
+            });
+        }
+        let rooted = rooted.unwrap_or_else(|| trees.iter().all(Tree::is_rooted));
+        let replicates = trees.into_iter().enumerate().map(|(number, tree)| {
+            let items = match_labels(&labels, tree.labels())
+                .map_err(|cause| Error::Leaves { tree: number, cause })?;
+            Ok(Replicate { tree, items, redraws: 0 })
+        });
+        Ok(Self { replicates: replicates.collect::<Result<_, Error>>()?, labels, rooted })
+    }
+}
+
+impl Replicates for Given {
+    fn labels(&self) -> &[String] {
+        &self.labels
+    }
+
+    fn count(&self) -> usize {
+        self.replicates.len()
+    }
+
+    fn replicate(&self, number: usize) -> Result<Replicate, Error> {
+        self.replicates
+            .get(number)
+            .cloned()
+            .ok_or(Error::BadParameter("there is no tree of that number"))
+    }
+
+    fn rooted(&self) -> bool {
+        self.rooted
+    }
+}

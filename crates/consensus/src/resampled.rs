@@ -1,0 +1,132 @@
+use cladix_core::Merges;
+use cladix_tree::Tree;
+
+use crate::{Error, Replicate, Replicates, Sampler};
+
+const FEWEST_COLUMNS: usize = 4;
+const MOST_DRAWS: usize = 100;
+
+/// What differs between replicates, besides the order of the rows, which is always shuffled so that
+/// a tie never poses as support.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Scheme {
+    /// This share of the columns, drawn with replacement: at 1, the ordinary bootstrap.
+    Bootstrap(f64),
+    /// This share of the columns without replacement, and never all of them. Agreement between such
+    /// replicates runs higher than bootstrap support.
+    Subsample(f64),
+    /// The first so many columns, taking each of these counts in turn.
+    Bands(Vec<usize>),
+    /// Nothing: all columns. The clustering may vary its own settings by [`Draw::number`].
+    AllColumns,
+}
+
+/// The data of one replicate.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Draw {
+    /// The replicate's number.
+    pub number: usize,
+    /// The columns to use, ascending. One may come several times.
+    pub columns: Vec<usize>,
+    /// All items, in the order in which to cluster them.
+    pub rows: Vec<usize>,
+}
+
+/// Why a [`Draw`] gave no tree.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Failure {
+    /// These columns leave a distance undefined, as a row of zeros does under cosine. Random columns
+    /// are then drawn again, up to 100 times.
+    Undefined(String),
+    /// Anything else, which ends the run.
+    Other(String),
+}
+
+/// [`Replicates`] from a closure that clusters each [`Draw`]. Its merges speak of places in
+/// [`Draw::rows`].
+#[derive(Clone, Debug)]
+pub struct Resampled<'a, F> {
+    /// The label of each item.
+    pub labels: &'a [String],
+    /// The number of columns in the data.
+    pub columns: usize,
+    /// What differs between replicates.
+    pub scheme: Scheme,
+    /// The number of replicates.
+    pub iterations: usize,
+    /// Replicate i depends on this and on i alone.
+    pub seed: u64,
+    /// The clustering.
+    pub cluster: F,
+}
+
+impl Scheme {
+    /// How many of so many `columns` a random draw takes.
+    ///
+    /// # Errors
+    /// The share is out of range, or there are too few columns.
+    pub fn size(&self, columns: usize) -> Result<usize, Error> {
+        let rounded = |share: f64| ((share * columns as f64).round() as usize).max(1);
+        match self {
+            Self::AllColumns => Ok(columns),
+            Self::Bands(bands)
+                if !bands.is_empty() && bands.iter().all(|band| (1..=columns).contains(band)) =>
+            {
+                Ok(columns)
+            }
+            Self::Bands(_) => {
+                Err(Error::BadParameter("a band must have from one column to all of them"))
+            }
+            _ if columns < FEWEST_COLUMNS => Err(Error::TooFewColumns { columns }),
+            &Self::Bootstrap(share) if share > 0.0 && share <= 2.0 => Ok(rounded(share)),
+            &Self::Subsample(share) if share > 0.0 && share <= 1.0 => {
+                Ok(rounded(share).min(columns - 1))
+            }
+            _ => Err(Error::BadParameter(
+                "the fraction of the columns must be above 0 and at most 1",
+            )),
+        }
+    }
+}
+
+impl<F: Fn(&Draw) -> Result<Merges, Failure> + Sync> Replicates for Resampled<'_, F> {
+    fn labels(&self) -> &[String] {
+        self.labels
+    }
+
+    fn count(&self) -> usize {
+        self.iterations
+    }
+
+    fn replicate(&self, number: usize) -> Result<Replicate, Error> {
+        let (items, size) = (self.labels.len(), self.scheme.size(self.columns)?);
+        let mut sampler = Sampler::new(self.seed, number as u64);
+        let mut draw = Draw { number, columns: Vec::new(), rows: sampler.distinct(items, items) };
+        let mut redraws = 0;
+        loop {
+            let random = matches!(self.scheme, Scheme::Bootstrap(_) | Scheme::Subsample(_));
+            draw.columns = match &self.scheme {
+                Scheme::Bootstrap(_) => (0..size).map(|_| sampler.below(self.columns)).collect(),
+                Scheme::Subsample(_) => sampler.distinct(size, self.columns),
+                Scheme::Bands(bands) => (0..bands[number % bands.len()]).collect(),
+                Scheme::AllColumns => (0..size).collect(),
+            };
+            draw.columns.sort_unstable();
+            let message = match (self.cluster)(&draw) {
+                Ok(merges) => {
+                    let tree = Tree::from_merges(&merges, Some(vec![String::new(); items]))?;
+                    return Ok(Replicate { tree, items: draw.rows, redraws });
+                }
+                Err(Failure::Undefined(_)) if random && redraws + 1 < MOST_DRAWS => {
+                    redraws += 1;
+                    continue;
+                }
+                Err(Failure::Undefined(message)) if random => {
+                    format!("all {MOST_DRAWS} draws failed; in the last, {message}")
+                }
+                Err(Failure::Undefined(message) | Failure::Other(message)) => message,
+            };
+            return Err(Error::Replicate { replicate: number, message });
+        }
+    }
+}
