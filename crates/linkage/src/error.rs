@@ -6,6 +6,10 @@ use cladix_core::{Explain, Names};
 pub enum Error {
     /// The distances are invalid or too many, or the work was stopped.
     Core(cladix_core::Error),
+    /// The rows do not suit the measure.
+    Metric(cladix_metrics::Error),
+    /// [`Points`](crate::Points) has no algorithm for this method under this measure.
+    NeedsMatrix(crate::Method, cladix_metrics::Measure),
     /// The rule left a cluster with no valid distance at which to merge.
     BadHeight {
         /// An item of that cluster.
@@ -24,10 +28,20 @@ impl From<cladix_core::Error> for Error {
     }
 }
 
+impl From<cladix_metrics::Error> for Error {
+    fn from(error: cladix_metrics::Error) -> Self {
+        Self::Metric(error)
+    }
+}
+
 impl Explain for Error {
     fn explain(&self, names: Names) -> String {
         match self {
             Self::Core(error) => error.explain(names),
+            Self::Metric(error) => error.explain(names),
+            Self::NeedsMatrix(method, measure) => {
+                format!("{method} linkage under {measure} needs a matrix")
+            }
             Self::BadHeight { row } => format!(
                 "the cluster of {} would merge at a height that is negative, NaN or too large to \
                  represent",

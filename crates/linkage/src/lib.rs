@@ -2,7 +2,8 @@
 //!
 //! [`linkage`] does the usual job. The engines behind [`Linker`] give more control: [`Matrix`] is
 //! the fast one and [`Textbook`] the obvious one that judges it. They take a [`Method`] or a
-//! [`Rule`] of your own.
+//! [`Rule`] of your own. [`Points`] clusters rows of numbers without a matrix, and so does
+//! [`single_linkage`] for any distances.
 //!
 //! ```
 //! use cladix_linkage::{Condensed, Method, linkage};
@@ -26,6 +27,7 @@ mod kodama;
 mod linker;
 mod matrix;
 mod method;
+mod points;
 mod record;
 mod replay;
 mod rule;
@@ -37,8 +39,9 @@ pub use error::Error;
 #[cfg(feature = "kodama")]
 pub use kodama::Kodama;
 pub use linker::{Input, Linker, Workspace};
-pub use matrix::Matrix;
+pub use matrix::{Matrix, single_linkage};
 pub use method::Method;
+pub use points::Points;
 pub use replay::replay;
 pub use rule::{Kind, Rule, Space, Update};
 pub use steps::{Step, steps};

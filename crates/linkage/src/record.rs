@@ -1,6 +1,6 @@
 //! From the merges that an algorithm finds to a linkage matrix.
 
-use cladix_core::{Float, Link, Merges, Progress, Stage};
+use cladix_core::{Float, Link, Merges, Progress, Stage, parallel};
 
 use crate::rule::Scale;
 use crate::{Error, Kind};
@@ -35,10 +35,19 @@ impl<'a, T: Float> Record<'a, T> {
         Ok(())
     }
 
+    pub fn progress(&self) -> &'a dyn Progress {
+        self.progress
+    }
+
     /// Reports the share of the matrix that is gone, which is how the work falls.
     pub fn report(&self) -> Result<(), Error> {
-        let left = 1.0 - self.links.len() as f64 / self.items as f64;
-        Ok(self.progress.check(Stage::Linkage, 1.0 - left * left)?)
+        self.reporter()()
+    }
+
+    /// Repeats the present report, so that long work between merges can be stopped.
+    pub fn reporter(&self) -> impl Fn() -> Result<(), Error> + Sync + use<'a, T> {
+        let (progress, left) = (self.progress, 1.0 - self.links.len() as f64 / self.items as f64);
+        move || Ok(progress.check(Stage::Linkage, 1.0 - left * left)?)
     }
 
     /// The merges in the order found. Only a general rule has real inversions; for the others a
@@ -62,24 +71,40 @@ impl<'a, T: Float> Record<'a, T> {
     /// The merges of a reducible rule, found in any order with children first, sorted by (height,
     /// a, b). Where rounding puts a merge before one of its children, it takes the child's key.
     pub fn finish_sorted(mut self) -> Result<Merges, Error> {
-        let mut latest = vec![0u128; self.items];
-        let mut keyed = Vec::with_capacity(self.links.len());
-        for (found, &Link { a, b, height }) in self.links.iter().enumerate() {
-            // Heights are not negative, so their bits sort as they do.
-            let own = u128::from((height + 0.0).to_bits()) << 64 | (a as u128) << 32 | b as u128;
-            latest[a] = own.max(latest[a]).max(latest[b]);
-            keyed.push((latest[a], found));
+        let mut latest = vec![(0, 0, 0); self.items];
+        let keyed = self.links.iter().enumerate().map(|(found, link)| {
+            latest[link.a] = key(link).max(latest[link.a]).max(latest[link.b]);
+            (latest[link.a], found as u32, link.a as u32, link.b as u32)
+        });
+        let mut keyed: Vec<_> = keyed.collect();
+        parallel::sort(&mut keyed);
+        for (link, ((height, ..), _, a, b)) in self.links.iter_mut().zip(keyed) {
+            *link = Link { a: a as usize, b: b as usize, height: f64::from_bits(height) };
         }
-        keyed.sort_unstable();
-        let height = |key: u128| f64::from_bits((key >> 64) as u64);
-        let link = |(key, found): (u128, usize)| Link { height: height(key), ..self.links[found] };
-        self.links = keyed.into_iter().map(link).collect();
         self.finish()
     }
 
     /// The merges of single linkage, given the edges of a minimum spanning tree in any order.
     pub fn finish_spanning(mut self) -> Result<Merges, Error> {
-        self.links.sort_unstable_by_key(|link| ((link.height + 0.0).to_bits(), link.a, link.b));
+        if self.items < 10_000 {
+            self.links.sort_unstable_by_key(key);
+            return self.finish();
+        }
+        let mut keys: Vec<_> = self.links.iter().map(key).collect();
+        parallel::sort(&mut keys);
+        for (link, (height, a, b)) in self.links.iter_mut().zip(keys) {
+            *link = Link { a: a as usize, b: b as usize, height: f64::from_bits(height) };
+        }
         self.finish()
     }
+
+    /// The merges in the order found, for another record to take over.
+    pub fn into_links(self) -> Vec<Link> {
+        self.links
+    }
+}
+
+/// Heights are not negative, so their bits sort as they do.
+fn key(link: &Link) -> (u64, u32, u32) {
+    ((link.height + 0.0).to_bits(), link.a as u32, link.b as u32)
 }

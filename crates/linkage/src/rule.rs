@@ -148,6 +148,10 @@ impl<T: Float> Scale<T> {
         Self { factor, squared: space == Space::Squared }
     }
 
+    pub fn none() -> Self {
+        Self { factor: T::one(), squared: false }
+    }
+
     pub fn changes_nothing(self) -> bool {
         !self.squared && self.factor == T::one()
     }

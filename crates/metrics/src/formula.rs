@@ -12,7 +12,7 @@ use crate::prepare::{Form, Prepared};
 /// The most columns whose bit counts are exact in either type.
 const MOST_BITS: usize = 1 << 23;
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Formula<T> {
     form: Form,
     pairwise: bool,

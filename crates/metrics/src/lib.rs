@@ -12,6 +12,7 @@
 //! # Ok::<(), cladix_metrics::Error>(())
 //! ```
 
+mod embedding;
 mod error;
 mod formula;
 mod kernels;
@@ -29,6 +30,7 @@ mod whiten;
 mod words;
 
 pub use cladix_core::{Condensed, Distances, Float, ndarray};
+pub use embedding::{Embedding, Geometry};
 pub use error::{Error, Note};
 pub use measure::{Measure, Options};
 pub use metric::{Items, Metric};

@@ -122,6 +122,17 @@ impl Measure {
             || self == Self::Minkowski(2.0)
     }
 
+    /// Whether [`Options::weights`] and [`Options::pairwise`] apply.
+    pub fn takes_weights(self) -> bool {
+        !matches!(self, Self::Mahalanobis | Self::JensenShannon | Self::Spearman | Self::Haversine)
+    }
+
+    /// Whether only the presence of a value counts.
+    pub fn compares_sets(self) -> bool {
+        use Measure::*;
+        matches!(self, Jaccard | Dice | RogersTanimoto | RussellRao | SokalSneath | Yule)
+    }
+
     /// Whether the distance of two rows depends on the other rows too.
     pub fn needs_all_rows(self) -> bool {
         use Measure::*;

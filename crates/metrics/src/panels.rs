@@ -57,6 +57,12 @@ impl<T: Float> Panels<T> {
         Ok(Self { cells, start, rows, weights })
     }
 
+    pub fn select(&self, rows: &[usize]) -> Result<Self, Error> {
+        Self::new(rows.len(), self.weights.clone(), |i, out| {
+            out.iter_mut().enumerate().for_each(|(column, out)| *out = self.cell(rows[i], column));
+        })
+    }
+
     pub fn rows(&self) -> usize {
         self.rows
     }

@@ -269,11 +269,10 @@ fn check(
     options: Options,
     pairwise: bool,
 ) -> Result<Vec<f64>, Error> {
-    use Measure::*;
     if cells.nrows() == 0 {
         return Err(cladix_core::Error::NoItems.into());
     }
-    if matches!(measure, Mahalanobis | JensenShannon | Spearman | Haversine) {
+    if !measure.takes_weights() {
         let asked = [(options.weights.is_some(), "column weights"), (pairwise, "missing cells")];
         if let Some((_, what)) = asked.into_iter().find(|&(asked, _)| asked) {
             return Err(Error::Unsupported { measure, what });

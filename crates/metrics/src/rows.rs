@@ -80,6 +80,11 @@ impl<T: Float> RowDistances<T> {
         Ok(Self { panels, formula, notes: prepared.notes })
     }
 
+    /// The distances of just these `rows`, in this order, with the values that they have here.
+    pub fn select(&self, rows: &[usize]) -> Result<Self, Error> {
+        Ok(Self { panels: self.panels.select(rows)?, formula: self.formula, notes: Vec::new() })
+    }
+
     /// What the preparation noticed about the data.
     pub fn notes(&self) -> &[Note] {
         &self.notes

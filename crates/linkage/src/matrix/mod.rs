@@ -80,18 +80,48 @@ fn link<T: Float>(
         }
         let original = matrix.recycle(workspace);
         let values = workspace.matrix.reuse(pair_count(items))?;
-        let mut triangle = Triangle::new(values, items);
         if rule.kind() == Kind::General || items <= MOST_FOR_GENERAL {
+            let mut triangle = Triangle::new(values, vec![T::one(); items]);
             let (later, slots) = (triangle.load(original, scale, Among::Later), triangle.slots);
             general::link(Live::new(values, items, slots), &later, rule, &mut record)?;
             return record.finish_in_order(rule.kind());
         }
-        let nearest = triangle.load(original, scale, Among::All);
-        let nearest = rounds::link(&mut triangle, nearest, rule, &mut record)?;
-        let slots = triangle.slots;
-        chain::link(Live::new(values, items, slots), nearest, rule, &mut record)?;
+        link_reducible(values, vec![T::one(); items], (original, scale), rule, &mut record)?;
         record.finish_sorted()
     })
+}
+
+/// Clusters of these `sizes` under a reducible rule, in no particular order of heights.
+pub(crate) fn link_reducible<T: Float>(
+    values: &mut [T],
+    sizes: Vec<T>,
+    (original, scale): (Option<&Condensed<T>>, Scale<T>),
+    rule: &dyn Rule<T>,
+    record: &mut Record<T>,
+) -> Result<(), Error> {
+    let items = sizes.len();
+    let mut triangle = Triangle::new(values, sizes);
+    let nearest = triangle.load(original, scale, Among::All);
+    let nearest = rounds::link(&mut triangle, nearest, rule, record)?;
+    let slots = triangle.slots;
+    chain::link(Live::new(values, items, slots), nearest, rule, record)
+}
+
+/// Single linkage of any `distances` in linear memory. It computes all pairs about five times over,
+/// and at worst log₂ n times.
+///
+/// # Errors
+/// There are no items, or a distance is invalid.
+pub fn single_linkage<T: Float>(
+    distances: &dyn Distances<T>,
+    progress: &dyn Progress,
+) -> Result<Merges, Error> {
+    if distances.items() == 0 {
+        return Err(cladix_core::Error::NoItems.into());
+    }
+    let mut record = Record::new(distances.items(), Scale::none(), progress);
+    spanning::link(distances, &mut record)?;
+    record.finish_spanning()
 }
 
 enum Source<'a, T> {

@@ -3,10 +3,13 @@
 //!
 //! Borůvka's passes join every group of items to its nearest other group, until a square matrix
 //! between the groups is small beside the original. Prim's algorithm finishes on that.
+//! Where no matrix is stored, the passes go on to the end.
 
 use cladix_core::memory::Buffer;
 use cladix_core::simd::*;
-use cladix_core::{Condensed, Distances, Float, UnionFind, parallel, vectorized};
+use cladix_core::{
+    Block, Condensed, Distances, Float, Progress, Stage, UnionFind, parallel, vectorized,
+};
 
 use super::nearest::{Among, Neighbour, Search, TASK_ROWS};
 use crate::Error;
@@ -34,22 +37,22 @@ pub fn link_small<T: Float>(matrix: &Condensed<T>, record: &mut Record<T>) -> Re
     }))
 }
 
-pub fn link<T: Float>(matrix: &Condensed<T>, record: &mut Record<T>) -> Result<(), Error> {
-    let items = matrix.items();
+pub fn link<T: Float>(distances: &dyn Distances<T>, record: &mut Record<T>) -> Result<(), Error> {
+    let (items, stored) = (distances.items(), distances.stored());
     let mut sets = UnionFind::new(items);
     let mut groups = Groups::of(&mut sets, items);
-    while groups.count() > 1 && groups.count() * ITEMS_PER_GROUP > items {
+    while groups.count() > 1 && (stored.is_none() || groups.count() * ITEMS_PER_GROUP > items) {
         // Among equal distances the groups' choices can form a cycle, of which any edge may go.
-        for (item, Neighbour { distance, slot }) in groups.closest_outsiders(matrix) {
+        for (item, Neighbour { distance, slot }) in
+            groups.closest_outsiders(distances, record.progress())?
+        {
             if sets.join(item, slot).is_some() {
                 record.push(item, slot, distance)?;
             }
         }
         groups = Groups::of(&mut sets, items);
     }
-    if groups.count() == 1 {
-        return Ok(());
-    }
+    let Some(matrix) = stored.filter(|_| groups.count() > 1) else { return Ok(()) };
     let (mut square, mut edges) = (groups.contract(matrix)?, Vec::new());
     vectorized!(|simd| prim(simd, &mut square, groups.count(), groups.count(), |edge| {
         edges.push(edge);
@@ -99,23 +102,41 @@ impl Groups {
     }
 
     /// For each group, the member that is closest to another group, and its neighbour there.
-    fn closest_outsiders<T: Float>(&self, matrix: &Condensed<T>) -> Vec<(usize, Neighbour<T>)> {
-        let items = matrix.items();
+    fn closest_outsiders<T: Float>(
+        &self,
+        distances: &dyn Distances<T>,
+        progress: &dyn Progress,
+    ) -> Result<Vec<(usize, Neighbour<T>)>, Error> {
+        let items = distances.items();
         let mut labels: Vec<T> = self.group_of.iter().map(|&g| T::of_count(g as usize)).collect();
         labels.resize(items + MAX_LANES, T::zero());
         let among = if self.count() == items { Among::All } else { Among::OtherGroups(&labels) };
-        let mut team = Search::team(items);
-        parallel::share(&mut team, (0..items).step_by(TASK_ROWS).rev(), |search, start| {
-            for i in (start..items.min(start + TASK_ROWS)).rev() {
-                search.scan(i, matrix.row(i), among, matrix.row(i.saturating_sub(1)));
-            }
-        });
-        let nearest = Search::finish(team.iter());
+        let mut team: Vec<_> =
+            Search::team(items).into_iter().map(|search| (search, Block::default())).collect();
+        parallel::try_share(
+            &mut team,
+            (0..items).step_by(TASK_ROWS).rev(),
+            |(search, block), start| {
+                let rows = start..items.min(start + TASK_ROWS);
+                if let Some(matrix) = distances.stored() {
+                    rows.rev().for_each(|i| {
+                        search.scan(i, matrix.row(i), among, matrix.row(i.saturating_sub(1)))
+                    });
+                    return Ok(());
+                }
+                rows.clone()
+                    .zip(block.triangle(distances, rows)?)
+                    .rev()
+                    .for_each(|(i, row)| search.scan(i, row, among, row));
+                progress.check(Stage::Distances, (1.0 - start as f64 / items as f64).powi(2))
+            },
+        )?;
+        let nearest = Search::finish(team.iter().map(|(search, _)| search));
         let closer =
             |a: usize, b: usize| if nearest[b].distance < nearest[a].distance { b } else { a };
         let closest =
             (0..self.count()).filter_map(|g| self.members(g).iter().copied().reduce(closer));
-        closest.map(|item| (item, nearest[item])).collect()
+        Ok(closest.map(|item| (item, nearest[item])).collect())
     }
 
     /// The square matrix of the least distances between groups.

@@ -18,8 +18,9 @@ pub struct Slots<T> {
 }
 
 impl<'a, T: Float> Triangle<'a, T> {
-    pub fn new(values: &'a mut [T], items: usize) -> Self {
-        let slots = Slots { sizes: vec![T::one(); items], names: (0..items).collect() };
+    pub fn new(values: &'a mut [T], sizes: Vec<T>) -> Self {
+        let items = sizes.len();
+        let slots = Slots { sizes, names: (0..items).collect() };
         Self { rows: split_rows(values, items), slots }
     }
 
