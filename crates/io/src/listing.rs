@@ -80,6 +80,30 @@ impl Listing {
         }
     }
 
+    /// A labelled matrix of what `cell` gives for each row and column.
+    pub fn matrix(
+        labels: &[String],
+        columns: &[String],
+        cell: impl Fn(usize, usize) -> f64,
+    ) -> Self {
+        let row = |(i, label): (usize, &String)| {
+            [label.as_str().into()]
+                .into_iter()
+                .chain((0..columns.len()).map(|j| cell(i, j).into()))
+                .collect()
+        };
+        Self {
+            header: [&[String::new()], columns].concat(),
+            rows: labels.iter().enumerate().map(row).collect(),
+        }
+    }
+
+    /// Adds a column with a value for each row.
+    pub fn push_column(&mut self, name: &str, values: impl IntoIterator<Item = impl Into<Value>>) {
+        self.header.push(name.into());
+        self.rows.iter_mut().zip(values).for_each(|(row, value)| row.push(value.into()));
+    }
+
     /// Writes CSV with every digit of each number.
     pub fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
         write_rows(out, self.header.iter().map(String::as_str), self.rows.len(), |row, line| {

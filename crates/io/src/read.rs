@@ -180,7 +180,11 @@ fn is_newick(text: &str) -> bool {
         Some('[') => {
             text.contains('(') && text.contains(';') && (ends || text.trim_end().ends_with(']'))
         }
-        _ => ends && text.matches(';').count() == 1 && (text.contains('(') || !text.contains(',')),
+        _ if !text.contains([',', '\t']) => ends && text.matches(';').count() == 1,
+        _ => {
+            ends && text.split([',', ';', '\t']).next().is_some_and(|first| first.contains('('))
+                && lines(text.trim_end()).last().is_some_and(|last| last.contains(')'))
+        }
     }
 }
 

@@ -230,12 +230,13 @@ fn table_rows(grid: &Grid, options: &Options, notes: &mut Vec<String>) -> Vec<us
             && (row..all.end - 1).all(|row| grid.length(row) + 1 == grid.length(row + 1))
     };
     let is_thin = |row: usize| {
-        let sparse = 2 * filled(row) <= width && grid.cell(row, width - 1).is_empty();
+        let padded = grid.length(row) >= width || grid.rows[row + 1].after_gap;
+        let sparse = padded && 2 * filled(row) <= width && grid.cell(row, width - 1).is_empty();
+        // One cell short, a row is R's header unless another header follows it.
         let above_header = grid.length(row) < width
-            && row + 1 < all.end
-            && !has_number(row)
+            && row + 2 < all.end
             && !has_number(row + 1)
-            && grid.rows[row + 1].after_gap;
+            && (grid.rows[row + 1].after_gap || has_number(row + 2));
         width > 1 && !grows(row) && (grid.length(row) + 1 < width || sparse || above_header)
     };
     let thin = all.clone().take(all.end - 1).take_while(|&row| is_thin(row)).count();

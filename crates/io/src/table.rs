@@ -1,6 +1,6 @@
 //! Sorts the columns of a table into labels, measurements and annotations.
 
-use cladix_core::{Annotation, Cells, Partition, Table, Values, numbered};
+use cladix_core::{Annotation, Partition, Table, Values, numbered};
 use ndarray::{Array2, s};
 
 use crate::columns::{self, Asked};
@@ -306,12 +306,7 @@ pub fn from_numbers(mut table: Table, options: &Options) -> Result<Reading, Erro
         table = table.select_columns(&used);
     }
     if let Some(labels) = &labels {
-        let (cells, _, names): (Cells, _, _) = table.into_parts();
-        table = Table::new(
-            cells,
-            Some(labels.texts().into_iter().map(Option::unwrap_or_default).collect()),
-            Some(names),
-        )?;
+        table.set_labels(labels.texts().into_iter().map(Option::unwrap_or_default).collect())?;
     }
     let label_column = labels.map(|labels| labels.name);
     Ok(Reading {

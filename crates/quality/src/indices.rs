@@ -20,7 +20,7 @@ pub struct Silhouette {
 ///
 /// Calinski-Harabasz and Davies-Bouldin use centroids, which are found here from squared distances.
 /// For Euclidean distances they equal scikit-learn's; others are treated as if they were Euclidean.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Indices {
     /// Higher is better.
     pub silhouette: Option<Silhouette>,

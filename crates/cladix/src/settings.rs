@@ -1,0 +1,135 @@
+use std::fmt;
+use std::str::FromStr;
+
+use cladix_core::memory::Bytes;
+use cladix_core::{UnknownName, named};
+use cladix_linkage::Method;
+use cladix_metrics::{Measure, Scaling, WordSimilarity};
+
+use crate::Missing;
+
+/// How to cluster a [`Dataset`](crate::Dataset). `None` takes the default for its kind of data.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    /// Euclidean for a table, shared letters for words, and Eder's Delta for five or more texts.
+    pub metric: Option<Dissimilarity>,
+    /// Average, but Ward for texts under a Delta.
+    pub method: Option<Method>,
+    /// What to do about missing cells. Without it they are an error, except under Gower.
+    pub missing: Option<Missing>,
+    /// The largest share of its cells that a row may lack under [`Missing::Pairwise`].
+    pub max_missing: f64,
+    /// The scaling of each column.
+    pub scale: Scaling,
+    /// The scaling of each row, which follows that of the columns.
+    pub scale_rows: Scaling,
+    /// The algorithm.
+    pub engine: Engine,
+    /// The type of the stored distances.
+    pub precision: Precision,
+    /// The largest matrix that [`Engine::Auto`] takes where it has a path without one.
+    pub max_memory: Bytes,
+    /// The order of the leaves; by default as merged, or as a given tree has them.
+    pub order: Option<LeafOrder>,
+    /// The seed of every random choice.
+    pub seed: u64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            metric: None,
+            method: None,
+            missing: None,
+            max_missing: 0.5,
+            scale: Scaling::None,
+            scale_rows: Scaling::None,
+            engine: Engine::Auto,
+            precision: Precision::Double,
+            max_memory: Bytes(4_000_000_000),
+            order: None,
+            seed: cladix_consensus::Sampler::DEFAULT_SEED,
+        }
+    }
+}
+
+/// Any of the distances that have a name.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Dissimilarity {
+    /// Between rows of numbers.
+    Rows(Measure),
+    /// Between lists of words.
+    Words(WordSimilarity),
+}
+
+impl From<Measure> for Dissimilarity {
+    fn from(measure: Measure) -> Self {
+        Self::Rows(measure)
+    }
+}
+
+impl FromStr for Dissimilarity {
+    type Err = UnknownName;
+
+    fn from_str(name: &str) -> Result<Self, UnknownName> {
+        name.parse().map(Self::Words).or_else(|_| name.parse().map(Self::Rows))
+    }
+}
+
+impl fmt::Display for Dissimilarity {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Rows(measure @ Measure::Minkowski(p)) => write!(f, "{measure} p={p}"),
+            Self::Rows(measure) => measure.fmt(f),
+            Self::Words(similarity) => similarity.fmt(f),
+        }
+    }
+}
+
+/// The algorithm that builds the tree. All give the same one where there are no ties.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Engine {
+    /// The fastest that fits the memory limit.
+    #[default]
+    Auto,
+    /// The fast engine for a stored matrix.
+    Matrix,
+    /// An engine without a matrix: see [`Points`](cladix_linkage::Points). Single linkage has one for
+    /// any distances. It always works in double precision.
+    Points,
+    /// The `kodama` crate, which needs the feature of that name.
+    Kodama,
+    /// The definition, in cubic time.
+    Textbook,
+}
+
+named!(Engine { "auto" => Self::Auto, "matrix" => Self::Matrix, "points" => Self::Points, "kodama" => Self::Kodama, "textbook" => Self::Textbook });
+
+/// The type of the stored distances.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Precision {
+    /// `f32`: half the memory, and seven digits.
+    Single,
+    /// `f64`.
+    #[default]
+    Double,
+}
+
+named!(Precision { "single" => Self::Single, "double" => Self::Double } aliases { "f32" => Self::Single, "f64" => Self::Double });
+
+/// The order of the leaves: see [`Order`](cladix_tree::Order).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LeafOrder {
+    /// As merged.
+    Merge,
+    /// The smaller child first.
+    Count,
+    /// The lower child first.
+    Distance,
+    /// As near to the order of the input as the tree allows.
+    Input,
+    /// With the least sum of distances between neighbours.
+    Optimal,
+}
+
+named!(LeafOrder { "merge" => Self::Merge, "count" => Self::Count, "distance" => Self::Distance, "input" => Self::Input, "optimal" => Self::Optimal });

@@ -1,0 +1,183 @@
+use std::path::PathBuf;
+
+use cladix::io::{self, Decimal, Kind, TextColumns};
+use cladix::text::{Language, Terms, Unit, Weighting};
+use cladix::{Dissimilarity, Input, Measure};
+
+use crate::failure::{Failure, Outcome};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Input")]
+pub struct InputArgs {
+    /// What the input is: table, distances, similarities, words, texts or trees
+    #[arg(long = "as", value_name = "KIND")]
+    kind: Option<Kind>,
+    /// The items are in columns
+    #[arg(long)]
+    transpose: bool,
+    /// The column of labels, or none
+    #[arg(long, value_name = "COL")]
+    label: Option<String>,
+    /// Cluster only these columns
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    columns: Vec<String>,
+    /// Leave these columns out
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    ignore: Vec<String>,
+    /// A column of known groups to compare a cut with; it is not clustered
+    #[arg(long, value_name = "COL")]
+    pub truth: Option<String>,
+    /// Names for the items, one per line
+    #[arg(long, value_name = "FILE")]
+    labels: Option<PathBuf>,
+    /// A table of further columns, matched by the labels in its first
+    #[arg(long, value_name = "FILE")]
+    annotations: Option<PathBuf>,
+    /// Whether the first row holds names
+    #[arg(long, value_name = "yes|no", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
+    header: Option<bool>,
+    /// The character between cells, or tab or space
+    #[arg(long, value_name = "CHAR", value_parser = separator)]
+    separator: Option<u8>,
+    /// The decimal mark: point or comma
+    #[arg(long, value_name = "MARK")]
+    decimal: Option<Decimal>,
+    /// The text encoding if it is not UTF-8, such as windows-1252
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+    /// The sheet of a workbook
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+    /// Which tree of a file with several, from 1
+    #[arg(long, value_name = "N")]
+    pub tree: Option<usize>,
+    /// Names for the rows of a Matrix Market file [default: features.tsv or genes.tsv beside it]
+    #[arg(long, value_name = "FILE")]
+    row_names: Option<PathBuf>,
+    /// Names for its columns [default: barcodes.tsv beside it]
+    #[arg(long, value_name = "FILE")]
+    column_names: Option<PathBuf>,
+    #[command(flatten)]
+    pub terms: TermsArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Texts")]
+pub struct TermsArgs {
+    /// Keep the N most frequent terms, or all [default: 500]
+    #[arg(long, value_name = "N|all", visible_alias = "mfw", value_parser = count_or_all)]
+    pub most_frequent: Option<usize>,
+    /// Count runs of N characters instead of words
+    #[arg(long, value_name = "N")]
+    ngrams: Option<usize>,
+    /// Tell upper from lower case
+    #[arg(long)]
+    keep_case: bool,
+    /// Remove a language's stop words, or those in a file
+    #[arg(long, value_name = "LANGUAGE|FILE")]
+    stop_words: Option<String>,
+    /// Reduce words to their stems
+    #[arg(long, value_name = "LANGUAGE")]
+    stem: Option<Language>,
+    /// Keep only terms that this share of the documents use
+    #[arg(long, value_name = "SHARE", default_value_t = 0.0, allow_negative_numbers = true)]
+    cull: f64,
+    /// Cut each document into segments of N words
+    #[arg(long, value_name = "N")]
+    segment: Option<usize>,
+    /// What a cell holds: counts, relative or tfidf
+    #[arg(long, value_name = "NAME", default_value_t = Weighting::Relative)]
+    weighting: Weighting,
+}
+
+impl InputArgs {
+    /// `set_aside` names further columns that describe the items and must not be clustered.
+    pub fn to_input(&self, metrics: &[Dissimilarity], set_aside: &[String]) -> Outcome<Input> {
+        let all = |test: fn(Measure) -> bool| {
+            !metrics.is_empty()
+                && metrics
+                    .iter()
+                    .all(|metric| matches!(*metric, Dissimilarity::Rows(measure) if test(measure)))
+        };
+        let compares_words = metrics.iter().any(|metric| matches!(metric, Dissimilarity::Words(_)));
+        let options = io::Options {
+            kind: self.kind.or(compares_words.then_some(Kind::Words)),
+            transpose: self.transpose,
+            label: self.label.clone(),
+            columns: self.columns.clone(),
+            ignore: self.ignore.clone(),
+            annotations: self.truth.iter().chain(set_aside).cloned().collect(),
+            text_columns: match () {
+                () if all(|measure| measure == Measure::Gower) => TextColumns::Categories,
+                () if all(|measure| measure.compares_sets() || measure == Measure::Hamming) => {
+                    TextColumns::YesNo
+                }
+                () => TextColumns::Annotations,
+            },
+            header: self.header,
+            separator: self.separator,
+            decimal: self.decimal,
+            encoding: self.encoding.clone(),
+            sheet: self.sheet.clone(),
+            row_names: self.row_names.clone(),
+            column_names: self.column_names.clone(),
+        };
+        let terms = self.terms.to_terms(&options)?;
+        Ok(Input {
+            options,
+            terms,
+            labels: self.labels.clone(),
+            annotations: self.annotations.clone(),
+        })
+    }
+}
+
+impl TermsArgs {
+    /// The file of stop words, if they come from one.
+    pub fn stop_list(&self) -> Option<PathBuf> {
+        self.stop_words.as_ref().filter(|name| name.parse::<Language>().is_err()).map(PathBuf::from)
+    }
+
+    fn to_terms(&self, options: &io::Options) -> Outcome<Terms> {
+        let stop_words = match self
+            .stop_words
+            .as_ref()
+            .map(|name| (name.parse::<Language>(), PathBuf::from(name)))
+        {
+            None => Vec::new(),
+            Some((Ok(language), _)) => language.stop_words(),
+            Some((Err(unknown), path)) if !path.exists() => {
+                return Err(Failure::usage(format!("--stop-words names no file, and {unknown}")));
+            }
+            Some((Err(_), path)) => io::read_lines(&path, options)?
+                .join(" ")
+                .replace(',', " ")
+                .split_whitespace()
+                .map(String::from)
+                .collect(),
+        };
+        Ok(Terms {
+            unit: self.ngrams.map_or(Unit::Words, Unit::Characters),
+            keep_case: self.keep_case,
+            stop_words,
+            stem: self.stem,
+            most_frequent: self.most_frequent.or(Terms::default().most_frequent),
+            cull: self.cull,
+            segment: self.segment,
+            weighting: self.weighting,
+        })
+    }
+}
+
+fn separator(text: &str) -> Result<u8, &'static str> {
+    match text.as_bytes() {
+        b"tab" | b"\\t" => Ok(b'\t'),
+        b"space" => Ok(b' '),
+        &[byte] if !matches!(byte, b'"' | b'\n' | b'\r') => Ok(byte),
+        _ => Err("expected one ASCII character, tab or space"),
+    }
+}
+
+fn count_or_all(text: &str) -> Result<usize, &'static str> {
+    if text == "all" { Ok(usize::MAX) } else { text.parse().map_err(|_| "expected a count or all") }
+}

@@ -1,0 +1,105 @@
+use cladix::core::memory::Bytes;
+use cladix::{
+    Dissimilarity, Engine, LeafOrder, Measure, Method, Missing, Precision, Scaling, Settings,
+};
+
+use crate::failure::{Failure, Outcome};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Clustering")]
+pub struct SettingsArgs {
+    /// euclidean, cityblock, cosine, correlation, jaccard, gower, eder, letters and more
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    metric: Vec<Dissimilarity>,
+    /// Minkowski's power
+    #[arg(long, allow_negative_numbers = true)]
+    p: Option<f64>,
+    /// single, complete, average, weighted, ward, ward-d, centroid or median
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub method: Vec<Method>,
+    /// Scale each column: none, z or range
+    #[arg(long, value_name = "HOW", default_value_t)]
+    scale: Scaling,
+    /// Scale each item: none, z or range
+    #[arg(long, value_name = "HOW", default_value_t)]
+    scale_rows: Scaling,
+    /// What to do about missing cells: drop-rows, drop-columns, pairwise or mean
+    #[arg(long, value_name = "HOW")]
+    missing: Option<Missing>,
+    /// The largest share of its cells that a row may lack under pairwise
+    #[arg(long, value_name = "SHARE", default_value_t = Settings::default().max_missing, allow_negative_numbers = true)]
+    max_missing: f64,
+    /// The order of the leaves: merge, count, distance, input or optimal
+    #[arg(long, value_name = "HOW")]
+    order: Option<LeafOrder>,
+    /// auto, matrix, points, kodama or textbook
+    #[arg(long, value_name = "NAME", default_value_t)]
+    engine: Engine,
+    /// single or double
+    #[arg(long, value_name = "NAME", default_value_t)]
+    precision: Precision,
+    /// The largest matrix to store where there is another way, such as 500MB [default: 4GB]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    max_memory: Option<Bytes>,
+    /// The number of threads [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// The seed of every random choice
+    #[arg(long, value_name = "N", default_value_t = Settings::default().seed)]
+    seed: u64,
+}
+
+impl SettingsArgs {
+    /// The metrics listed, with Minkowski's power filled in. A power alone means Minkowski.
+    pub fn metrics(&self) -> Outcome<Vec<Dissimilarity>> {
+        let Some(minkowski) = self.p.map(|p| Measure::Minkowski(p).into()) else {
+            return Ok(self.metric.clone());
+        };
+        let is_minkowski =
+            |metric: &Dissimilarity| matches!(metric, Dissimilarity::Rows(Measure::Minkowski(_)));
+        match &self.metric[..] {
+            [] => Ok(vec![minkowski]),
+            metrics if metrics.iter().any(is_minkowski) => Ok(metrics
+                .iter()
+                .map(|&metric| if is_minkowski(&metric) { minkowski } else { metric })
+                .collect()),
+            _ => Err(Failure::usage("--p goes with --metric minkowski")),
+        }
+    }
+
+    /// The settings with the first metric and method. Unless `lists` are allowed there may be no others.
+    pub fn to_settings(&self, lists: bool) -> Outcome<Settings> {
+        if !lists && (self.metric.len() > 1 || self.method.len() > 1) {
+            return Err(Failure::usage(
+                "only `methods` and `consensus --vary settings` take several metrics or methods",
+            ));
+        }
+        Ok(Settings {
+            metric: self.metrics()?.first().copied(),
+            method: self.method.first().copied(),
+            missing: self.missing,
+            max_missing: self.max_missing,
+            scale: self.scale,
+            scale_rows: self.scale_rows,
+            engine: self.engine,
+            precision: self.precision,
+            max_memory: self.max_memory.unwrap_or(Settings::default().max_memory),
+            order: self.order,
+            seed: self.seed,
+        })
+    }
+}
+
+fn size(text: &str) -> Result<Bytes, &'static str> {
+    let text = text.to_uppercase();
+    let (amount, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let (base, unit): (f64, _) =
+        unit.strip_suffix("IB").map_or((1000.0, unit.trim_end_matches('B')), |unit| (1024.0, unit));
+    let power = ["", "K", "M", "G", "T"].iter().position(|&known| known == unit);
+    match (amount.trim().parse::<f64>(), power) {
+        (Ok(amount), Some(power)) if amount >= 0.0 => {
+            Ok(Bytes((amount * base.powi(power as i32)) as u128))
+        }
+        _ => Err("expected a size such as 500MB or 2GB"),
+    }
+}

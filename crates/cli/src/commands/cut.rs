@@ -1,0 +1,34 @@
+use cladix::io::Listing;
+
+use crate::args::{Common, CutArgs};
+use crate::failure::Outcome;
+use crate::output::Format::{Csv, Text};
+use crate::session::{Needs, Session};
+
+/// Give each item its cluster
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  cladix cut cars.csv --scale z -k 4
+  cladix cut flowers.csv --truth species
+  cladix cut tree.json --height 2.5 -o clusters.csv")]
+pub struct Args {
+    #[command(flatten)]
+    common: Common,
+    #[command(flatten)]
+    cut: CutArgs,
+}
+
+pub fn run(args: &Args) -> Outcome {
+    let session =
+        Session::start(&args.common, &Needs { formats: &[Csv, Text], ..Needs::default() })?;
+    let analysis = &session.analysis;
+    let partition = args.cut.clusters(analysis, &analysis.tree()?)?.partition;
+    session.say_agreement(&partition);
+    let rows = analysis
+        .labels()
+        .iter()
+        .zip(partition.clusters())
+        .map(|(label, cluster)| [label.as_str().into(), (cluster + 1).into()]);
+    let listing = Listing::new(["label", "cluster"], rows);
+    session.write(|target, out| Ok(target.write_listing(&listing, out)))
+}

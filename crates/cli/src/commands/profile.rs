@@ -1,0 +1,63 @@
+use cladix::io::{Listing, Value};
+use cladix::{Analysis, Profile};
+
+use crate::args::{Common, CutArgs};
+use crate::failure::Outcome;
+use crate::output::Format::{Csv, Text};
+use crate::session::{Needs, Session};
+
+/// What sets each cluster apart: its columns or terms, and its most central item
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  cladix profile cars.csv --scale z -k 4
+  cladix profile novels/ --top 20")]
+pub struct Args {
+    /// How many columns or terms to give for each cluster
+    #[arg(long, value_name = "N", default_value_t = 5)]
+    top: usize,
+    #[command(flatten)]
+    common: Common,
+    #[command(flatten)]
+    cut: CutArgs,
+}
+
+pub fn run(args: &Args) -> Outcome {
+    let session =
+        Session::start(&args.common, &Needs { formats: &[Csv, Text], ..Needs::default() })?;
+    let analysis = &session.analysis;
+    analysis.distances()?;
+    let partition = args.cut.clusters(analysis, &analysis.tree()?)?.partition;
+    session.say_agreement(&partition);
+    let listing = listing(analysis, &analysis.profiles(&partition, args.top)?);
+    session.write(|target, out| Ok(target.write_listing(&listing, out)))
+}
+
+pub fn listing(analysis: &Analysis, profiles: &[Profile]) -> Listing {
+    let whole = |(cluster, profile): (usize, &Profile)| -> [Value; 3] {
+        [
+            (cluster + 1).into(),
+            profile.size.into(),
+            analysis.labels()[profile.medoid].as_str().into(),
+        ]
+    };
+    let Some(table) =
+        analysis.table().filter(|_| profiles.iter().all(|profile| !profile.contrasts.is_empty()))
+    else {
+        return Listing::new(["cluster", "size", "medoid"], profiles.iter().enumerate().map(whole));
+    };
+    let rows = profiles.iter().enumerate().flat_map(|(cluster, profile)| {
+        profile.contrasts.iter().map(move |contrast| {
+            let [cluster, size, medoid] = whole((cluster, profile));
+            [
+                cluster,
+                size,
+                medoid,
+                table.columns()[contrast.column].as_str().into(),
+                contrast.mean.into(),
+                contrast.overall.into(),
+                contrast.z.into(),
+            ]
+        })
+    });
+    Listing::new(["cluster", "size", "medoid", "column", "mean", "overall_mean", "z"], rows)
+}

@@ -1,0 +1,21 @@
+//! The `cladix` command: arguments in, the facade called, results out.
+
+mod args;
+mod commands;
+mod failure;
+mod output;
+mod session;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+fn main() -> ExitCode {
+    match commands::Cli::parse().run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => {
+            session::say(&format!("error: {}", failure.message));
+            ExitCode::from(failure.status)
+        }
+    }
+}

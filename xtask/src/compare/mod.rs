@@ -1,0 +1,63 @@
+//! Times cladix and its peers on the same input in one run, and fails if their results differ.
+
+mod clock;
+mod consensus;
+mod distances;
+mod files;
+mod matrix;
+mod peers;
+mod points;
+mod trees;
+
+use anyhow::{Result, bail};
+
+/// Each row of the comparison, by name.
+type Row = (&'static str, fn() -> Result<()>);
+
+const ROWS: &[Row] = &[
+    ("D1", distances::common),
+    ("D2", distances::others),
+    ("D3", distances::wide),
+    ("L1", matrix::reducible),
+    ("L2", matrix::single),
+    ("L3", matrix::inverting),
+    ("L4", matrix::small),
+    ("L5", matrix::awkward_input),
+    ("P1", points::reducible),
+    ("P2", points::ward_in_a_plane),
+    ("P3", points::single),
+    ("P4", points::ward_of_a_million),
+    ("P5", points::all_pairs_methods),
+    ("P6", points::embeddings),
+    ("P7", points::awkward_input),
+    ("P8", points::choice_of_engine),
+    ("T1", trees::optimal_order),
+    ("T2", trees::indices),
+    ("T3", trees::large),
+    ("T4", trees::components),
+    ("C1", consensus::subsamples),
+    ("C2", consensus::unbiased),
+    ("I1", files::csv_file),
+    ("I2", files::generated_texts),
+];
+
+/// Runs the named rows, or all. A path is compared as a job of its own.
+pub fn run(wanted: &[String]) -> Result<()> {
+    println!(
+        "| Work | Peer | Its time | Ours | Ratio | Its peak | Our peak |\n|---|---|--:|--:|--:|--:|--:|"
+    );
+    if wanted.is_empty() {
+        return ROWS.iter().try_for_each(|(_, row)| row());
+    }
+    for name in wanted {
+        match ROWS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
+            Some((_, row)) => row()?,
+            None if std::path::Path::new(name).exists() => files::any(name.as_ref())?,
+            None => bail!(
+                "{name} is neither a file nor one of {:?}",
+                ROWS.iter().map(|(name, _)| name).collect::<Vec<_>>()
+            ),
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,182 @@
+//! From points to a tree.
+
+use anyhow::Result;
+use cladix::linkage::replay;
+use cladix::ndarray::Array2;
+use cladix::{Analysis, Engine, Measure, Merges, Method, Method::*, Settings, Table};
+use cladix_benches::{awkward, blobs};
+
+use super::clock::{Timing, report, time, time_prepared};
+use super::peers::{self, check_and_report, flat};
+
+/// The whole job as the command runs it, but for reading the file.
+pub fn automatic(
+    points: &Array2<f64>,
+    measure: Measure,
+    method: Method,
+    engine: Engine,
+) -> Result<(Timing, Merges)> {
+    let settings = Settings {
+        metric: Some(measure.into()),
+        method: Some(method),
+        engine,
+        ..Settings::default()
+    };
+    let table = || Ok(Table::new(points.clone(), None, None)?);
+    time_prepared(&format!("cladix {engine}"), table, |table| {
+        Ok(Analysis::new(table.into(), settings.clone())?.merges()?)
+    })
+}
+
+/// The points engine by itself.
+fn direct(points: &Array2<f64>, measure: Measure, method: Method) -> Result<(Timing, Merges)> {
+    time(|| {
+        Ok(cladix::linkage::Points::new(points.view(), measure)?
+            .link(method, &cladix::core::Silent)?)
+    })
+}
+
+fn title(row: &str, points: &Array2<f64>, method: Method) -> String {
+    format!("{row} {method}, {} × {}", points.nrows(), points.ncols())
+}
+
+fn beside_fastcluster(
+    row: &str,
+    points: &Array2<f64>,
+    measure: Measure,
+    method: Method,
+    forms: &str,
+) -> Result<()> {
+    let (timing, merges) = automatic(points, measure, method, Engine::Auto)?;
+    let peers = peers::run(
+        &["from_points", &method.to_string(), &measure.to_string(), forms],
+        Some(points),
+    )?;
+    check_and_report(
+        &format!("{}, {measure}", title(row, points, method)),
+        (&timing, &flat(&merges)),
+        &peers,
+        1e-8,
+    )
+}
+
+pub fn reducible() -> Result<()> {
+    for points in [blobs(20_000, 16, 5), blobs(10_000, 128, 5)] {
+        for method in [Single, Complete, Average, Weighted, Ward] {
+            beside_fastcluster("P1", &points, Measure::Euclidean, method, "matrix, vector")?;
+        }
+    }
+    Ok(())
+}
+
+pub fn ward_in_a_plane() -> Result<()> {
+    beside_fastcluster("P2", &blobs(100_000, 2, 6), Measure::Euclidean, Ward, "vector")
+}
+
+pub fn single() -> Result<()> {
+    for points in [blobs(1_000_000, 2, 7), blobs(200_000, 5, 7)] {
+        let (timing, merges) = direct(&points, Measure::Euclidean, Single)?;
+        let peers = peers::run(&["spanning_tree"], Some(&points))?;
+        check_and_report(
+            &title("P3", &points, Single),
+            (&timing, &merges.heights().collect::<Vec<_>>()),
+            &peers,
+            1e-9,
+        )?;
+    }
+    Ok(())
+}
+
+/// No peer can do this, so the yardstick is a spanning tree of the same points.
+pub fn ward_of_a_million() -> Result<()> {
+    let points = blobs(1_000_000, 2, 7);
+    let timing = direct(&points, Measure::Euclidean, Ward)?.0;
+    report(
+        &title("P4", &points, Ward),
+        &timing,
+        peers::timings(&peers::run(&["spanning_tree"], Some(&points))?),
+    );
+    Ok(())
+}
+
+/// No peer fits in memory, so the yardstick is Ward's method on the same points.
+pub fn all_pairs_methods() -> Result<()> {
+    let points = blobs(170_391, 2, 8);
+    let peers = peers::run(&["from_points", "ward", "euclidean", "vector"], Some(&points))?;
+    for method in [Average, Complete] {
+        report(
+            &title("P5", &points, method),
+            &direct(&points, Measure::Euclidean, method)?.0,
+            peers::timings(&peers),
+        );
+    }
+    Ok(())
+}
+
+pub fn embeddings() -> Result<()> {
+    for (measure, method) in [(Measure::Euclidean, Ward), (Measure::Cosine, Average)] {
+        // At this width fastcluster is faster with its matrix than without.
+        beside_fastcluster("P6", &blobs(20_000, 384, 9), measure, method, "matrix")?;
+        let points = blobs(100_000, 384, 9);
+        report(
+            &format!("{}, {measure}", title("P6", &points, method)),
+            &direct(&points, measure, method)?.0,
+            [],
+        );
+    }
+    Ok(())
+}
+
+/// Awkward input beside blobs of the same shape. A smaller copy of each is replayed.
+pub fn awkward_input() -> Result<()> {
+    for (items, columns) in [(100_000, 2), (20_000, 16)] {
+        for method in [Single, Complete, Average, Ward, Centroid] {
+            let usual = Timing {
+                name: "cladix on blobs".into(),
+                ..automatic(&blobs(items, columns, 4), Measure::Euclidean, method, Engine::Auto)?.0
+            };
+            for ((name, points), (_, fewer)) in
+                awkward(items, columns).into_iter().zip(awkward(3000, columns))
+            {
+                replay(
+                    &Measure::Euclidean.over(fewer.view())?,
+                    method,
+                    &direct(&fewer, Measure::Euclidean, method)?.1,
+                    1e-9,
+                )?;
+                report(
+                    &format!("{}, {name}", title("P7", &points, method)),
+                    &automatic(&points, Measure::Euclidean, method, Engine::Auto)?.0,
+                    [&usual],
+                );
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The automatic choice beside the better of the engines that its memory limit allows.
+pub fn choice_of_engine() -> Result<()> {
+    for (items, widths) in [
+        (100, &[1, 8, 1000][..]),
+        (1000, &[1, 3, 8, 32, 1000]),
+        (5000, &[1, 3, 8, 32, 128, 1000]),
+        (20_000, &[2, 8, 32, 128]),
+        (50_000, &[2, 16]),
+    ] {
+        for points in widths.iter().map(|&columns| blobs(items, columns, 10)) {
+            for method in [Single, Complete, Average, Ward, Centroid] {
+                let timed = |engine| Ok(automatic(&points, Measure::Euclidean, method, engine)?.0);
+                let allowed = [Engine::Points, Engine::Matrix]
+                    .into_iter()
+                    .take(if items > 30_000 { 1 } else { 2 });
+                report(
+                    &title("P8", &points, method),
+                    &timed(Engine::Auto)?,
+                    &allowed.map(timed).collect::<Result<Vec<_>>>()?,
+                );
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,104 @@
+//! Questions to a tree.
+
+use anyhow::{Context, Result, ensure};
+use cladix::core::{Link, Silent};
+use cladix::tree::{Order, Saved};
+use cladix::{Cut, Distances, Measure, Merges, Tree};
+use cladix_benches::{Random, blobs, tree_of};
+
+use super::clock::{report, time, time_prepared};
+use super::peers::{self, check_and_report};
+
+pub fn optimal_order() -> Result<()> {
+    let points = blobs(2000, 16, 11);
+    let (tree, distances) =
+        (tree_of(&points), cladix::metrics::pdist(points.view(), Measure::Euclidean)?);
+    let (timing, ours) =
+        time(|| Ok(tree.clone().optimally_ordered(&distances, &Silent)?.layout().order))?;
+    let peers = peers::run(&["leaf_order"], Some(&points))?;
+    let theirs: Vec<_> = peers[0].result()?.into_iter().map(|item| item as usize).collect();
+    // SciPy often misses the optimum, so ours need only be no longer.
+    let length =
+        |order: &[usize]| order.windows(2).map(|two| distances.pair(two[0], two[1])).sum::<f64>();
+    ensure!(length(&ours) <= length(&theirs) * (1.0 + 1e-12), "SciPy found a shorter order");
+    report("T1 optimal leaf order, n = 2000", &timing, peers::timings(&peers));
+    Ok(())
+}
+
+/// Our times include computing the distances, which SciPy is given.
+pub fn indices() -> Result<()> {
+    let points = blobs(10_000, 16, 12);
+    let (tree, distances) = (tree_of(&points), || Measure::Euclidean.over(points.view()));
+    let (timing, ours) = time(|| tree.cophenetic_correlation(&distances()?)?.context("undefined"))?;
+    check_and_report(
+        "T2 cophenetic correlation, 10000 × 16",
+        (&timing, &[ours]),
+        &peers::run(&["cophenetic"], Some(&points))?,
+        1e-9,
+    )?;
+    let partition = tree.cut(Cut::Count(20))?.partition;
+    let (timing, ours) =
+        time(|| cladix::quality::silhouette(&distances()?, &partition)?.context("undefined"))?;
+    check_and_report(
+        "T2 silhouette, 10000 × 16",
+        (&timing, &[ours.mean]),
+        &peers::run(&["silhouette", "20"], Some(&points))?,
+        1e-9,
+    )
+}
+
+pub fn large() -> Result<()> {
+    for items in [100_000, 1_000_000] {
+        let mut random = Random::new(13);
+        let mut clusters: Vec<_> = (0..items).collect();
+        let links = (1..items).map(|step| {
+            let b = clusters.swap_remove(random.below(clusters.len()));
+            Link {
+                a: clusters[random.below(clusters.len())],
+                b,
+                height: step as f64 + random.uniform(),
+            }
+        });
+        let tree = Tree::from_merges(&Merges::from_links(&links.collect::<Vec<_>>())?, None)?;
+        let list: Vec<_> = (0..items).collect();
+        let order = |order| {
+            Ok::<_, anyhow::Error>(
+                time_prepared("", || Ok(tree.clone()), |tree| Ok(tree.ordered(order)?))?.0,
+            )
+        };
+        let (saving, json) = time(|| {
+            let mut json = Vec::new();
+            Saved::write(&tree, &Default::default(), &mut json)?;
+            Ok(String::from_utf8(json)?)
+        })?;
+        let (writing, newick) = time(|| Ok(tree.to_newick()))?;
+        for (work, timing) in [
+            ("cut", time(|| Ok(tree.cut(Cut::Count(20))?))?.0),
+            ("order by distance", order(Order::Distance)?),
+            ("order like a list", order(Order::Like(&list))?),
+            ("save", saving),
+            ("read back", time(|| Ok(Saved::read(&json)?))?.0),
+            ("write Newick", writing),
+            ("read Newick", time(|| Ok(Tree::from_newick(&newick)?))?.0),
+        ] {
+            report(&format!("T3 {work}, n = {items}"), &timing, []);
+        }
+    }
+    Ok(())
+}
+
+pub fn components() -> Result<()> {
+    for points in [blobs(20_000, 500, 14), blobs(200, 30_000, 14)] {
+        let cells = points.clone().into();
+        let (timing, ours) = time(|| Ok(cladix::ordination::pca(&cells)?))?;
+        let work = format!("T4 principal components, {} × {}", points.nrows(), points.ncols());
+        // On a wide table scikit-learn approximates.
+        check_and_report(
+            &work,
+            (&timing, &ours.shares),
+            &peers::run(&["components"], Some(&points))?,
+            1e-2,
+        )?;
+    }
+    Ok(())
+}

@@ -1,0 +1,20 @@
+//! Chores behind `cargo xtask`.
+
+mod compare;
+mod fixtures;
+mod tools;
+
+use anyhow::{Result, bail};
+
+const USAGE: &str = "usage: cargo xtask CHORE
+  compare [ROW...] [FILE...]  time cladix beside its peers
+  fixtures                    remake the stored SciPy, scikit-learn and R results";
+
+fn main() -> Result<()> {
+    let args: Vec<String> = std::env::args().skip(1).collect();
+    match args.split_first().map(|(chore, rest)| (chore.as_str(), rest)) {
+        Some(("compare", rows)) => compare::run(rows),
+        Some(("fixtures", [])) => fixtures::run(),
+        _ => bail!(USAGE),
+    }
+}
