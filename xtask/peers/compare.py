@@ -97,7 +97,11 @@ def average_tree() -> tuple[Any, Any]:
 
 @job
 def leaf_order() -> Iterator[Peer]:
-    yield "SciPy", average_tree, lambda x: hierarchy.leaves_list(hierarchy.optimal_leaf_ordering(*x))
+    yield (
+        "SciPy",
+        average_tree,
+        lambda x: hierarchy.leaves_list(hierarchy.optimal_leaf_ordering(*x)),
+    )
 
 
 @job
@@ -120,8 +124,12 @@ def components() -> Iterator[Peer]:
 def subsamples(iterations: str, share: str) -> Iterator[Peer]:
     def loop(x: Any) -> Any:
         random, width = np.random.default_rng(1), x.shape[1]
-        draws = (random.permutation(width)[: round(float(share) * width)] for _ in range(int(iterations)))
-        return np.mean([hierarchy.linkage(x.take(draw, axis=1), "average")[-1, 2] for draw in draws])
+        draws = (
+            random.permutation(width)[: round(float(share) * width)] for _ in range(int(iterations))
+        )
+        return np.mean(
+            [hierarchy.linkage(x.take(draw, axis=1), "average")[-1, 2] for draw in draws]
+        )
 
     yield "SciPy loop", points, loop
 

@@ -40,7 +40,7 @@ shuffled <- lapply(1:21, function(i) {
   tree
 })
 class(shuffled) <- "multiPhylo"
-cut <- trees$average$cut
+together <- outer(trees$average$cut, trees$average$cut, "==")
 square <- as.matrix(apart)
 
 cat(jsonlite::toJSON(digits = NA, auto_unbox = TRUE, na = "null", list(
@@ -50,7 +50,7 @@ cat(jsonlite::toJSON(digits = NA, auto_unbox = TRUE, na = "null", list(
   mixed = paste(capture.output(write.csv(mixed)), collapse = "\n"),
   gower = c(cluster::daisy(mixed, "gower")),
   pcoa = unname(cmdscale(dist(inputs$points, "manhattan"))),
-  dunn = min(square[outer(cut, cut, "!=")]) / max(square[outer(cut, cut, "==")]),
+  dunn = min(square[!together]) / max(square[together]),
   newick = ape::write.tree(shuffled),
   rooted = ape::write.tree(ape::consensus(shuffled, p = 0.5, rooted = TRUE)),
   unrooted = ape::write.tree(ape::consensus(shuffled, p = 0.5, rooted = FALSE)),

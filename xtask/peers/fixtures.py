@@ -82,7 +82,10 @@ def clustering() -> dict[str, Any]:
 def terms() -> dict[str, Any]:
     vectorizer = TfidfVectorizer(token_pattern=r"\w+")
     cells = vectorizer.fit_transform(TEXTS).toarray().T
-    return {"texts": TEXTS, "tfidf": dict(zip(vectorizer.get_feature_names_out(), cells, strict=True))}
+    return {
+        "texts": TEXTS,
+        "tfidf": dict(zip(vectorizer.get_feature_names_out(), cells, strict=True)),
+    }
 
 
 def newick(text: str) -> dict[str, Any]:

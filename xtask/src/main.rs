@@ -2,19 +2,22 @@
 
 mod compare;
 mod fixtures;
+mod fuzz;
 mod tools;
 
 use anyhow::{Result, bail};
 
 const USAGE: &str = "usage: cargo xtask CHORE
   compare [ROW...] [FILE...]  time cladix beside its peers
-  fixtures                    remake the stored SciPy, scikit-learn and R results";
+  fixtures                    remake the stored SciPy, scikit-learn and R results
+  fuzz [ROUNDS] [SEED]        feed the readers mutated files";
 
 fn main() -> Result<()> {
     let args: Vec<String> = std::env::args().skip(1).collect();
     match args.split_first().map(|(chore, rest)| (chore.as_str(), rest)) {
         Some(("compare", rows)) => compare::run(rows),
         Some(("fixtures", [])) => fixtures::run(),
+        Some(("fuzz", rest)) => fuzz::run(rest),
         _ => bail!(USAGE),
     }
 }

@@ -92,7 +92,7 @@ impl Analysis {
                 * if settings.precision == Precision::Single { 4 } else { 8 },
         );
         let faster = points.is_some_and(|(rows, measure)| {
-            job.distances.stored().is_none() && points_are_faster(rows.dim(), measure, job.method)
+            job.distances.stored().is_none() && Points::are_faster(rows, measure, job.method)
         });
         let result = match settings.engine {
             Engine::Points if !has_path => return Err(Failure::NoPathWithoutMatrix(None)),
@@ -146,12 +146,6 @@ impl Analysis {
             (Precision::Single, None) => single(&Narrowed::new(distances)?),
         }
     }
-}
-
-/// Measured on clustered and on uniform points with `cargo xtask compare P8`.
-fn points_are_faster((items, columns): (usize, usize), measure: Measure, method: Method) -> bool {
-    let _ = (measure, method);
-    items > 1000 && columns <= 16
 }
 
 impl Explain for Failure {

@@ -1,6 +1,7 @@
 use ndarray::{Array2, ArrayView2};
 
 use crate::Error;
+use crate::simd::prefetch;
 
 /// One row of a linkage matrix. Of n items, nodes below n are the items and row t makes node n + t.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,21 +69,29 @@ impl Merges {
     /// Numbers the nodes that `links` make, in the order given.
     pub fn from_links(links: &[Link]) -> Result<Self, Error> {
         let items = links.len() + 1;
-        // Each node points towards the root of its tree so far. Small jobs stay off the heap.
-        let (mut small, mut large) = ([0; 64], Vec::new());
-        let above = small.get_mut(..2 * items).unwrap_or_else(|| {
-            large.resize(2 * items, 0);
+        // Each node points towards the root of its tree so far, and knows how many items beyond one it
+        // has. Small jobs stay off the heap.
+        let (mut small, mut large) = ([[0u32; 2]; 64], Vec::new());
+        let nodes = small.get_mut(..2 * items).unwrap_or_else(|| {
+            large.resize(2 * items, [0; 2]);
             &mut large
         });
-        let mut merges: Vec<Merge> = Vec::with_capacity(links.len());
+        let mut merges = Vec::with_capacity(links.len());
         for (row, link) in links.iter().enumerate() {
-            if link.a.max(link.b) >= items {
+            let Some(made) = u32::try_from(items + row).ok().filter(|_| link.a.max(link.b) < items)
+            else {
                 return Err(Error::BadMerge { row, reason: "names an item that does not exist" });
+            };
+            // The items come in no order, so their way up is fetched in two steps ahead of time.
+            if let (Some(near), Some(far)) = (links.get(row + 16), links.get(row + 32)) {
+                let above = |item: usize| nodes.get(item).map_or(0, |node| node[0] as usize);
+                [far.a, far.b, above(near.a), above(near.b)]
+                    .into_iter()
+                    .for_each(|node| prefetch(nodes, node));
             }
-            let [a, b] = [link.a, link.b].map(|item| {
-                let mut node = item;
-                while above[node] != 0 {
-                    node = std::mem::replace(&mut above[node], items + row);
+            let [a, b] = [link.a, link.b].map(|mut node| {
+                while nodes[node][0] != 0 {
+                    node = std::mem::replace(&mut nodes[node][0], made) as usize;
                 }
                 node
             });
@@ -90,10 +99,14 @@ impl Merges {
                 return Err(Error::BadMerge { row, reason: "joins a cluster to itself" });
             }
             check_height(row, link.height)?;
-            (above[a], above[b]) = (items + row, items + row);
-            let size = |node: usize| node.checked_sub(items).map_or(1, |made| merges[made].size);
-            let (height, size) = (link.height + 0.0, size(a) + size(b));
-            merges.push(Merge { left: a.min(b), right: a.max(b), height, size });
+            let more = nodes[a][1] + nodes[b][1] + 1;
+            (nodes[a][0], nodes[b][0], nodes[items + row][1]) = (made, made, more);
+            merges.push(Merge {
+                left: a.min(b),
+                right: a.max(b),
+                height: link.height + 0.0,
+                size: more as usize + 1,
+            });
         }
         Ok(Self(merges))
     }

@@ -20,6 +20,9 @@ const MOST_STEPS: usize = 300;
 
 pub type Vectors = Vec<Vec<f64>>;
 
+/// The matrix times each of some vectors.
+type Product<'a> = dyn Fn(&[Vec<f64>]) -> Result<Vectors, Error> + 'a;
+
 pub struct Axis {
     pub value: f64,
     /// Of unit length with its largest entry positive, or all zeros if the value is not above 0.
@@ -42,11 +45,7 @@ pub fn add_scaled(sum: &mut [f64], factor: f64, vector: &[f64]) {
 }
 
 /// `guesses` may be the answer to a nearby problem.
-pub fn leading(
-    size: usize,
-    guesses: &[Vec<f64>],
-    times: &dyn Fn(&[Vec<f64>]) -> Result<Vectors, Error>,
-) -> Result<[Axis; 2], Error> {
+pub fn leading(size: usize, guesses: &[Vec<f64>], times: &Product) -> Result<[Axis; 2], Error> {
     let scattered = |seed: usize| {
         (0..size).map(|at| (((at + 1) * (seed + 2)) as f64).powf(1.37).sin()).collect()
     };

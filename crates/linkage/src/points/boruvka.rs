@@ -3,13 +3,13 @@
 //! A point's distance to other groups only grows. So it searches again only if its last neighbour has
 //! joined its group, and its last distance is below the best that the group has.
 
-use cladix_core::{UnionFind, parallel};
+use cladix_core::UnionFind;
 
 use super::Log;
 use super::cost::OtherGroup;
 use super::distinct::Distinct;
 use super::index::{Index, NONE};
-use super::search::{Query, TASK};
+use super::search::Query;
 use crate::Error;
 
 pub fn link(Distinct { points, columns, shape, .. }: Distinct, log: &mut Log) -> Result<(), Error> {
@@ -27,35 +27,34 @@ pub fn link(Distinct { points, columns, shape, .. }: Distinct, log: &mut Log) ->
     let mut queries = Vec::new();
     while group_count > 1 {
         let mut best = vec![Query::new(NONE); group_count];
+        let mut scouts = vec![NONE; group_count];
         for (own, &group) in known.iter_mut().zip(&groups) {
             if groups.get(own.nearest as usize).is_none_or(|&other| other == group) {
-                own.nearest = NONE;
+                (own.nearest, scouts[group as usize]) = (NONE, own.cluster);
             } else if own.cost < best[group as usize].cost {
                 best[group as usize] = *own;
             }
         }
         // A group with no edge at all gets one first, from one point, to bound the others' searches.
+        queries.extend(
+            scouts
+                .into_iter()
+                .zip(&best)
+                .filter(|(_, best)| best.nearest == NONE)
+                .map(|(scout, _)| Query::new(scout)),
+        );
         for scouting in [true, false] {
-            let mut scouted = vec![false; if scouting { group_count } else { 0 }];
-            queries.clear();
-            for (own, &group) in known.iter().zip(&groups) {
-                let cost = best[group as usize].cost;
-                if own.nearest == NONE
-                    && own.cost < cost
-                    && (!scouting
-                        || cost.is_infinite()
-                            && !std::mem::replace(&mut scouted[group as usize], true))
-                {
-                    queries.push(Query { cost, ..*own });
-                }
+            if !scouting {
+                let bounded =
+                    known.iter().zip(&groups).map(|(own, &group)| (own, best[group as usize].cost));
+                queries.extend(
+                    bounded
+                        .filter(|&(own, cost)| own.nearest == NONE && own.cost < cost)
+                        .map(|(own, cost)| Query { cost, ..*own }),
+                );
             }
-            let progress = log.record.reporter();
-            parallel::try_share(
-                &mut vec![(); index.threads(queries.len())],
-                queries.chunks_mut(TASK),
-                |(), queries| progress().map(|()| index.nearest(queries)),
-            )?;
-            for &query in &queries {
+            index.nearest_in_parallel(&mut queries, &log.record)?;
+            for query in queries.drain(..) {
                 let best = &mut best[groups[query.cluster as usize] as usize];
                 known[query.cluster as usize] = query;
                 if query.cost < best.cost {

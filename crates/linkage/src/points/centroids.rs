@@ -28,8 +28,8 @@ impl<C: Cost> Clusters for Centroids<C> {
         self.sizes.len()
     }
 
-    fn threads(&self, queries: usize) -> usize {
-        self.index.threads(queries)
+    fn effort(&self) -> usize {
+        self.index.effort()
     }
 
     fn nearest(&self, queries: &mut [Query]) {

@@ -18,21 +18,23 @@ pub struct Distinct {
 }
 
 impl Distinct {
-    pub fn of(points: Array2<f64>, log: &mut Log) -> Result<Self, Error> {
+    /// Unless `merge_equal`, equal rows stay apart.
+    pub fn of(points: Array2<f64>, merge_equal: bool, log: &mut Log) -> Result<Self, Error> {
         let (items, columns) = points.dim();
         let (mut points, _) = points.into_raw_vec_and_offset();
-        let mut sizes = vec![0.0; items];
-        let mut firsts = FxHashMap::with_capacity_and_hasher(items, Default::default());
-        for (row, cells) in
-            bytemuck::cast_slice::<f64, u64>(&points).chunks_exact(columns).enumerate()
-        {
-            let first = *firsts.entry(cells).or_insert(row as u32) as usize;
-            sizes[first] += 1.0;
-            if first != row {
-                log.record.push(first, row, 0.0)?;
+        let mut sizes = vec![1.0; items];
+        if merge_equal {
+            let mut firsts = FxHashMap::with_capacity_and_hasher(items, Default::default());
+            for (row, cells) in
+                bytemuck::cast_slice::<f64, u64>(&points).chunks_exact(columns).enumerate()
+            {
+                let first = *firsts.entry(cells).or_insert(row as u32) as usize;
+                if first != row {
+                    (sizes[first], sizes[row]) = (sizes[first] + 1.0, 0.0);
+                    log.record.push(first, row, 0.0)?;
+                }
             }
         }
-        drop(firsts);
         log.names = (0..items as u32).filter(|&row| sizes[row as usize] > 0.0).collect();
         let shape = arrange(&points, columns, &mut log.names);
         keep_rows(&mut points, columns, &log.names);

@@ -12,7 +12,7 @@ use cladix_core::parallel;
 use super::Log;
 use super::centroids::Centroids;
 use super::cost::Plain;
-use super::search::{Query, TASK};
+use super::search::Query;
 use crate::{Error, Method};
 
 const GONE: u32 = u32::MAX;
@@ -24,12 +24,7 @@ pub fn link(
 ) -> Result<(), Error> {
     let count = sizes.len();
     let mut queries: Vec<_> = (0..count as u32).map(Query::new).collect();
-    let progress = log.record.reporter();
-    parallel::try_share(
-        &mut vec![(); index.threads(count)],
-        queries.chunks_mut(TASK),
-        |(), queries| progress().map(|()| index.nearest(queries)),
-    )?;
+    index.nearest_in_parallel(&mut queries, &log.record)?;
     // The step at which each cluster last changed. An entry holds the step of its search.
     let mut changed = vec![0; count];
     let entry = |query: &Query, step: u32| {

@@ -75,8 +75,8 @@ impl<C: Cost> Clusters for Members<C> {
         self.members.len()
     }
 
-    fn threads(&self, queries: usize) -> usize {
-        self.centroids.threads(8 * queries)
+    fn effort(&self) -> usize {
+        8 * self.centroids.effort()
     }
 
     fn nearest(&self, queries: &mut [Query]) {

@@ -7,6 +7,7 @@ mod boruvka;
 mod centroids;
 mod cost;
 mod distinct;
+mod forecast;
 mod greedy;
 mod index;
 mod members;
@@ -96,7 +97,8 @@ impl Points {
         };
         let euclidean = self.measure.geometry() == Some(Geometry::Euclidean);
         parallel::enter(parallel::threads_for(items * (200 + points.ncols() * items / 100)), || {
-            let distinct = Distinct::of(points, &mut log)?;
+            // Borůvka's rounds join any number of equal rows at once.
+            let distinct = Distinct::of(points, method != Method::Single, &mut log)?;
             match method {
                 Method::Single => boruvka::link(distinct, &mut log)?,
                 Method::Ward => {

@@ -8,7 +8,7 @@ use cladix_core::parallel;
 
 use super::Log;
 use super::index::NONE;
-use super::search::{Query, TASK};
+use super::search::{Query, share_queries};
 use crate::Error;
 
 /// Searches that nothing waits for, for each merge of the round before.
@@ -18,7 +18,8 @@ const SEARCHES_PER_MERGE: usize = 16;
 pub trait Clusters: Sync {
     /// How many there were at first.
     fn count(&self) -> usize;
-    fn threads(&self, queries: usize) -> usize;
+    /// Roughly the cycles that one search takes.
+    fn effort(&self) -> usize;
     fn nearest(&self, queries: &mut [Query]);
     /// Merges `b` into `a`.
     fn merge(&mut self, a: u32, b: u32);
@@ -66,11 +67,8 @@ pub fn link(clusters: &mut impl Clusters, left: usize, log: &mut Log) -> Result<
     let (mut queries, mut allowance) = (Vec::new(), count);
     while count > left {
         graph.take_queries(allowance, &mut queries);
-        let progress = log.record.reporter();
-        let mut team = vec![(); clusters.threads(queries.len())];
-        let task = TASK.min(queries.len().div_ceil(64).next_multiple_of(32));
-        parallel::try_share(&mut team, queries.chunks_mut(task.max(1)), |(), queries| {
-            progress().map(|()| clusters.nearest(queries))
+        share_queries(&mut queries, clusters.effort(), &log.record, |queries| {
+            clusters.nearest(queries)
         })?;
         if let Some(lost) = queries.iter().find(|query| query.nearest == NONE) {
             return Err(Error::BadHeight { row: log.names[lost.cluster as usize] as usize });

@@ -9,13 +9,15 @@ use cladix_core::{parallel, vectorized};
 
 use super::cost::Cost;
 use super::index::{Index, LEAF, NONE};
+use crate::Error;
+use crate::record::Record;
 
 /// From this many columns a group fills four vectors, so that a leaf is fetched less often.
 const WIDE_FROM: usize = 12;
 /// Clusters of a leaf that are compared with a group together.
 const TILE: usize = 4;
-/// Queries that a thread takes at a time.
-pub const TASK: usize = 256;
+/// The most queries that a thread takes at a time.
+const TASK: usize = 256;
 
 /// A cluster, and what it has found so far. Only something cheaper is of interest.
 #[derive(Clone, Copy, Debug)]
@@ -34,10 +36,33 @@ impl Query {
 /// Hears of every cluster within a query's cost: the query's position, the cluster and its cost.
 pub type Found<'a> = &'a mut Vec<(u32, u32, f64)>;
 
+/// Hands `queries` to `search` in tasks that do not depend on the number of threads.
+pub fn share_queries(
+    queries: &mut [Query],
+    effort: usize,
+    record: &Record<f64>,
+    search: impl Fn(&mut [Query]) + Sync,
+) -> Result<(), Error> {
+    let (report, task) =
+        (record.reporter(), queries.len().div_ceil(64).next_multiple_of(32).clamp(1, TASK));
+    let mut team = vec![(); parallel::threads_for(queries.len() * effort)];
+    parallel::try_share(&mut team, queries.chunks_mut(task), |(), queries| {
+        report().map(|()| search(queries))
+    })
+}
+
 impl<C: Cost> Index<C> {
-    /// The threads that so many queries are worth.
-    pub fn threads(&self, queries: usize) -> usize {
-        parallel::threads_for(queries * 400 * self.columns)
+    /// Roughly the cycles that one search takes.
+    pub fn effort(&self) -> usize {
+        400 * self.columns
+    }
+
+    pub fn nearest_in_parallel(
+        &self,
+        queries: &mut [Query],
+        record: &Record<f64>,
+    ) -> Result<(), Error> {
+        share_queries(queries, self.effort(), record, |queries| self.nearest(queries))
     }
 
     /// Lowers each query to its cheapest other cluster. Queries should come in ascending order.
