@@ -27,7 +27,7 @@ Peer = tuple[str, Callable[[], Any], Callable[[Any], Any]]
 JOBS: dict[str, Callable[..., Iterator[Peer]]] = {}
 FOLDER = Path(sys.argv[2])
 RUNS = 3
-ENOUGH_SECONDS = 3.0
+ENOUGH_SECONDS = 5.0
 
 
 def job(function: Callable[..., Iterator[Peer]]) -> Callable[..., Iterator[Peer]]:

@@ -3,13 +3,10 @@
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
-use bytemuck::Pod;
-use memmap2::MmapMut;
+use bytemuck::Zeroable;
 
 use crate::Error;
 
-/// From here a buffer is mapped and asks for huge pages, which fault five times faster.
-const MAP_FROM: u128 = 4 << 20;
 /// Asking the system what is free takes 0.1 ms, so smaller needs are simply tried.
 const ASK_FROM: u128 = 64 << 20;
 
@@ -49,37 +46,47 @@ impl fmt::Display for Bytes {
     }
 }
 
-/// A run of numbers, on the heap or in pages of its own.
-#[derive(Debug)]
-pub struct Buffer<T>(Storage<T>);
-
-#[derive(Debug)]
-enum Storage<T> {
-    Heap(Vec<T>),
-    Mapped(MmapMut),
+/// `count` zeros, or [`Error::OutOfMemory`]. A large vector takes no memory until it is written.
+pub fn zeros<T: Zeroable>(count: u128) -> Result<Vec<T>, Error> {
+    let needed = Bytes::of::<T>(count);
+    needed.check_available()?;
+    let zeros = usize::try_from(count).ok().and_then(|count| bytemuck::try_zeroed_vec(count).ok());
+    Ok(in_huge_pages(zeros.ok_or(Error::OutOfMemory { needed, available: None })?))
 }
 
-impl<T: Pod> Buffer<T> {
-    /// `count` zeros, or [`Error::OutOfMemory`]. A large buffer takes no memory until written.
-    pub fn zeroed(count: u128) -> Result<Self, Error> {
-        let needed = Bytes::of::<T>(count);
-        if needed.0 < MAP_FROM {
-            return Ok(vec![T::zeroed(); count as usize].into());
-        }
-        needed.check_available()?;
-        let pages = usize::try_from(needed.0).ok().and_then(|size| MmapMut::map_anon(size).ok());
-        let pages = pages.ok_or(Error::OutOfMemory { needed, available: None })?;
-        // Only a hint: small pages give the same results.
-        #[cfg(target_os = "linux")]
-        let _ = pages.advise(memmap2::Advice::HugePage);
-        Ok(Self(Storage::Mapped(pages)))
-    }
+/// An empty vector with room for `count` values, for memory that is about to be filled.
+pub fn room<T>(count: usize) -> Vec<T> {
+    in_huge_pages(Vec::with_capacity(count))
+}
 
+/// Asks for huge pages, which fault five times faster and spare a walk down a column many misses.
+#[allow(unsafe_code)]
+fn in_huge_pages<T>(values: Vec<T>) -> Vec<T> {
+    #[cfg(target_os = "linux")]
+    {
+        const HUGE_PAGE: usize = 2 << 20;
+        let start = values.as_ptr().cast::<u8>();
+        let skipped = start.align_offset(HUGE_PAGE);
+        let whole_pages = (values.capacity() * size_of::<T>()).saturating_sub(skipped) / HUGE_PAGE;
+        if whole_pages > 0 {
+            let start = start.wrapping_add(skipped).cast_mut().cast();
+            // SAFETY: the range lies within the vector's allocation, and the advice changes no byte.
+            unsafe { libc::madvise(start, whole_pages * HUGE_PAGE, libc::MADV_HUGEPAGE) };
+        }
+    }
+    values
+}
+
+/// Memory for a matrix, which can be kept for the next one.
+#[derive(Debug)]
+pub struct Buffer<T>(Vec<T>);
+
+impl<T: Zeroable> Buffer<T> {
     /// The first `count` values, whatever they are, after growing the buffer if it is shorter.
     pub fn reuse(&mut self, count: u128) -> Result<&mut [T], Error> {
         if (self.len() as u128) < count {
-            *self = Self::default();
-            *self = Self::zeroed(count)?;
+            self.0 = Vec::new();
+            self.0 = zeros(count)?;
         }
         Ok(&mut self[..count as usize])
     }
@@ -87,32 +94,26 @@ impl<T: Pod> Buffer<T> {
 
 impl<T> Default for Buffer<T> {
     fn default() -> Self {
-        Vec::new().into()
+        Self(Vec::new())
     }
 }
 
 impl<T> From<Vec<T>> for Buffer<T> {
     fn from(values: Vec<T>) -> Self {
-        Self(Storage::Heap(values))
+        Self(values)
     }
 }
 
-impl<T: Pod> Deref for Buffer<T> {
+impl<T> Deref for Buffer<T> {
     type Target = [T];
 
     fn deref(&self) -> &[T] {
-        match &self.0 {
-            Storage::Heap(values) => values,
-            Storage::Mapped(pages) => bytemuck::cast_slice(pages),
-        }
+        &self.0
     }
 }
 
-impl<T: Pod> DerefMut for Buffer<T> {
+impl<T> DerefMut for Buffer<T> {
     fn deref_mut(&mut self) -> &mut [T] {
-        match &mut self.0 {
-            Storage::Heap(values) => values,
-            Storage::Mapped(pages) => bytemuck::cast_slice_mut(pages),
-        }
+        &mut self.0
     }
 }

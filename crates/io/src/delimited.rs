@@ -1,6 +1,7 @@
 //! Splits delimited text into a [`Grid`].
 
-use cladix_core::parallel;
+use cladix_core::simd::*;
+use cladix_core::{parallel, vectorized};
 use csv_core::{ReadRecordResult, ReaderBuilder};
 
 use crate::grid::{Chunk, Grid, Row};
@@ -14,7 +15,7 @@ const ONE_COLUMN: u8 = 0x1f;
 const SAMPLE_LINES: usize = 40;
 const SAMPLE_BYTES: usize = 1 << 17;
 
-pub fn parse(text: &str, separator: Option<u8>) -> Result<Grid, Error> {
+pub fn parse(text: &str, separator: Option<u8>) -> Result<Grid<'_>, Error> {
     if text.len() as u64 > MOST_BYTES {
         return Err(too_large());
     }
@@ -35,10 +36,9 @@ fn detect_separator(text: &str) -> u8 {
             break;
         }
     }
+    let unquoted = sample.replace('"', "_");
     let merit = |&separator: &u8| {
-        let grid = split(&sample, separator)
-            .or_else(|_| split(&sample.replace('"', "_"), separator))
-            .ok()?;
+        let grid = split(&sample, separator).or_else(|_| split(&unquoted, separator)).ok()?;
         let rows = (0..grid.rows.len()).filter(|&row| grid.length(row) > 1);
         let numbers =
             rows.clone().flat_map(|row| grid.cells(row)).filter(|cell| cell::could_be_number(cell));
@@ -60,7 +60,7 @@ fn detect_separator(text: &str) -> u8 {
     best.map_or(ONE_COLUMN, |(_, _, separator)| separator)
 }
 
-fn split(text: &str, separator: u8) -> Result<Grid, Error> {
+fn split(text: &str, separator: u8) -> Result<Grid<'_>, Error> {
     let parts = parallel::map(parallel::threads_for(text.len()), pieces(text), |piece| {
         split_piece(piece, separator)
     });
@@ -84,8 +84,11 @@ fn split(text: &str, separator: u8) -> Result<Grid, Error> {
 }
 
 /// The cells, the rows and the number of lines in `text`.
-fn split_piece(text: &str, separator: u8) -> Result<(Chunk, Vec<Row>, u32), Error> {
+fn split_piece(text: &str, separator: u8) -> Result<(Chunk<'_>, Vec<Row>, u32), Error> {
     let blanks = separator == b' ';
+    if !blanks && memchr::memchr2(b'"', b'#', text.as_bytes()).is_none() {
+        return Ok(split_plain(text, separator));
+    }
     let spaced = (blanks && text.contains('\t')).then(|| text.replace('\t', " "));
     let mut rest = spaced.as_deref().unwrap_or(text);
     let mut reader = ReaderBuilder::new().delimiter(separator).build();
@@ -144,7 +147,66 @@ fn split_piece(text: &str, separator: u8) -> Result<(Chunk, Vec<Row>, u32), Erro
     }
     cells.truncate(written);
     let text = String::from_utf8(cells).expect("only ASCII was removed");
-    Ok((Chunk { text, starts }, rows, line as u32 - 1))
+    Ok((Chunk { text: text.into(), starts, gap: 0 }, rows, line as u32 - 1))
+}
+
+/// [`split_piece`] without copying, for text that has no quotes or comments.
+fn split_plain(text: &str, separator: u8) -> (Chunk<'_>, Vec<Row>, u32) {
+    let bytes = text.as_bytes();
+    let (mut starts, mut rows) = (Vec::with_capacity(bytes.len() / 16), Vec::new());
+    let (mut start, mut line, mut after_gap) = (0, 0, false);
+    while start < bytes.len() {
+        let end = memchr::memchr2(b'\n', b'\r', &bytes[start..])
+            .map_or(bytes.len(), |length| start + length);
+        let (first_cell, empty) = (
+            starts.len(),
+            bytes[start..end].iter().all(|&byte| byte == separator || byte.is_ascii_whitespace()),
+        );
+        line += 1;
+        if !empty {
+            starts.push(start as u32);
+            vectorized!(|simd| push_starts(
+                simd,
+                &bytes[start..],
+                end - start,
+                (start, separator),
+                &mut starts
+            ));
+            rows.push(Row {
+                chunk: 0,
+                first_cell: first_cell as u32,
+                length: (starts.len() - first_cell) as u32,
+                line,
+                after_gap,
+            });
+            starts.push(end as u32 + 1);
+        }
+        (start, after_gap) = (end + 1 + usize::from(bytes[end..].starts_with(b"\r\n")), empty);
+    }
+    (Chunk { text: text.into(), starts, gap: 1 }, rows, line)
+}
+
+/// Notes the place after each separator in the first `length` of `bytes`, which begin at `offset`.
+#[inline(always)]
+fn push_starts<S: Simd>(
+    simd: S,
+    bytes: &[u8],
+    length: usize,
+    (offset, separator): (usize, u8),
+    starts: &mut Vec<u32>,
+) {
+    for at in (0..length).step_by(S::u8s::LEN) {
+        let block = match bytes.get(at..at + S::u8s::LEN) {
+            Some(block) => S::u8s::from_slice(simd, block),
+            None => S::u8s::from_fn(simd, |lane| bytes.get(at + lane).copied().unwrap_or(0)),
+        };
+        let mut found =
+            block.simd_eq(separator).to_bitmask() & u64::MAX >> 64usize.saturating_sub(length - at);
+        while found != 0 {
+            starts.push((offset + at) as u32 + found.trailing_zeros() + 1);
+            found &= found - 1;
+        }
+    }
 }
 
 /// Whether a cell holds a line break and a whole row's worth of separators.

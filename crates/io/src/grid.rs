@@ -2,17 +2,18 @@ use std::borrow::Cow;
 
 /// Rows of text cells, as a delimited file or a spreadsheet has them, without the empty rows.
 #[derive(Default)]
-pub struct Grid {
-    pub chunks: Vec<Chunk>,
+pub struct Grid<'a> {
+    pub chunks: Vec<Chunk<'a>>,
     pub rows: Vec<Row>,
     /// The separator, if the cells came from text.
     pub separator: Option<u8>,
 }
 
-/// The text of many cells, end to end, and where each begins. One more start closes the last.
-pub struct Chunk {
-    pub text: String,
+/// The text of many cells, and where each begins. A cell ends `gap` bytes before the next start.
+pub struct Chunk<'a> {
+    pub text: Cow<'a, str>,
     pub starts: Vec<u32>,
+    pub gap: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -25,7 +26,7 @@ pub struct Row {
     pub after_gap: bool,
 }
 
-impl Grid {
+impl Grid<'_> {
     pub fn length(&self, row: usize) -> usize {
         self.rows[row].length as usize
     }
@@ -42,14 +43,18 @@ impl Grid {
             return "";
         }
         let (chunk, at) = (&self.chunks[row.chunk as usize], row.first_cell as usize + column);
-        trimmed(&chunk.text[chunk.starts[at] as usize..chunk.starts[at + 1] as usize])
+        trimmed(&chunk.text[chunk.starts[at] as usize..(chunk.starts[at + 1] - chunk.gap) as usize])
     }
 
     pub fn cells(
         &self,
         row: usize,
     ) -> impl DoubleEndedIterator<Item = &str> + ExactSizeIterator + Clone {
-        (0..self.length(row)).map(move |column| self.cell(row, column))
+        let Row { chunk, first_cell, length, .. } = self.rows[row];
+        let Chunk { text, starts, gap } = &self.chunks[chunk as usize];
+        let (text, starts) =
+            (&**text, &starts[first_cell as usize..=(first_cell + length) as usize]);
+        starts.windows(2).map(move |two| trimmed(&text[two[0] as usize..(two[1] - gap) as usize]))
     }
 }
 

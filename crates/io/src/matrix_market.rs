@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use cladix_core::sprs::TriMat;
+use cladix_core::memory::room;
+use cladix_core::sprs::{CsMat, TriMat};
 use cladix_core::{Table, parallel};
 
 use crate::source::{line_breaks, pieces};
@@ -23,7 +24,9 @@ fn beside(folder: &Path, names: &[&str]) -> Option<PathBuf> {
 }
 
 pub fn read(text: &str, folder: Option<&Path>, options: &Options) -> Result<Reading, Error> {
-    let matrix = parse(text)?;
+    let matrix = parse(text, options.transpose)?;
+    let (height, width) =
+        if options.transpose { (matrix.cols(), matrix.rows()) } else { matrix.shape() };
     let mut files = Vec::new();
     let mut names = |given: &Option<PathBuf>, usual: &[&str], count: usize| {
         let Some(path) = given.clone().or_else(|| beside(folder?, usual)) else { return Ok(None) };
@@ -35,14 +38,10 @@ pub fn read(text: &str, folder: Option<&Path>, options: &Options) -> Result<Read
         files.push(path);
         Ok::<_, Error>(Some(names))
     };
-    let rows = names(&options.row_names, &["features.tsv", "genes.tsv"], matrix.rows())?;
-    let columns = names(&options.column_names, &["barcodes.tsv"], matrix.cols())?;
-    // Stored the way that the table will end up, it needs no second sorting.
-    let (rows, columns, cells) = match options.transpose {
-        true => (columns, rows, matrix.transpose_view().to_csr::<usize>()),
-        false => (rows, columns, matrix.to_csr()),
-    };
-    let table = Table::new(cells, rows, columns)?;
+    let rows = names(&options.row_names, &["features.tsv", "genes.tsv"], height)?;
+    let columns = names(&options.column_names, &["barcodes.tsv"], width)?;
+    let (rows, columns) = if options.transpose { (columns, rows) } else { (rows, columns) };
+    let table = Table::new(matrix, rows, columns)?;
     let reading = match options.kind {
         Some(kind @ (Kind::Distances | Kind::Similarities)) => {
             Square::by_position(table.cells().dense()?.view(), Some(table.labels().to_vec()))?
@@ -54,7 +53,7 @@ pub fn read(text: &str, folder: Option<&Path>, options: &Options) -> Result<Read
     Ok(Reading { files, ..reading })
 }
 
-fn parse(text: &str) -> Result<TriMat<f64>, Error> {
+fn parse(text: &str, transpose: bool) -> Result<CsMat<f64>, Error> {
     let mut lines = text.split_inclusive('\n');
     let banner = lines.next().unwrap_or_default().to_lowercase();
     let (pattern, mirror) = match banner.split_whitespace().skip(1).collect::<Vec<_>>()[..] {
@@ -106,22 +105,43 @@ fn parse(text: &str) -> Result<TriMat<f64>, Error> {
         ))
         .at(line));
     }
-    let mut matrix = TriMat::with_capacity((height, width), found);
-    for (row, column, value) in parts.into_iter().flatten() {
-        matrix.add_triplet(row as usize, column as usize, value);
-        if mirror && row != column {
-            matrix.add_triplet(column as usize, row as usize, value);
-        }
-    }
-    Ok(matrix)
+    let turned = |&(row, column, value): &Entry| (column, row, value);
+    let entries =
+        parts.iter().flatten().map(|entry| if transpose { turned(entry) } else { *entry });
+    let mirrored = parts.iter().filter(|_| mirror).flatten().filter(|entry| entry.0 != entry.1);
+    let entries =
+        entries.chain(mirrored.map(|entry| if transpose { *entry } else { turned(entry) }));
+    Ok(by_rows(if transpose { (width, height) } else { (height, width) }, entries))
+}
+
+/// A row, a column and a value.
+type Entry = (u32, u32, f64);
+
+/// Files are nearly always in order by rows or by columns, and then a counting sort is enough.
+fn by_rows(shape: (usize, usize), entries: impl Iterator<Item = Entry> + Clone) -> CsMat<f64> {
+    let mut starts = vec![0; shape.0 + 2];
+    entries.clone().for_each(|(row, ..)| starts[row as usize + 2] += 1);
+    (1..starts.len()).for_each(|row| starts[row] += starts[row - 1]);
+    let count = starts.pop().expect("there are starts");
+    let (mut columns, mut values) = (room(count), room(count));
+    columns.resize(count, 0);
+    values.resize(count, 0.0);
+    entries.clone().for_each(|(row, column, value)| {
+        let next = &mut starts[row as usize + 1];
+        (columns[*next], values[*next]) = (column as usize, value);
+        *next += 1;
+    });
+    CsMat::try_new(shape, starts, columns, values).unwrap_or_else(|_| {
+        let mut triplets = TriMat::with_capacity(shape, count);
+        entries.for_each(|(row, column, value)| {
+            triplets.add_triplet(row as usize, column as usize, value)
+        });
+        triplets.to_csr()
+    })
 }
 
 /// Takes one line and the blanks after it off `rest`. Rows and columns come out counted from 0.
-fn entry(
-    rest: &mut &[u8],
-    (height, width): (usize, usize),
-    pattern: bool,
-) -> Option<(u32, u32, f64)> {
+fn entry(rest: &mut &[u8], (height, width): (usize, usize), pattern: bool) -> Option<Entry> {
     let skip_blanks = |rest: &mut &[u8]| {
         while let [b' ' | b'\t', after @ ..] = *rest {
             *rest = after;

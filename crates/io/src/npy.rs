@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use cladix_core::memory::{Buffer, Bytes};
+use cladix_core::memory::{Bytes, zeros};
 use cladix_core::{Merges, Table, numbered, pair_count};
 use ndarray::{Array2, ArrayViewD, ShapeBuilder};
 use ndarray_npy::WriteNpyExt;
@@ -27,7 +27,7 @@ pub fn read(bytes: &[u8], options: &Options) -> Result<Reading, Error> {
     let (header, size, data) = split(bytes)?;
     let count = data.len() / size;
     let array = |shape: (usize, usize)| {
-        let mut cells = vec![0.0; count];
+        let mut cells = zeros(count as u128)?;
         convert(&header, data, &mut cells)?;
         Ok::<_, Error>(
             Array2::from_shape_vec(shape.set_f(header.layout.is_fortran()), cells)
@@ -46,7 +46,7 @@ pub fn read(bytes: &[u8], options: &Options) -> Result<Reading, Error> {
             )));
         }
         (&[_], Some(kind @ (Kind::Distances | Kind::Similarities))) => {
-            let mut values = Buffer::zeroed(count as u128)?;
+            let mut values = zeros(count as u128)?;
             convert(&header, data, &mut values)?;
             if kind == Kind::Similarities {
                 let own =

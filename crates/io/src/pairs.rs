@@ -11,7 +11,7 @@ use crate::sheet::Sheet;
 use crate::square::Square;
 
 pub struct Pairs<'a> {
-    sheet: &'a Sheet,
+    sheet: &'a Sheet<'a>,
     top: usize,
     labels: Vec<String>,
     /// The two items of each row.

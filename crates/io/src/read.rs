@@ -111,8 +111,14 @@ pub fn read_annotations(
     let options = Options { encoding, label: Some("1".into()), ..Options::default() };
     let attempt = || {
         let bytes = decompress(load(path)?)?;
-        let grid = workbook(&bytes, &options)
-            .unwrap_or_else(|| delimited::parse(&decode(&bytes, &options)?, None))?;
+        let text;
+        let grid = match workbook(&bytes, &options) {
+            Some(grid) => grid?,
+            None => {
+                text = decode(&bytes, &options)?;
+                delimited::parse(&text, None)?
+            }
+        };
         let items = Items::new(rectangular(Sheet::new(grid, &options)?)?, true, &options)?;
         Ok((
             items.labels().unwrap_or_default(),
@@ -162,8 +168,6 @@ fn interpret(bytes: Vec<u8>, folder: Option<&Path>, options: &Options) -> Result
         return Ok(Content::Texts { labels, documents }.into());
     }
     let grid = delimited::parse(&text, options.separator)?;
-    drop(text);
-    drop(bytes);
     from_grid(grid, options)
 }
 
@@ -189,7 +193,7 @@ fn is_newick(text: &str) -> bool {
 }
 
 #[cfg_attr(not(feature = "xlsx"), allow(unused_variables))]
-fn workbook(bytes: &[u8], options: &Options) -> Option<Result<Grid, Error>> {
+fn workbook(bytes: &[u8], options: &Options) -> Option<Result<Grid<'static>, Error>> {
     let (zip, compound_file) = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0");
     (bytes.starts_with(zip) || bytes.starts_with(compound_file)).then(|| {
         #[cfg(feature = "xlsx")]

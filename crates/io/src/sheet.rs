@@ -1,6 +1,6 @@
 //! Finds the table in a grid: without titles, footnotes and empty columns, with its numbers read.
 
-use cladix_core::memory::Bytes;
+use cladix_core::memory::zeros;
 use cladix_core::parallel;
 use ndarray::{Array2, Axis};
 
@@ -15,8 +15,8 @@ const SAMPLE_CELLS: usize = 20_000;
 const TEXT: u64 = f64::NAN.to_bits() | 1;
 
 /// A rectangle of cells, known both as text and as numbers.
-pub struct Sheet {
-    grid: Grid,
+pub struct Sheet<'a> {
+    grid: Grid<'a>,
     /// The rows and columns of the grid that count, and how far each row is shifted right.
     rows: Vec<(usize, usize)>,
     columns: Vec<usize>,
@@ -33,8 +33,8 @@ pub fn is_text(number: f64) -> bool {
     number.to_bits() == TEXT
 }
 
-impl Sheet {
-    pub fn new(grid: Grid, options: &Options) -> Result<Self, Error> {
+impl<'a> Sheet<'a> {
+    pub fn new(grid: Grid<'a>, options: &Options) -> Result<Self, Error> {
         if grid.rows.is_empty() {
             return Err(Error::invalid("there is nothing in it"));
         }
@@ -185,18 +185,31 @@ impl Sheet {
 
     fn parse(&self, notation: Notation) -> Result<Array2<f64>, Error> {
         let shape = (self.rows.len(), self.columns.len());
-        Bytes::of::<f64>(shape.0 as u128 * shape.1 as u128).check_available()?;
-        let mut numbers = vec![0.0; shape.0 * shape.1];
+        let mut numbers = zeros(shape.0 as u128 * shape.1 as u128)?;
         let task_rows = 16_384usize.div_ceil(shape.1.max(1));
         let threads = parallel::threads_for(40 * numbers.len());
         let tasks = (0..).step_by(task_rows).zip(numbers.chunks_mut(task_rows * shape.1.max(1)));
+        let value = |text: &str| {
+            cell::number(text, notation).unwrap_or_else(|| {
+                if cell::is_missing(text) { f64::NAN } else { f64::from_bits(TEXT) }
+            })
+        };
         parallel::for_each(threads, tasks, |(first, rows)| {
             for (row, numbers) in (first..).zip(rows.chunks_mut(shape.1)) {
-                for (column, number) in numbers.iter_mut().enumerate() {
-                    let text = self.raw(row, column);
-                    let other =
-                        || if cell::is_missing(text) { f64::NAN } else { f64::from_bits(TEXT) };
-                    *number = cell::number(text, notation).unwrap_or_else(other);
+                let (own, shift) = self.rows[row];
+                if shift == 0
+                    && self.grid.length(own) == shape.1
+                    && self.columns[shape.1 - 1] < shape.1
+                {
+                    numbers
+                        .iter_mut()
+                        .zip(self.grid.cells(own))
+                        .for_each(|(number, text)| *number = value(text));
+                } else {
+                    numbers
+                        .iter_mut()
+                        .enumerate()
+                        .for_each(|(column, number)| *number = value(self.raw(row, column)));
                 }
             }
         });

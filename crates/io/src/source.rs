@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::Read;
 use std::path::Path;
 
-use cladix_core::memory::Bytes;
+use cladix_core::memory::{Bytes, zeros};
 use encoding_rs::{Encoding, UTF_8};
 use flate2::read::MultiGzDecoder;
 
@@ -27,8 +27,10 @@ pub fn load(path: &Path) -> Result<Vec<u8>, Error> {
     {
         return Err(too_large());
     }
-    Bytes(metadata.len().into()).check_available()?;
-    Ok(std::fs::read(path)?)
+    let mut bytes = zeros(u128::from(metadata.len()) + 1)?;
+    bytes.clear();
+    std::fs::File::open(path)?.read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 /// Undoes gzip, if the bytes begin as gzip does.

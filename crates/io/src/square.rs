@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use cladix_core::memory::Buffer;
+use cladix_core::memory::zeros;
 use cladix_core::{Condensed, Explain, Names, numbered, pair_count, split_rows};
 use ndarray::{Array2, ArrayView2, CowArray, Ix2, s};
 
@@ -256,7 +256,7 @@ impl<'a> Square<'a> {
             (false, true) => (cells, cells),
             _ => (cells, cells.t()),
         };
-        let mut values = Buffer::zeroed(pair_count(items))?;
+        let mut values = zeros(pair_count(items))?;
         let mut rows = split_rows(&mut values, items);
         for (i, j) in pairs(items) {
             let (above, below) = (upper[[i, j]], lower[[i, j]]);
@@ -287,7 +287,7 @@ impl<'a> Square<'a> {
     }
 }
 
-pub fn distances(values: Buffer<f64>, labels: Vec<String>) -> Result<Content, Error> {
+pub fn distances(values: Vec<f64>, labels: Vec<String>) -> Result<Content, Error> {
     let matrix = Condensed::new(values)
         .map_err(|error| Error::invalid(error.explain(Names::new(&labels, &[]))))?;
     Ok(Content::Distances { matrix, labels })

@@ -10,8 +10,8 @@ use crate::sheet::{Sheet, is_text};
 use crate::{Content, Error, Options, Reading, TextColumns, cell};
 
 /// A sheet with its items in rows.
-pub struct Items {
-    sheet: Sheet,
+pub struct Items<'a> {
+    sheet: Sheet<'a>,
     /// The first row of data.
     top: usize,
     pub names: Vec<String>,
@@ -27,8 +27,8 @@ struct Census {
     infinite: bool,
 }
 
-impl Items {
-    pub fn new(mut sheet: Sheet, has_header: bool, options: &Options) -> Result<Self, Error> {
+impl<'a> Items<'a> {
+    pub fn new(mut sheet: Sheet<'a>, has_header: bool, options: &Options) -> Result<Self, Error> {
         let mut top = usize::from(has_header);
         if sheet.height() <= top {
             return Err(Error::invalid("there is a header but no rows"));
@@ -179,14 +179,20 @@ impl Items {
     }
 
     fn census(&self) -> Vec<Census> {
-        let mut census = vec![Census::default(); self.names.len()];
+        let (mut census, mut whole_rows) = (vec![Census::default(); self.names.len()], 0);
         for row in self.sheet.numbers.slice(s![self.top.., ..]).rows() {
+            // Whole rows of numbers are the usual case, and need counting only once.
+            if row.fold(true, |finite, cell| finite & cell.is_finite()) {
+                whole_rows += 1;
+                continue;
+            }
             for (census, &cell) in census.iter_mut().zip(row) {
                 census.numbers += usize::from(!cell.is_nan());
                 census.texts += usize::from(is_text(cell));
                 census.infinite |= cell.is_infinite();
             }
         }
+        census.iter_mut().for_each(|census| census.numbers += whole_rows);
         census
     }
 
@@ -254,6 +260,9 @@ fn keep(numbers: Array2<f64>, top: usize, columns: &[usize]) -> Array2<f64> {
     let (shape, width) = ((numbers.nrows() - top, columns.len()), numbers.ncols());
     if !numbers.is_standard_layout() {
         return Array2::from_shape_fn(shape, |(row, at)| numbers[[top + row, columns[at]]]);
+    }
+    if columns.len() == width {
+        return numbers.slice_move(s![top.., ..]);
     }
     let (mut cells, _) = numbers.into_raw_vec_and_offset();
     for row in 0..shape.0 {

@@ -10,7 +10,7 @@ use crate::error::quoted;
 use crate::grid::{Chunk, Grid, Row};
 use crate::{Error, Options, columns};
 
-pub fn read(bytes: &[u8], options: &Options) -> Result<Grid, Error> {
+pub fn read(bytes: &[u8], options: &Options) -> Result<Grid<'static>, Error> {
     let unreadable =
         |error| Error::invalid(format!("this is not a workbook that can be read: {error}"));
     let mut workbook =
@@ -43,7 +43,7 @@ pub fn read(bytes: &[u8], options: &Options) -> Result<Grid, Error> {
     }
 }
 
-fn grid(cells: &Range<Data>) -> Result<Grid, Error> {
+fn grid(cells: &Range<Data>) -> Result<Grid<'static>, Error> {
     let (mut text, mut starts, mut rows, mut after_gap) =
         (String::new(), vec![0], Vec::new(), false);
     for (line, cells) in (cells.start().map_or(1, |(top, _)| top + 1)..).zip(cells.rows()) {
@@ -73,5 +73,5 @@ fn grid(cells: &Range<Data>) -> Result<Grid, Error> {
         }
         after_gap = empty;
     }
-    Ok(Grid { chunks: vec![Chunk { text, starts }], rows, separator: None })
+    Ok(Grid { chunks: vec![Chunk { text: text.into(), starts, gap: 0 }], rows, separator: None })
 }

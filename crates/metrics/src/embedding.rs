@@ -50,8 +50,9 @@ impl Embedding {
     /// The measure has no [`Geometry`] or is undefined for a row, or a cell is NaN or infinite.
     pub fn new<T: Float>(rows: ArrayView2<T>, measure: Measure) -> Result<Self, Error> {
         measure.geometry().ok_or(Error::Unsupported { measure, what: "a search in space" })?;
-        let Prepared { cells: mut points, form, .. } =
-            Prepared::new(rows, measure, Options::default())?;
+        let mut prepared = Prepared::new(rows, measure, Options::default())?;
+        prepared.take_copy();
+        let (mut points, form) = (prepared.cells.into_owned(), prepared.form);
         // Between numbers within a factor of two the subtraction is exact (Sterbenz). Any other column
         // already reaches about as close to the origin as it is long.
         let mut origin = points.row(0).to_owned();

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use cladix_core::memory::Buffer;
+use cladix_core::memory::zeros;
 use cladix_core::simd::*;
 use cladix_core::{Error, Float, parallel};
 
@@ -21,7 +21,7 @@ const DEPTH: usize = 128;
 
 #[derive(Debug)]
 pub struct Panels<T> {
-    cells: Buffer<T>,
+    cells: Vec<T>,
     /// Where the first whole cache line of `cells` begins.
     start: usize,
     rows: usize,
@@ -38,7 +38,7 @@ impl<T: Float> Panels<T> {
         row: impl Fn(usize, &mut [T]) + Sync,
     ) -> Result<Self, Error> {
         let (columns, length) = (weights.len(), rows.next_multiple_of(Self::WIDTH) * weights.len());
-        let mut cells = Buffer::<T>::zeroed((length + MAX_LANES) as u128)?;
+        let mut cells = zeros::<T>((length + MAX_LANES) as u128)?;
         let start = cells.as_ptr().align_offset(64).min(MAX_LANES);
         let panels = cells[start..][..length].chunks_mut(Self::WIDTH * columns).enumerate();
         let mut team = vec![vec![T::zero(); TILE_ROWS * columns]; parallel::threads_for(length)];
@@ -115,22 +115,25 @@ impl<T: Float> Panels<T> {
     ) {
         let (columns, lanes) = (self.columns(), lanes::<T, S>());
         let strip = VECTORS * lanes;
-        let zeros = [[[splat(simd, T::zero()); N]; VECTORS]; TILE_ROWS];
+        let empty = [[[splat(simd, T::zero()); N]; VECTORS]; TILE_ROWS];
         let tops = (first / TILE_ROWS * TILE_ROWS..first + out.len()).step_by(TILE_ROWS);
         // Long rows go by in parts, between which the sums rest here. Short ones go by several
         // strips at once, so that each output row is written in long runs.
-        let mut resting = vec![zeros; if columns > DEPTH { tops.len() } else { 0 }];
+        let mut resting = vec![empty; if columns > DEPTH { tops.len() } else { 0 }];
         let band = if columns > DEPTH { strip } else { DEPTH / columns * Self::WIDTH };
         for band_start in (others.start / strip * strip..others.end).step_by(band) {
             for part in (0..columns).step_by(DEPTH) {
                 let part = part..columns.min(part + DEPTH);
                 for (group, top) in tops.clone().enumerate() {
+                    if columns > DEPTH {
+                        self.fetch_share(band_start, part.end, (group, tops.len()));
+                    }
                     let wanted = top.max(first) - first..out.len().min(top + TILE_ROWS - first);
                     let longest =
                         out[wanted.clone()].iter().map(|row| row.len()).max().unwrap_or(0);
                     let from = band_start.max((others.end - longest) / strip * strip);
                     for left in (from..others.end.min(band_start + band)).step_by(strip) {
-                        let sums = if part.start == 0 { zeros } else { resting[group] };
+                        let sums = if part.start == 0 { empty } else { resting[group] };
                         let sums = self.tile(simd, &kernel, (top, left), part.clone(), sums);
                         if part.end < columns {
                             resting[group] = sums;
@@ -149,6 +152,16 @@ impl<T: Float> Panels<T> {
                     }
                 }
             }
+        }
+    }
+
+    /// Fetches one of so many shares of what follows a `column` of the panel that holds `row`.
+    #[inline(always)]
+    fn fetch_share(&self, row: usize, column: usize, (share, shares): (usize, usize)) {
+        let next = self.start + (row / Self::WIDTH * self.columns() + column) * Self::WIDTH;
+        let lines = DEPTH * PANEL_BYTES / 64;
+        for line in share * lines / shares..(share + 1) * lines / shares {
+            prefetch(&self.cells, next + line * 64 / size_of::<T>());
         }
     }
 

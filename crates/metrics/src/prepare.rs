@@ -1,8 +1,9 @@
 //! Reduces each measure to a transform of the rows and one of a few forms.
 
+use cladix_core::memory::room;
 use cladix_core::simd::sums;
-use cladix_core::{Float, parallel};
-use ndarray::{Array2, ArrayView2, Axis};
+use cladix_core::{Float, parallel, vectorized};
+use ndarray::{Array2, ArrayView2, Axis, CowArray, Ix2};
 
 use crate::whiten::whiten;
 use crate::{Error, Measure, Note, Options, Scaling};
@@ -32,40 +33,44 @@ pub enum Form {
 
 const EUCLIDEAN: Form = Form::Squares { root: true, times: 1.0 };
 
-pub struct Prepared {
+pub struct Prepared<'a> {
     /// In standard layout, with only the columns that have a weight.
-    pub cells: Array2<f64>,
+    pub cells: CowArray<'a, f64, Ix2>,
     pub weights: Vec<f64>,
     pub form: Form,
     pub pairwise: bool,
     pub notes: Vec<Note>,
 }
 
-impl Prepared {
+impl<'a> Prepared<'a> {
     pub fn new<Cell: Float>(
-        rows: ArrayView2<Cell>,
+        rows: ArrayView2<'a, Cell>,
         measure: Measure,
         options: Options,
     ) -> Result<Self, Error> {
-        let cells = match rows.as_slice() {
-            Some(_) => rows.mapv(Cell::widen),
-            None => Array2::from_shape_fn(rows.dim(), |place| rows[place].widen()),
+        let doubles = rows.to_slice().filter(|_| size_of::<Cell>() == 8).map(bytemuck::cast_slice);
+        let cells = match doubles {
+            Some(cells) => {
+                ArrayView2::from_shape(rows.dim(), cells).expect("the same shape").into()
+            }
+            None => Array2::from_shape_fn(rows.dim(), |place| rows[place].widen()).into(),
         };
         Self::from_cells(cells, Cell::epsilon().widen(), measure, options)
     }
 
     /// `precision` is the relative rounding error that the cells came with.
     fn from_cells(
-        cells: Array2<f64>,
+        cells: CowArray<'a, f64, Ix2>,
         precision: f64,
         measure: Measure,
         options: Options,
     ) -> Result<Self, Error> {
         use Measure::*;
         let pairwise = options.pairwise || measure == Gower;
-        let weights = check(&cells, measure, options, pairwise)?;
+        let weights = check(cells.view(), measure, options, pairwise)?;
         let mut own = Self { cells, weights, form: EUCLIDEAN, pairwise, notes: Vec::new() };
         if matches!(measure, SEuclidean | BurrowsDelta | EderDelta | CosineDelta) {
+            own.take_copy();
             own.notes.extend(Scaling::Z.columns(own.cells.view_mut()));
         }
         let count = own.weights.len();
@@ -85,7 +90,9 @@ impl Prepared {
             Canberra => Form::Canberra,
             BrayCurtis => Form::BrayCurtis,
             Mahalanobis => {
-                own.notes.extend(whiten(&mut own.cells, precision));
+                let (whitened, note) = whiten(own.cells.view(), precision);
+                own.cells = whitened.into();
+                own.notes.extend(note);
                 own.weights.truncate(own.cells.ncols());
                 EUCLIDEAN
             }
@@ -105,7 +112,7 @@ impl Prepared {
         };
         if own.weights.contains(&0.0) {
             let kept: Vec<_> = (0..count).filter(|&column| own.weights[column] > 0.0).collect();
-            own.cells = own.cells.select(Axis(1), &kept).as_standard_layout().into_owned();
+            own.cells = own.cells.select(Axis(1), &kept).as_standard_layout().into_owned().into();
             own.weights.retain(|&weight| weight > 0.0);
         }
         Ok(own)
@@ -154,10 +161,21 @@ impl Prepared {
         Ok(T::of(largest).factor_towards((T::MAX_EXPONENT - terms - 8) / power))
     }
 
+    /// Makes the cells our own before they are changed, in faster memory than a plain copy would get.
+    pub fn take_copy(&mut self) {
+        if self.cells.is_view() {
+            let mut copy = room(self.cells.len());
+            copy.extend_from_slice(self.cells.as_slice().expect("the layout is standard"));
+            self.cells =
+                Array2::from_shape_vec(self.cells.dim(), copy).expect("the same shape").into();
+        }
+    }
+
     fn for_each_row(
         &mut self,
         change: impl Fn(usize, &mut [f64], &[f64]) -> Result<(), Error> + Sync,
     ) -> Result<(), Error> {
+        self.take_copy();
         let (columns, weights) = (self.cells.ncols(), &self.weights);
         let cells = self.cells.as_slice_mut().expect("the layout is standard");
         let mut team = vec![(); parallel::threads_for(4 * cells.len())];
@@ -200,7 +218,7 @@ impl Prepared {
             if length == 0.0 {
                 return Err(Error::UndefinedRow { row, measure, reason });
             }
-            cells.iter_mut().for_each(|cell| *cell /= length);
+            vectorized!(|_| cells.iter_mut().for_each(|cell| *cell /= length));
             Ok(())
         })?;
         Ok(if pairwise {
@@ -247,7 +265,7 @@ impl Prepared {
             let (east, front) = cells[1].to_radians().sin_cos();
             points.push([out * front, out * east, up]);
         }
-        (self.cells, self.weights) = (points.into(), vec![1.0; 3]);
+        (self.cells, self.weights) = (Array2::from(points).into(), vec![1.0; 3]);
         Ok(Form::Haversine)
     }
 }
@@ -264,7 +282,7 @@ pub fn column_weight(measure: Measure, column: usize, count: usize) -> f64 {
 
 /// Checks the cells and options, and returns the weights.
 fn check(
-    cells: &Array2<f64>,
+    cells: ArrayView2<f64>,
     measure: Measure,
     options: Options,
     pairwise: bool,
@@ -287,7 +305,8 @@ fn check(
         return Err(Error::NoColumns);
     }
     let is_bad = |cell: f64| cell.is_infinite() | (cell.is_nan() & !pairwise);
-    if cells.fold(false, |any, &cell| any | is_bad(cell)) {
+    let all = cells.as_slice().expect("the layout is standard");
+    if vectorized!(|_| all.iter().fold(0u64, |bad, &cell| bad | u64::from(is_bad(cell)))) != 0 {
         let ((row, column), &value) =
             cells.indexed_iter().find(|(_, cell)| is_bad(**cell)).expect("seen");
         return Err(Error::BadCell { row, column, value, must: "a finite number" });
@@ -299,12 +318,17 @@ fn check(
 pub fn largest(cells: &[f64]) -> f64 {
     // Magnitudes sort as their bits do, and an integer maximum vectorises.
     let bits = |cell: &f64| if cell.is_nan() { 0 } else { cell.abs().to_bits() };
-    f64::from_bits(cladix_core::vectorized!(|_| cells.iter().map(bits).fold(0, u64::max)))
+    f64::from_bits(vectorized!(|_| cells.iter().map(bits).fold(0, u64::max)))
 }
 
 /// The weighted sum of `term` over the cells that are not NaN.
 fn sum(cells: &[f64], weights: &[f64], term: impl Fn(f64) -> f64) -> f64 {
-    sums(cells, weights, |cell, weight| [if cell.is_nan() { 0.0 } else { term(cell) * weight }])[0]
+    vectorized!(|_| sums(
+        cells,
+        weights,
+        #[inline(always)]
+        |cell, weight| [if cell.is_nan() { 0.0 } else { term(cell) * weight }]
+    )[0])
 }
 
 /// Replaces each cell by its rank, or by the mean rank of the cells that equal it.

@@ -6,6 +6,7 @@
 
 use std::ops::Range;
 
+use cladix_core::memory::{room, zeros};
 use cladix_core::sprs::{CsMat, CsMatView, CsVecView};
 use cladix_core::{Distances, Float};
 use ndarray::Array2;
@@ -68,7 +69,7 @@ impl SparseDistances {
     pub fn new(rows: CsMatView<f64>, measure: Measure) -> Result<Self, Error> {
         let squares = Self::sums_squares(measure)
             .ok_or(Error::Unsupported { measure, what: "sparse rows" })?;
-        let mut rows = rows.to_csr();
+        let mut rows = if rows.is_csr() { copy_of(rows) } else { rows.to_csr() };
         let (items, columns) = rows.shape();
         if let Some((&value, (row, column))) = rows.iter().find(|(value, _)| !value.is_finite()) {
             return Err(Error::BadCell { row, column, value, must: "a finite number" });
@@ -92,8 +93,12 @@ impl SparseDistances {
             if dense { width - 1 } else { 0 }
         });
         let places: Vec<_> = places.collect();
-        let (mut dense, mut alone) = (Array2::zeros((items, width)), vec![0.0; items]);
-        let (mut starts, mut indices, mut values) = (vec![0], Vec::new(), Vec::new());
+        let (mut dense, mut alone) = (
+            Array2::from_shape_vec((items, width), zeros((items * width) as u128)?)
+                .expect("the length fits"),
+            vec![0.0; items],
+        );
+        let (mut starts, mut indices, mut values) = (vec![0], room(rows.nnz()), room(rows.nnz()));
         for (row, cells) in rows.outer_iterator().enumerate() {
             for (column, &value) in cells.iter() {
                 if places[column] > 0 {
@@ -121,8 +126,8 @@ impl SparseDistances {
         let difference = &self.row(i) - &self.row(j);
         let shift = self.means[i] - self.means[j];
         let term = |cell: &f64| if self.squares { (cell - shift).powi(2) } else { cell.abs() };
-        let zeros = (difference.dim() - difference.nnz()) as f64;
-        difference.data().iter().map(term).sum::<f64>() + zeros * term(&0.0)
+        let absent = (difference.dim() - difference.nnz()) as f64;
+        difference.data().iter().map(term).sum::<f64>() + absent * term(&0.0)
     }
 
     fn finish(&self, sum: f64, i: usize, j: usize) -> f64 {
@@ -184,6 +189,13 @@ impl<T: Float> Distances<T> for SparseDistances {
     }
 }
 
+fn copy_of(rows: CsMatView<f64>) -> CsMat<f64> {
+    let (mut indices, mut values) = (room(rows.nnz()), room(rows.nnz()));
+    indices.extend_from_slice(rows.indices());
+    values.extend_from_slice(rows.data());
+    CsMat::new(rows.shape(), rows.proper_indptr().into_owned(), indices, values)
+}
+
 /// Changes the cells so that the plain sum gives the measure. Returns the power of two that the
 /// distances must be divided by.
 fn transform(rows: &mut CsMat<f64>, measure: Measure) -> Result<f64, Error> {
@@ -239,10 +251,10 @@ fn transform(rows: &mut CsMat<f64>, measure: Measure) -> Result<f64, Error> {
 
 /// The length, after centring, of a vector of `count` values that is zero but for `cells`.
 fn centred_length(cells: &[f64], count: usize) -> f64 {
-    let zeros = (count - cells.len()) as f64;
+    let absent = (count - cells.len()) as f64;
     // Measuring from one of the values makes a constant vector exactly zero.
-    let origin = if zeros > 0.0 { 0.0 } else { cells.first().copied().unwrap_or(0.0) };
+    let origin = if absent > 0.0 { 0.0 } else { cells.first().copied().unwrap_or(0.0) };
     let mean = cells.iter().map(|cell| cell - origin).sum::<f64>() / count as f64;
-    (cells.iter().map(|cell| (cell - origin - mean).powi(2)).sum::<f64>() + zeros * mean * mean)
+    (cells.iter().map(|cell| (cell - origin - mean).powi(2)).sum::<f64>() + absent * mean * mean)
         .sqrt()
 }

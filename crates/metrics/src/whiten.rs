@@ -3,7 +3,7 @@
 //! the digits, and drops each column that the earlier ones explain.
 
 use cladix_core::parallel;
-use ndarray::{Array2, Axis};
+use ndarray::{Array2, ArrayView2, Axis};
 
 use crate::prepare::largest;
 use crate::{Note, Scaling};
@@ -12,8 +12,8 @@ use crate::{Note, Scaling};
 /// more than ten digits, and whitening would blow their rounding up into a dimension.
 const LEAST_SHARE: f64 = 1e-8;
 
-/// Replaces `cells`, which carry a relative rounding error of `precision`, by whitened rows.
-pub fn whiten(cells: &mut Array2<f64>, precision: f64) -> Option<Note> {
+/// The whitened rows of `cells`, which carry a relative rounding error of `precision`.
+pub fn whiten(cells: ArrayView2<f64>, precision: f64) -> (Array2<f64>, Option<Note>) {
     let (rows, columns) = cells.dim();
     let mut basis = cells.t().as_standard_layout().into_owned();
     let magnitudes = |basis: &Array2<f64>| {
@@ -40,8 +40,8 @@ pub fn whiten(cells: &mut Array2<f64>, precision: f64) -> Option<Note> {
             });
         }
     }
-    *cells = Array2::from_shape_fn((rows, kept.len().max(1)), |(row, at)| {
+    let whitened = Array2::from_shape_fn((rows, kept.len().max(1)), |(row, at)| {
         kept.get(at).map_or(0.0, |&column| basis[[column, row]])
     });
-    (kept.len() < columns).then_some(Note::LowRank { rank: kept.len(), columns })
+    (whitened, (kept.len() < columns).then_some(Note::LowRank { rank: kept.len(), columns }))
 }

@@ -1,7 +1,9 @@
 //! A table with centred columns, as an operator. Sparse cells stay sparse.
 
+use std::borrow::Cow;
+
 use cladix_core::{Cells, Float, parallel};
-use ndarray::{Array2, Axis};
+use ndarray::{Array2, Axis, Zip};
 
 use crate::Error;
 use crate::eigen::{Vectors, add_scaled, dot};
@@ -11,9 +13,9 @@ pub const SHARES: usize = 8;
 /// With up to this many columns, forming the covariance costs less than the passes that it saves.
 const FEW_COLUMNS: usize = 200;
 
-pub struct Centred {
-    cells: Cells,
-    /// What is still to be taken off each column: its mean if the cells are sparse.
+pub struct Centred<'a> {
+    cells: Cow<'a, Cells>,
+    /// What is still to be taken off each column.
     means: Vec<f64>,
     covariance: Option<Array2<f64>>,
     /// The power of two that the cells were multiplied by.
@@ -22,9 +24,61 @@ pub struct Centred {
     pub variances: Vec<f64>,
 }
 
-impl Centred {
-    pub fn new(cells: &Cells) -> Result<Self, Error> {
+impl<'a> Centred<'a> {
+    pub fn new(cells: &'a Cells) -> Result<Self, Error> {
         let (items, width) = cells.shape();
+        if items == 0 {
+            return Err(cladix_core::Error::NoItems.into());
+        }
+        let mut own = Self::as_given(Cow::Borrowed(cells), 1.0);
+        // Taking the means off afterwards costs no more than four digits, and saves a copy.
+        let near_origin = own
+            .means
+            .iter()
+            .zip(&own.variances)
+            .all(|(mean, variance)| mean * mean <= 1e4 * variance);
+        let usable = match cells {
+            Cells::Dense(cells) => cells.is_standard_layout(),
+            #[cfg(feature = "sparse")]
+            Cells::Sparse(cells) => cells.is_csr(),
+            _ => false,
+        };
+        if !usable || !near_origin || !(1e-100..1e100).contains(&own.variances.iter().sum::<f64>())
+        {
+            own = Self::moved(cells)?;
+        }
+        if let (Cells::Dense(cells), true) = (&*own.cells, width <= FEW_COLUMNS.min(items)) {
+            let means = ndarray::aview1(&own.means).insert_axis(Axis(0));
+            own.covariance = Some(cells.t().dot(cells) / items as f64 - means.t().dot(&means));
+        }
+        Ok(own)
+    }
+
+    fn as_given(cells: Cow<'a, Cells>, factor: f64) -> Self {
+        let (items, width) = cells.shape();
+        let (mut means, mut variances) = (vec![0.0; width], vec![0.0; width]);
+        let add = |sum: &mut f64, squares: &mut f64, cell: f64| {
+            (*sum, *squares) = (*sum + cell, *squares + cell * cell)
+        };
+        match &*cells {
+            Cells::Dense(cells) => cells.rows().into_iter().for_each(|row| {
+                Zip::from(&mut means)
+                    .and(&mut variances)
+                    .and(row)
+                    .for_each(|sum, squares, &cell| add(sum, squares, cell))
+            }),
+            cells => cells
+                .for_each(|_, column, cell| add(&mut means[column], &mut variances[column], cell)),
+        }
+        for (mean, variance) in means.iter_mut().zip(&mut variances) {
+            *mean /= items as f64;
+            *variance = (*variance / items as f64 - *mean * *mean).abs();
+        }
+        Self { cells, means, covariance: None, factor, variances }
+    }
+
+    /// With a copy of the cells at a moderate scale and, if they are dense, measured from the first row.
+    fn moved(cells: &Cells) -> Result<Self, Error> {
         let (mut largest, mut bad) = (0f64, None);
         cells.for_each(|row, column, cell| {
             largest = largest.max(cell.abs());
@@ -32,34 +86,22 @@ impl Centred {
                 bad.get_or_insert(Error::BadCell { row, column });
             }
         });
-        bad.or((items == 0).then_some(cladix_core::Error::NoItems.into())).map_or(Ok(()), Err)?;
+        bad.map_or(Ok(()), Err)?;
         let factor = if (1e-50..1e50).contains(&largest) || largest == 0.0 {
             1.0
         } else {
             largest.factor_towards(0)
         };
-        let (cells, covariance) = match cells {
+        let moved = match cells {
             #[cfg(feature = "sparse")]
-            Cells::Sparse(cells) => (cells.map(|cell| cell * factor).into(), None),
+            Cells::Sparse(cells) => cells.map(|cell| cell * factor).into(),
             _ => {
                 let mut cells = cells.dense()?.mapv(|cell| cell * factor);
                 cells -= &cells.row(0).to_owned();
-                cells -= &cells.mean_axis(Axis(0)).expect("there are rows");
-                let covariance =
-                    (width <= FEW_COLUMNS.min(items)).then(|| cells.t().dot(&cells) / items as f64);
-                (Cells::from(cells), covariance)
+                cells.into()
             }
         };
-        let (mut means, mut variances) = (vec![0.0; width], vec![0.0; width]);
-        cells.for_each(|_, column, cell| {
-            means[column] += cell / items as f64;
-            variances[column] += cell * cell / items as f64;
-        });
-        variances
-            .iter_mut()
-            .zip(&means)
-            .for_each(|(variance, mean)| *variance = (*variance - mean * mean).max(0.0));
-        Ok(Self { cells, means, covariance, factor, variances })
+        Ok(Self::as_given(Cow::Owned(moved), factor))
     }
 
     pub fn items(&self) -> usize {
@@ -95,7 +137,7 @@ impl Centred {
     }
 
     fn row_times(&self, item: usize, vector: &[f64]) -> f64 {
-        match &self.cells {
+        match &*self.cells {
             Cells::Dense(cells) => dot(cells.row(item).to_slice().expect("contiguous"), vector),
             #[cfg(feature = "sparse")]
             Cells::Sparse(cells) => cells
@@ -109,7 +151,7 @@ impl Centred {
     }
 
     fn add_row(&self, item: usize, factor: f64, sum: &mut [f64]) {
-        match &self.cells {
+        match &*self.cells {
             Cells::Dense(cells) => {
                 add_scaled(sum, factor, cells.row(item).to_slice().expect("contiguous"))
             }

@@ -6,9 +6,9 @@ use anyhow::{Context, Result};
 use cladix::core::memory::Bytes;
 use cladix::core::rounded;
 
-/// As for the peers: the best of three runs, or of as many as begin within three seconds.
+/// As for the peers: the best of three runs, or of as many as begin within five seconds.
 const RUNS: usize = 3;
-const ENOUGH_SECONDS: f64 = 3.0;
+const ENOUGH_SECONDS: f64 = 5.0;
 
 #[derive(Clone, serde::Deserialize)]
 pub struct Timing {

@@ -5,7 +5,7 @@
 //! between the groups is small beside the original. Prim's algorithm finishes on that.
 //! Where no matrix is stored, the passes go on to the end.
 
-use cladix_core::memory::Buffer;
+use cladix_core::memory::zeros;
 use cladix_core::simd::*;
 use cladix_core::{
     Block, Condensed, Distances, Float, Progress, Stage, UnionFind, parallel, vectorized,
@@ -140,9 +140,9 @@ impl Groups {
     }
 
     /// The square matrix of the least distances between groups.
-    fn contract<T: Float>(&self, matrix: &Condensed<T>) -> Result<Buffer<T>, Error> {
+    fn contract<T: Float>(&self, matrix: &Condensed<T>) -> Result<Vec<T>, Error> {
         let (items, count) = (matrix.items(), self.count());
-        let mut square = Buffer::zeroed((count * count + 2 * (count + MAX_LANES)) as u128)?;
+        let mut square = zeros((count * count + 2 * (count + MAX_LANES)) as u128)?;
         let mut team = vec![vec![T::zero(); items]; parallel::threads_for(items * items / 2)];
         parallel::share(
             &mut team,

@@ -7,7 +7,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use cladix_core::memory::Buffer;
+use cladix_core::memory::zeros;
 use cladix_core::ndarray::ArrayView2;
 use cladix_core::simd::*;
 use cladix_core::{Distances, Link, Progress, Stage, pair_count, parallel, split_rows, vectorized};
@@ -167,7 +167,7 @@ impl<C: Cost> Members<C> {
     }
 
     /// The condensed matrix of the clusters in `order`: squared for complete linkage, else plain.
-    fn matrix(&self, order: &[usize], progress: &dyn Progress) -> Result<Buffer<f64>, Error> {
+    fn matrix(&self, order: &[usize], progress: &dyn Progress) -> Result<Vec<f64>, Error> {
         let (mut cells, mut shares, mut owners, mut starts) =
             (Vec::with_capacity(self.points.len()), Vec::new(), Vec::new(), vec![0]);
         for (place, &cluster) in order.iter().enumerate() {
@@ -185,7 +185,7 @@ impl<C: Cost> Members<C> {
             if self.largest { Measure::SqEuclidean } else { Measure::Euclidean }.over(rows)?;
         drop(cells);
 
-        let mut matrix = Buffer::zeroed(pair_count(order.len()))?;
+        let mut matrix = zeros(pair_count(order.len()))?;
         let mut rows = split_rows(&mut matrix, order.len());
         let (mut rest, mut next) = (&mut rows[..], 0);
         // A task is a run of clusters with enough points for a block.

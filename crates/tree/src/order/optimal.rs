@@ -7,7 +7,7 @@
 
 use std::ops::Range;
 
-use cladix_core::memory::{Buffer, Bytes};
+use cladix_core::memory::{Bytes, zeros};
 use cladix_core::simd::lowest;
 use cladix_core::{Block, Distances, Float, Progress, Stage, parallel, unit_factor, vectorized};
 use ndarray::{ArrayView2, ArrayViewMut2, s};
@@ -36,7 +36,7 @@ impl Tree {
         }
         let (layout, cells) = (self.layout(), items as u128 * items as u128);
         Bytes(18 * cells).check_available()?;
-        let (mut apart, mut best) = (Buffer::zeroed(cells)?, Buffer::zeroed(cells)?);
+        let (mut apart, mut best) = (zeros(cells)?, zeros(cells)?);
         fill_by_place(distances, &layout, &mut apart)?;
         let apart = ArrayView2::from_shape((items, items), &apart).expect("it is square");
         let mut best = ArrayViewMut2::from_shape((items, items), &mut best).expect("it is square");
@@ -103,8 +103,7 @@ impl Problem<'_> {
             |node| self.children(node).map(|child| self.tree.size(child)).iter().product::<usize>();
         let work = |node| (pairs(node) * self.tree.size(node)) as f64;
         let (total, mut done): (f64, f64) = (self.tree.inner_nodes().map(work).sum(), 0.0);
-        let mut scratch =
-            Buffer::zeroed(self.tree.inner_nodes().map(pairs).max().unwrap_or(0) as u128)?;
+        let mut scratch = zeros(self.tree.inner_nodes().map(pairs).max().unwrap_or(0) as u128)?;
         for node in self.tree.inner_nodes() {
             progress.check(Stage::Ordering, done / total)?;
             let [a, b] = self.children(node);

@@ -1,0 +1,19 @@
+//! Which method suits the arrest rates of the US states, and how many clusters are there?
+
+use cladix::{Analysis, Cut, Dataset, Input, Scaling, Settings};
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let states = Dataset::read("examples/data/USArrests.csv".as_ref(), &Input::default())?;
+    let analysis = Analysis::new(states, Settings { scale: Scaling::Z, ..Settings::default() })?;
+    let cuts: Vec<_> = analysis.usual_counts().map(Cut::Count).collect();
+    for tried in analysis.compare(&[], &[], &cuts)? {
+        let sizes = tried.score.clusters.partition.sizes();
+        println!(
+            "{:<9} cophenetic {:.3?}, best silhouette {:.3?} with sizes {sizes:?}",
+            tried.method,
+            tried.cophenetic,
+            tried.score.silhouette()
+        );
+    }
+    Ok(())
+}
