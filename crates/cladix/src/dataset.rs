@@ -1,7 +1,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-use cladix_core::{Annotation, Condensed, Table, Values, some_of, visible};
+use cladix_core::{Annotation, Condensed, Table, Values, counted, some_of, visible};
 use cladix_io::Content;
 use cladix_text::{Terms, Unit, Weighting};
 use cladix_tree::Tree;
@@ -172,8 +172,9 @@ impl Dataset {
         let items = self.labels().len();
         let mut parts = vec![match &self.data {
             Data::Table { table, .. } => format!(
-                "{items} rows × {} columns ({})",
-                table.columns().len(),
+                "{} × {} ({})",
+                counted(items, "row"),
+                counted(table.columns().len(), "column"),
                 some_of(table.columns().iter())
             ),
             Data::Terms { table, terms } => {
@@ -195,7 +196,9 @@ impl Dataset {
             Data::Words { lists, .. } => {
                 format!("{items} lists × {} words", lists.first().map_or(0, Vec::len))
             }
-            Data::Trees { trees, .. } if trees.len() == 1 => format!("a tree of {items} items"),
+            Data::Trees { trees, .. } if trees.len() == 1 => {
+                format!("a tree of {}", counted(items, "item"))
+            }
             Data::Trees { trees, .. } => format!("{} trees of {items} items", trees.len()),
             #[cfg(feature = "serde")]
             Data::Part(part) => format!("{} saved replicates", part.numbers().count()),

@@ -32,7 +32,7 @@ pub use distances::{Block, Distances, Subset, unit_factor};
 pub use error::Error;
 pub use float::Float;
 pub use merges::{Link, Merge, Merges};
-pub use names::{Explain, Names, UnknownName, parse_name, some_of, visible};
+pub use names::{Explain, Names, UnknownName, counted, parse_name, some_of, visible};
 pub use ndarray;
 pub use number::{push_exact, rounded};
 pub use partition::Partition;

@@ -145,3 +145,8 @@ pub fn some_of(things: impl ExactSizeIterator<Item = impl AsRef<str>>) -> String
         things.take(SHOWN).map(|thing| visible(thing.as_ref()).into_owned()).collect();
     shown.join(", ") + &if more > 0 { format!(" and {more} more") } else { String::new() }
 }
+
+/// Such as `1 row` and `2 rows`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

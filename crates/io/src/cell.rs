@@ -38,7 +38,7 @@ pub fn number(cell: &str, notation: Notation) -> Option<f64> {
 fn plain(cell: &str, decimal: Decimal) -> Option<f64> {
     let value: f64 = match decimal {
         Decimal::Point => fast_float2::parse(cell).ok()?,
-        Decimal::Comma if cell.contains('.') => return None,
+        Decimal::Comma if cell.contains('.') || cell.ends_with(',') => return None,
         Decimal::Comma => fast_float2::parse(cell.replace(',', ".")).ok()?,
     };
     (!value.is_nan()).then_some(value)

@@ -211,3 +211,10 @@ fn is_even(cells: &[f64]) -> bool {
     let step = second - first;
     step != 0.0 && cells.windows(2).all(|two| (two[1] - two[0] - step).abs() <= 1e-6 * step.abs())
 }
+
+pub fn is_total(label: &str) -> bool {
+    let label = label.trim_end_matches(':');
+    ["total", "totals", "grand total", "sum", "all"]
+        .iter()
+        .any(|word| label.eq_ignore_ascii_case(word))
+}

@@ -31,6 +31,7 @@ mod output;
 mod pairs;
 mod phylip;
 mod read;
+mod shapes;
 mod sheet;
 mod source;
 mod square;

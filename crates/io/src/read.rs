@@ -12,7 +12,7 @@ use crate::sheet::Sheet;
 use crate::source::{decode, decompress, lines, load};
 use crate::square::{self, Looks, Square};
 use crate::table::Items;
-use crate::{Error, Kind, Options, delimited, folder, npy, phylip, words};
+use crate::{Error, Kind, Options, delimited, folder, npy, phylip, shapes, words};
 
 /// What was found in an input.
 #[derive(Debug)]
@@ -150,7 +150,7 @@ fn interpret(bytes: Vec<u8>, folder: Option<&Path>, options: &Options) -> Result
         return Err(Error::invalid("reading Matrix Market needs the `sparse` feature"));
     }
     if matches!(kind, None | Some(Kind::Trees)) {
-        if start.starts_with('{') {
+        if start.starts_with('{') || lines(start).take(3).any(|line| line.starts_with("{\"")) {
             return Ok(Content::Json(text.into_owned()).into());
         }
         if is_newick(start) || kind.is_some() && start.contains('(') {
@@ -204,24 +204,17 @@ fn workbook(bytes: &[u8], options: &Options) -> Option<Result<Grid<'static>, Err
 }
 
 fn from_grid(grid: Grid, options: &Options) -> Result<Reading, Error> {
-    let sheet = Sheet::new(grid, options)?;
-    let linkage_header = (0..sheet.width())
-        .map(|column| sheet.text(0, column))
-        .eq(["left", "right", "height", "size"]);
-    let kind = match options.kind {
-        Some(kind) => kind,
-        None if linkage_header => Kind::Trees,
-        None if Pairs::of(&sheet).is_some_and(|pairs| pairs.are_plausible()) => {
-            return Err(Error::ambiguous(
-                "these may be pairs of items or measurements; give --as distances, --as similarities or --as table",
-            ));
-        }
-        None => match square::looks(&sheet) {
-            Looks::Distances => Kind::Distances,
-            Looks::Unclear => return Err(square::unclear()),
-            Looks::Table => Kind::Table,
-        },
+    let mut sheet = Sheet::new(grid, options)?;
+    let kind = options.kind.map_or_else(|| kind_of(&sheet), Ok)?;
+    let part = match kind {
+        _ if sheet.ragged.is_some() => None,
+        Kind::Trees => shapes::linkage(&sheet),
+        Kind::Distances | Kind::Similarities => shapes::pairs(&sheet).or_else(|| {
+            shapes::square(&sheet).filter(|&(_, margins)| margins).map(|(part, _)| part)
+        }),
+        _ => None,
     };
+    part.into_iter().for_each(|part| sheet.keep(part));
     match kind {
         Kind::Table => {
             let sheet = rectangular(sheet)?;
@@ -251,9 +244,26 @@ fn from_grid(grid: Grid, options: &Options) -> Result<Reading, Error> {
                     error => error.into(),
                 },
             )?;
-            Ok(Content::Linkage(merges).into())
+            Ok(Reading { notes: sheet.notes, ..Content::Linkage(merges).into() })
         }
         Kind::Texts => Err(Error::invalid("a workbook cannot be read as texts")),
+    }
+}
+
+fn kind_of(sheet: &Sheet) -> Result<Kind, Error> {
+    if shapes::linkage(sheet).is_some() {
+        return Ok(Kind::Trees);
+    }
+    if shapes::pairs(sheet).is_some() || Pairs::of(sheet).is_some_and(|pairs| pairs.are_plausible())
+    {
+        return Err(Error::ambiguous(
+            "these may be pairs of items or measurements; give --as distances, --as similarities or --as table",
+        ));
+    }
+    match square::looks(sheet) {
+        Looks::Distances => Ok(Kind::Distances),
+        Looks::Table if shapes::square(sheet).is_none() => Ok(Kind::Table),
+        _ => Err(square::unclear()),
     }
 }
 

@@ -1,12 +1,13 @@
 //! Finds the table in a grid: without titles, footnotes and empty columns, with its numbers read.
 
 use cladix_core::memory::zeros;
-use cladix_core::parallel;
+use cladix_core::{counted, parallel};
 use ndarray::{Array2, Axis};
 
 use crate::cell::{self, Evidence, Notation};
 use crate::error::quoted;
 use crate::grid::{Grid, unguarded};
+use crate::shapes::Part;
 use crate::{Decimal, Error, Options};
 
 /// Cells that are looked at to tell the decimal mark.
@@ -53,8 +54,10 @@ impl<'a> Sheet<'a> {
             .iter()
             .find(|&&row| length(row) != usual)
             .map(|&row| {
-                let message =
-                    format!("this row has {} cells, but the others have {usual}", length(row));
+                let message = format!(
+                    "this row has {}, but the others have {usual}",
+                    counted(length(row), "cell")
+                );
                 Error::invalid(message).at(grid.line(row))
             });
         let cells: usize = rows.iter().map(|&row| length(row)).sum();
@@ -122,6 +125,25 @@ impl<'a> Sheet<'a> {
     pub fn turn(&mut self) {
         self.turned = !self.turned;
         self.numbers.swap_axes(0, 1);
+    }
+
+    /// Forgets all but a `part`, and notes what that leaves out.
+    pub fn keep(&mut self, Part { rows, columns }: Part) {
+        let left_out = (self.height() - rows.len(), self.width() - columns.len());
+        if left_out != (0, 0) {
+            self.notes.push(format!(
+                "left out {} and {} around the data",
+                counted(left_out.0, "row"),
+                counted(left_out.1, "column")
+            ));
+        }
+        if left_out != (0, 0) || !columns.is_sorted() {
+            self.numbers = Array2::from_shape_fn((rows.len(), columns.len()), |(row, column)| {
+                self.numbers[[rows[row], columns[column]]]
+            });
+            self.rows = rows.into_iter().map(|row| self.rows[row]).collect();
+            self.columns = columns.into_iter().map(|column| self.columns[column]).collect();
+        }
     }
 
     /// Forgets the last row of the file.

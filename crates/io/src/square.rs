@@ -326,7 +326,7 @@ fn largest(cells: ArrayView2<f64>) -> f64 {
 }
 
 /// A label without what R's `make.names` changes when it is a column's name.
-fn key(label: &str) -> String {
+pub fn key(label: &str) -> String {
     let plain: String = label.chars().filter(|c| c.is_alphanumeric()).collect();
     let digits =
         plain.strip_prefix('X').filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));

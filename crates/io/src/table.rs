@@ -277,15 +277,12 @@ fn keep(numbers: Array2<f64>, top: usize, columns: &[usize]) -> Array2<f64> {
 /// Whether the last row is called a total and adds up at least one column.
 fn ends_with_totals(sheet: &Sheet, top: usize) -> bool {
     let last = sheet.height() - 1;
-    let called = sheet.text(last, 0).trim_end_matches(':').to_lowercase();
     let adds_up = |column: usize| {
         let sum: f64 =
             sheet.numbers.slice(s![top..last, column]).iter().filter(|cell| !cell.is_nan()).sum();
         (sum - sheet.numbers[[last, column]]).abs() <= 1e-3 * sum.abs()
     };
-    matches!(called.as_str(), "total" | "totals" | "grand total" | "sum" | "all")
-        && last > top + 1
-        && (1..sheet.width()).any(adds_up)
+    header::is_total(sheet.text(last, 0)) && last > top + 1 && (1..sheet.width()).any(adds_up)
 }
 
 /// Applies the options to a table that holds nothing but numbers.

@@ -41,8 +41,9 @@ pub fn read(mut sheet: Sheet, options: &Options) -> Result<Reading, Error> {
         _ => (0..sheet.width()).map(|column| sheet.text(0, column).to_owned()).collect(),
     };
     let asked = columns::asked(&names, options)?;
+    let named = || names.iter().position(|name| generic.contains(&name.to_lowercase().as_str()));
     let meanings = columns::label(&names, options)?
-        .unwrap_or((top == 1 && is_heading || in_rows).then_some(0));
+        .unwrap_or((top == 1 && is_heading || in_rows).then_some(0).or_else(named));
     let used = (0..names.len())
         .filter(|&at| matches!(asked[at], Asked::Nothing | Asked::Cluster) && Some(at) != meanings);
     // "na" and "nan" are words in many languages.

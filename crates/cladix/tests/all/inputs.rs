@@ -69,7 +69,7 @@ fn labels_and_categories_stay_as_typed() {
     );
     assert_eq!(
         dataset.describe(),
-        "3 rows × 1 columns (x); labels from \"id\"; not clustered: kind"
+        "3 rows × 1 column (x); labels from \"id\"; not clustered: kind"
     );
 
     let mut csv = Vec::new();
@@ -109,6 +109,7 @@ fn two_plausible_readings_stop_and_the_suggestion_works() {
         ("0,1,3\n1,0,2\n3,2,0\n", "--as", as_kind(Kind::Distances)),
         (",a,b,c\na,1,.5,.2\nb,.5,1,.1\nc,.2,.1,1\n", "--as", as_kind(Kind::Similarities)),
         (",a,b,c\na,0,1,2\nb,5,0,1\nc,2,1,0\n", "--as", as_kind(Kind::Table)),
+        (",a,b,c\na,0,1,2\nb,1,0,1\nc,2,1,0\nTotal,3,2,3\n", "--as", as_kind(Kind::Distances)),
         ("a,b,1\na,c,3\nb,c,2\n", "--as", as_kind(Kind::Distances)),
         ("one,two\nhund,dog\nkatze,cat\n", "--as words", as_kind(Kind::Words)),
         (
@@ -166,6 +167,16 @@ fn every_layout_of_distances_gives_the_same_matrix() {
         ("0 1 3 7\n0 2 6\n0 4\n0\n", told),
         ("a,0,1,3,7\nb,0,2,6\nc,0,4\nd,0\n", told),
         ("from,to,km\na,b,1\nb,a,1\nc,a,3\na,d,7\nb,c,2\nb,d,6\nc,d,4\n", told),
+        (
+            "\"\", \"a a\", \"b\", \"c\", \"d\"\n\"a a\", 0, 1, 3, 7\n\"b\", 1, 0, 2, 6\n\"c\", 3, 2, 0, 4\n\"d\", 7, 6, 4, 0\n",
+            None,
+        ),
+        (
+            ",a,b,c,d,note\na,0,1,3,7,x\nb,1,0,2,6,y\nc,3,2,0,4,x\nd,7,6,4,0,x\nTotal,11,9,9,17,\n",
+            told,
+        ),
+        ("d,c,b,a,\n7,3,1,0,a\n6,2,0,1,b\n4,0,2,3,c\n0,4,6,7,d\n", told),
+        ("km,by,from,to\n1,air,a,b\n3,air,a,c\n7,sea,a,d\n2,air,b,c\n6,air,b,d\n4,air,c,d\n", told),
         ("9,8,6,2\n8,9,7,3\n6,7,9,5\n2,3,5,9\n", similar),
     ] {
         let dataset = read(text, Options { kind, ..plain() })
@@ -185,7 +196,7 @@ fn bad_input_is_refused_with_its_place() {
         ("x,y\n1,2\n3,inf\n", &["line 3", "inf"]),
         ("n,x,y\na,1,2\n\nb,3\nc,4,5\n", &["line 4", "2 cells"]),
         ("n,x,y\na,1,2\nb,3,4,5\nc,4,5\n", &["line 3", "4 cells"]),
-        ("n,x,y\na,1,2\nb,3,4\nWyom", &["line 4", "1 cells"]),
+        ("n,x,y\na,1,2\nb,3,4\nWyom", &["line 4", "1 cell,"]),
         ("n,x,y\r\na,1,2\r\n\"b,3,4\r\nc,4,5\r\n", &["line 3", "never closes"]),
         ("n,x,y\n\"a,1,2\n\"b\",3,4\nc,5,6\n", &["line 2", "quote"]),
         ("n,x,y\n", &["no rows"]),
@@ -193,6 +204,8 @@ fn bad_input_is_refused_with_its_place() {
         ("900000000\na 0 1\nb 1 0\n", &["line 1", "promises 900000000"]),
         (&format!("{matrix_market}2 2 4000000000000\n1 1 1\n"), &["line 2", "promises"]),
         (&format!("{matrix_market}2 2 2\n1 1 1\n3 1 1\n"), &["line 4", "up to 2"]),
+        ("Size,Left,Right,Height\n2,0,1,1\n9,2,3,2\n", &["line 3", "size"]),
+        ("// saved\n{\"version\":1,\"order\":[0,1,2]}\n", &["line 1, column 1"]),
         ("left,right,height,size\n0,1,1,2\n0,3,2,3\n", &["line 3", "second time"]),
     ] {
         assert_fails(read(text, plain()), expected);
@@ -278,6 +291,7 @@ fn word_lists_have_their_items_in_columns() {
         lists("concept,En,De\nwater,water,Wasser\non,,na\n"),
         ("EnDe".into(), "water,,Wasser,na".into())
     );
+    assert_eq!(lists("En,De,Gloss\ndog,Hund,1\n"), ("EnDe".into(), "dog,Hund".into()));
     assert_eq!(lists("En,De\ndog,Hund\n"), ("EnDe".into(), "dog,Hund".into()));
     assert_eq!(
         lists("spam\nham and eggs\n"),

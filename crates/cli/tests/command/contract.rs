@@ -34,7 +34,7 @@ fn a_pipe_gets_each_commands_format() {
         let ran = folder.ok(&format!("cladix {command} line.csv"));
         assert!(ran.out.starts_with(start), "{command}: {}", ran.out);
         assert!(
-            ran.err.starts_with("line.csv: 4 rows × 1 columns (x); labels from \"name\""),
+            ran.err.starts_with("line.csv: 4 rows × 1 column (x); labels from \"name\""),
             "{}",
             ran.err
         );
