@@ -20,9 +20,9 @@ impl Bytes {
         Self(count.saturating_mul(size_of::<T>() as u128))
     }
 
-    /// `Ok` unless this is more than the machine or its container has free.
+    /// `Ok` unless this is more than the machine, its container or `ulimit` allows.
     pub fn check_available(self) -> Result<(), Error> {
-        if self.0 < ASK_FROM || !sysinfo::IS_SUPPORTED_SYSTEM {
+        if self.0 < ASK_FROM {
             return Ok(());
         }
         let mut system = sysinfo::System::new();
@@ -30,10 +30,15 @@ impl Bytes {
         // A container's page cache counts as used, but gives way to us.
         let container = system.cgroup_limits().map(|c| c.total_memory.saturating_sub(c.rss));
         let available = Self(system.available_memory().min(container.unwrap_or(u64::MAX)).into());
-        if self > available {
+        if self > available && sysinfo::IS_SUPPORTED_SYSTEM {
             return Err(Error::OutOfMemory { needed: self, available: Some(available) });
         }
-        Ok(())
+        // Only an attempt shows a limit set by `ulimit`. Memory that is never written costs nothing.
+        let mut attempt = Vec::<u8>::new();
+        let granted =
+            usize::try_from(self.0).is_ok_and(|size| attempt.try_reserve_exact(size).is_ok());
+        std::hint::black_box(&attempt);
+        granted.then_some(()).ok_or(Error::OutOfMemory { needed: self, available: None })
     }
 }
 

@@ -1,5 +1,6 @@
 //! Splits delimited text into a [`Grid`].
 
+use cladix_core::memory::Bytes;
 use cladix_core::simd::*;
 use cladix_core::{parallel, vectorized};
 use csv_core::{ReadRecordResult, ReaderBuilder};
@@ -12,6 +13,8 @@ use crate::{Error, cell};
 const SEPARATORS: [u8; 5] = [b'\t', b';', b',', b'|', b' '];
 /// Stands for no separator at all: the ASCII unit separator.
 const ONE_COLUMN: u8 = 0x1f;
+/// Enough for five million columns with every digit.
+const LONGEST_LINE: usize = 100_000_000;
 const SAMPLE_LINES: usize = 40;
 const SAMPLE_BYTES: usize = 1 << 17;
 
@@ -19,6 +22,13 @@ pub fn parse(text: &str, separator: Option<u8>) -> Result<Grid<'_>, Error> {
     if text.len() as u64 > MOST_BYTES {
         return Err(too_large());
     }
+    if let Some(piece) = pieces(text).find(|piece| piece.len() > LONGEST_LINE) {
+        let before = piece.as_ptr() as usize - text.as_ptr() as usize + piece.trim_end().len();
+        let message = format!("the line is over the limit of {}", Bytes(LONGEST_LINE as u128));
+        return Err(Error::invalid(message).at(1 + line_breaks(&text[..before])));
+    }
+    // Where each cell starts takes up to twice as much as the text, and as much again while growing.
+    Bytes(4 * text.len() as u128).check_available()?;
     let declared = lines(text).next().and_then(|line| line.trim_matches('"').strip_prefix("sep="));
     let declared =
         declared.filter(|declared| declared.len() == 1).map(|declared| declared.as_bytes()[0]);

@@ -11,7 +11,7 @@ use crate::square::Square;
 use crate::{Error, Kind, Options, Reading, read_lines};
 
 /// More rows or columns than this would take gigabytes even with no entry.
-const LONGEST_SIDE: usize = 50_000_000;
+const LONGEST_SIDE: usize = 10_000_000;
 
 /// The matrix in a folder as Cell Ranger writes it.
 pub fn find_in(folder: &Path) -> Option<PathBuf> {

@@ -82,10 +82,9 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
 pub fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
     const PIECE: usize = 1 << 20;
     std::iter::from_fn(move || {
-        let line_end = text
-            .as_bytes()
-            .get(PIECE..)
-            .and_then(|rest| rest.iter().position(|&byte| byte == b'\n'));
+        let rest = text.as_bytes().get(PIECE..).unwrap_or_default();
+        let line_end = memchr::memchr2(b'\n', b'\r', rest)
+            .map(|at| at + usize::from(rest[at..].starts_with(b"\r\n")));
         let piece;
         (piece, text) = text.split_at(line_end.map_or(text.len(), |at| PIECE + at + 1));
         (!piece.is_empty()).then_some(piece)

@@ -220,6 +220,11 @@ fn bad_input_is_refused_with_its_place() {
             &["\"b\"", "\"c\""],
         );
     }
+    assert_fails(
+        read("x\n".to_owned() + &"0,".repeat(50_000_001), plain()),
+        &["line 2", "limit of 100 MB"],
+    );
+    assert_fails(read(format!("{matrix_market}49000000 1 0\n"), plain()), &["at most 10000000"]);
     assert_fails(read(b"n,x\na,1\nCaf\xe9,2\n", plain()), &["line 3", "--encoding"]);
     assert_eq!(
         read(b"n,x\nCaf\xe9,2\n", Options { encoding: Some("latin1".into()), ..plain() })
