@@ -1,0 +1,155 @@
+//! Colours for clusters and categories.
+
+use std::str::FromStr;
+
+use cladix_core::{Partition, parse_name, visible};
+
+use crate::{Colour, ColourMap, Error};
+
+/// Six of Okabe and Ito's colours and three of Paul Tol's, all chosen for colour-blind readers and
+/// dark enough for thin lines on white.
+const SAFE: [u32; 9] =
+    [0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x882255, 0x332288, 0x999933];
+
+/// Where a set of colours comes from. It parses from a name (`safe`, `husl`, `tab10`, `Set2`, or any
+/// [`ColourMap`]), from a list (`red,#00f`) or from a list by category (`setosa=red,virginica=#00f`).
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Palette {
+    /// Nine colours that colour-blind readers can tell apart. Categories go on to their tints and
+    /// shades, and past those to [`Palette::Husl`].
+    #[default]
+    Safe,
+    /// Evenly spaced hues of one lightness, as many as are needed.
+    Husl,
+    /// Evenly spaced colours of a map.
+    Map(ColourMap),
+    /// These colours in turn.
+    Listed(Vec<Colour>),
+    /// A colour for each category or cluster number named. The rest get safe ones.
+    ByName(Vec<(String, Colour)>),
+}
+
+/// The palettes of a figure.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Palettes {
+    /// For clusters, and the series of a plot.
+    pub clusters: Palette,
+    /// For the annotations of these names. Others get colours that the figure does not use yet.
+    pub annotations: Vec<(String, Palette)>,
+}
+
+impl Palette {
+    /// A colour for each of `count` clusters.
+    pub fn colours(&self, count: usize) -> Vec<Colour> {
+        match self {
+            Self::Safe => SAFE.into_iter().cycle().take(count).map(Colour::hex).collect(),
+            _ => self.for_categories(&cladix_core::numbered(count), 0),
+        }
+    }
+
+    /// A colour for each cluster, such that none matches its neighbour's when the items stand in
+    /// this `order`, in a row or a ring. While there are colours enough, cluster i has the i-th.
+    pub fn for_clusters(&self, partition: &Partition, order: &[usize]) -> Vec<Colour> {
+        let mut colours = self.colours(partition.count());
+        if matches!(self, Self::ByName(_)) {
+            return colours;
+        }
+        let spare = self.colours(3);
+        let mut ring: Vec<_> = order.iter().map(|&item| partition.clusters()[item]).collect();
+        ring.dedup();
+        for place in 1..ring.len() {
+            let beside = [ring[place - 1], ring[(place + 1) % ring.len()]].map(|c| colours[c]);
+            let settled = if place + 1 == ring.len() { &beside[..] } else { &beside[..1] };
+            if settled.contains(&colours[ring[place]]) {
+                let free = |taken: &[Colour]| spare.iter().copied().find(|c| !taken.contains(c));
+                colours[ring[place]] = free(&beside).or(free(&beside[..1])).unwrap_or(beside[0]);
+            }
+        }
+        colours
+    }
+
+    /// A colour for each of `names`, passing over the first safe colours if those are `used`.
+    pub(crate) fn for_categories(&self, names: &[String], used: usize) -> Vec<Colour> {
+        let count = names.len();
+        match self {
+            Self::Safe if count <= 3 * SAFE.len() => (used..used + count).map(safe).collect(),
+            Self::Safe | Self::Husl => (0..count).map(|index| husl(index, count)).collect(),
+            Self::Map(map) => {
+                let colours = map.colours();
+                (1..=count).map(|index| colours[index * colours.len() / (count + 1)]).collect()
+            }
+            Self::Listed(colours) if colours.is_empty() => Self::Safe.for_categories(names, used),
+            Self::Listed(colours) => colours.iter().copied().cycle().take(count).collect(),
+            Self::ByName(chosen) => {
+                let own = |name: &String| chosen.iter().find(|(known, _)| known == name);
+                let defaults = Self::Safe.for_categories(names, used);
+                names.iter().zip(defaults).map(|(name, or)| own(name).map_or(or, |c| c.1)).collect()
+            }
+        }
+    }
+}
+
+fn safe(index: usize) -> Colour {
+    let colour = Colour::hex(SAFE[index % SAFE.len()]);
+    match index / SAFE.len() % 3 {
+        0 => colour,
+        1 => colour.towards(Colour::WHITE, 0.58),
+        _ => colour.towards(Colour::hex(0), 0.5),
+    }
+}
+
+/// The saturation, lightness and first hue are seaborn's.
+fn husl(index: usize, count: usize) -> Colour {
+    let hue = (index as f64 / count as f64 + 0.01).fract() * 359.0;
+    let channels: [f64; 3] = hsluv::hsluv_to_rgb(hue, 89.1, 64.35).into();
+    Colour(channels.map(|channel| (channel * 255.0).round() as u8))
+}
+
+impl FromStr for Palette {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let sets: [(_, &[colorous::Color]); 7] = [
+            ("tab10", &colorous::CATEGORY10),
+            ("Set1", &colorous::SET1),
+            ("Set2", &colorous::SET2),
+            ("Set3", &colorous::SET3),
+            ("Dark2", &colorous::DARK2),
+            ("Paired", &colorous::PAIRED),
+            ("Accent", &colorous::ACCENT),
+        ];
+        if let Ok(own) = parse_name(text, &[("safe", &Self::Safe), ("husl", &Self::Husl)], &[]) {
+            return Ok(own.clone());
+        }
+        if let Ok(set) = parse_name(text, &sets, &[]) {
+            return Ok(Self::Listed(set.iter().map(|&colour| colour.into()).collect()));
+        }
+        if let Ok(map) = text.parse() {
+            return Ok(Self::Map(map));
+        }
+        let entries = entries(text);
+        let pairs: Option<Vec<_>> = entries.iter().map(|entry| entry.rsplit_once('=')).collect();
+        match (pairs, &entries[..]) {
+            (Some(pairs), _) => {
+                let read = |(name, colour): (&str, &str)| Ok((name.trim().into(), colour.parse()?));
+                pairs.into_iter().map(read).collect::<Result<_, _>>().map(Self::ByName)
+            }
+            (None, [only]) if only.parse::<Colour>().is_err() => Err(Error::Setting(format!(
+                "\"{}\" is not a palette: give safe, husl, {}, a colour map or a list of colours",
+                visible(text),
+                sets.map(|(name, _)| name).join(", ")
+            ))),
+            _ => entries.into_iter().map(str::parse).collect::<Result<_, _>>().map(Self::Listed),
+        }
+    }
+}
+
+/// Splits at the commas that are not inside brackets, as those of `rgb(1, 2, 3)` are.
+fn entries(list: &str) -> Vec<&str> {
+    let mut depth = 0;
+    let ends_entry = |c: char| {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        c == ',' && depth == 0
+    };
+    list.split(ends_entry).collect()
+}

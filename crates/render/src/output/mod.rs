@@ -1,0 +1,98 @@
+//! From a scene to the bytes of a file. Every format is made from the same SVG.
+
+#[cfg(any(feature = "png", feature = "jpeg", feature = "pdf"))]
+mod convert;
+mod paint;
+mod svg;
+
+use std::path::Path;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+pub use paint::Surface;
+
+use crate::{Error, Image, Scene};
+
+/// A file format for a figure. All but SVG need the feature of their name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Vectors, with text as text.
+    Svg,
+    /// A bitmap.
+    Png,
+    /// A lossy bitmap.
+    Jpeg,
+    /// Vectors, with text as text and the font embedded.
+    Pdf,
+}
+
+cladix_core::named!(Format {
+    "svg" => Self::Svg,
+    "png" => Self::Png,
+    "jpg" => Self::Jpeg,
+    "pdf" => Self::Pdf,
+} aliases { "jpeg" => Self::Jpeg });
+
+impl Format {
+    /// The format that the extension of `path` names.
+    pub fn of(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let extension = path.as_ref().extension().unwrap_or_default().to_string_lossy();
+        extension.parse().map_err(|unknown| Error::Setting(format!("the extension {unknown}")))
+    }
+}
+
+impl Scene {
+    /// The figure as an SVG document.
+    pub fn to_svg(&self) -> Result<String, Error> {
+        svg::document(self)
+    }
+
+    /// The bytes of a file in `format`.
+    ///
+    /// # Errors
+    /// The format's feature is off, or a bitmap would be too large.
+    pub fn encode(&self, format: Format) -> Result<Vec<u8>, Error> {
+        match format {
+            Format::Svg => self.to_svg().map(String::into_bytes),
+            #[cfg(feature = "png")]
+            Format::Png => png(&convert::bitmap(self)?, Some(self.dpi)),
+            #[cfg(feature = "jpeg")]
+            Format::Jpeg => convert::jpeg(self),
+            #[cfg(feature = "pdf")]
+            Format::Pdf => convert::pdf(self),
+            #[allow(unreachable_patterns, reason = "it is reached when a feature is off")]
+            _ => Err(Error::Setting(format!("this build has no feature for {format} files"))),
+        }
+    }
+
+    /// Writes the figure to `path`, in the format of its extension.
+    pub fn save(&self, path: impl AsRef<Path>) -> std::io::Result<()> {
+        let bytes = Format::of(&path).and_then(|format| self.encode(format));
+        std::fs::write(path, bytes.map_err(std::io::Error::other)?)
+    }
+}
+
+impl Image {
+    /// The image as a PNG file in a `data:` address.
+    pub fn to_data_uri(&self) -> Result<String, Error> {
+        Ok(format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png(self, None)?)))
+    }
+}
+
+fn png(image: &Image, dpi: Option<f64>) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, image.width as u32, image.height() as u32);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_deflate_compression(png::DeflateCompression::Level(2));
+    encoder.set_filter(png::Filter::Up);
+    let per_metre = dpi.map(|dpi| (dpi / 0.0254).round() as u32);
+    encoder.set_pixel_dims(per_metre.map(|n| png::PixelDimensions {
+        xppu: n,
+        yppu: n,
+        unit: png::Unit::Meter,
+    }));
+    let mut writer = encoder.write_header().map_err(Error::encoding)?;
+    writer.write_image_data(image.pixels.as_flattened()).map_err(Error::encoding)?;
+    writer.finish().map_err(Error::encoding)?;
+    Ok(bytes)
+}

@@ -1,0 +1,166 @@
+use cladix_core::ndarray::{Array2, array};
+use cladix_core::{Condensed, Distances, numbered};
+use cladix_render::{Clustermap, ColourMap, Figure, Margin, Pairs, Palette, Shape, Style};
+use cladix_tree::Cut;
+
+use crate::support::*;
+
+fn cells(rows: usize, columns: usize) -> Array2<f64> {
+    Array2::from_shape_fn((rows, columns), |(i, j)| {
+        if i == 3 && j == 1 { f64::NAN } else { noise(i * columns + j) - 0.3 }
+    })
+}
+
+#[test]
+fn each_cell_and_strip_lies_at_its_labels() {
+    // The first is drawn in rectangles, and the second as images.
+    for (height, width) in [(20, 8), (90, 40)] {
+        let (cells, strips) = (cells(height, width), [[kinds(height)], [weights(width)]]);
+        let names = (0..width).map(|column| format!("column {column}")).collect();
+        let trees = [tree(labels(height), 1.0), tree(names, 1.0)];
+        let cuts = trees.each_ref().map(|tree| tree.cut(Cut::Count(3)).unwrap().partition);
+        let [rows, columns] = [0, 1].map(|axis| Margin {
+            clusters: Some(&cuts[axis]),
+            strips: &strips[axis],
+            ..Margin::of_tree(&trees[axis])
+        });
+        let figure = Clustermap::new(&cells, rows, columns);
+        let (scene, shading) = (draw(&figure), figure.shading(&Style::default()).unwrap());
+        for ((row, column), &value) in cells.indexed_iter() {
+            let [left, top] =
+                [&rows.labels[row], &columns.labels[column]].map(|label| find(&scene, label));
+            assert_eq!(fill_at(&scene, [top.at[0], left.at[1]]), Some(shading.scale.colour(value)));
+            assert_eq!(strip_at(&scene, "Kind", left, 1), shading.keys[0][0].colours[row]);
+            assert_eq!(strip_at(&scene, "Weight", top, 0), shading.keys[1][0].colours[column]);
+        }
+        let places: Vec<_> = trees[0]
+            .layout()
+            .order
+            .iter()
+            .map(|&row| (find(&scene, &rows.labels[row]), cuts[0].clusters()[row]))
+            .collect();
+        for pair in places.windows(2) {
+            let ((above, cluster), (below, next)) = (pair[0], pair[1]);
+            assert!(above.at[1] < below.at[1]);
+            let own = Palette::Safe.colours(3)[cluster];
+            assert!(lines(&scene).any(|(ends, colour)| colour == own
+                && ends.iter().all(|end| (end[1] - above.at[1]).abs() < 1e-6)));
+            let between = [find(&scene, "Kind").at[0], above.at[1].midpoint(below.at[1]) + 0.01];
+            assert_eq!(
+                fill_at(&scene, between).is_none(),
+                cluster != next,
+                "a gap is at the cut only"
+            );
+        }
+    }
+}
+
+#[test]
+fn labels_fit_at_every_shape() {
+    for (height, width) in
+        [(1, 1), (1, 9), (9, 1), (2, 2), (17, 17), (50, 4), (500, 64), (5000, 20), (30, 3000)]
+    {
+        let (cells, strips) = (
+            cells(height, width),
+            [[kinds(height), weights(height)], [kinds(width), weights(width)]],
+        );
+        let trees = [height, width]
+            .map(|count| tree(if count == 17 { awkward_labels() } else { labels(count) }, 1.0));
+        let cuts = trees
+            .each_ref()
+            .map(|tree| tree.cut(Cut::Count(tree.items().min(11))).unwrap().partition);
+        let [rows, columns] = [0, 1].map(|axis| Margin {
+            clusters: Some(&cuts[axis]),
+            strips: &strips[axis],
+            ..Margin::of_tree(&trees[axis])
+        });
+        let figure = Clustermap { values: true, ..Clustermap::new(&cells, rows, columns) };
+        let said = draw(&figure).notes.iter().any(|note| note.contains("values"));
+        assert_eq!(said, height * width > 5000);
+        check(&figure, &sized("180x150mm"));
+    }
+}
+
+#[test]
+fn the_scale_suits_the_values() {
+    let scale = |cells: Array2<f64>, map: Option<&ColourMap>, limits| {
+        let [rows, columns] = [cells.nrows(), cells.ncols()].map(numbered);
+        let figure = Clustermap {
+            colour_map: map,
+            limits,
+            ..Clustermap::new(&cells, Margin::new(&rows), Margin::new(&columns))
+        };
+        draw(&figure);
+        figure.shading(&Style::default()).unwrap().scale
+    };
+    let signed = scale(array![[-1.0, 3.0]], None, [None; 2]);
+    assert!(signed.map.is_diverging() && signed.limits == [-3.0, 3.0]);
+    assert!(!signed.map.colours().contains(&signed.colour(f64::NAN)));
+    let positive = scale(array![[1.0, 3.0]], None, [None; 2]);
+    assert!(!positive.map.is_diverging() && positive.limits == [1.0, 3.0]);
+    assert_eq!(
+        scale(array![[-1.0, 3.0]], Some(&"magma".parse().unwrap()), [None; 2]).limits,
+        [-1.0, 3.0]
+    );
+    let limited = scale(array![[1.0, 3.0]], None, [Some(0.0), Some(2.0)]);
+    assert_eq!((limited.limits, limited.exceeded), ([0.0, 2.0], [false, true]));
+    let spiked =
+        Array2::from_shape_fn((50, 40), |(i, j)| if i + j == 0 { 1e3 } else { noise(i * 40 + j) });
+    assert!(scale(spiked, None, [None; 2]).limits[1] < 1.0);
+    for value in [0.0, 7.0, -1e300, f64::NAN, f64::INFINITY] {
+        for limits in [[None; 2], [Some(7.0), None], [None, Some(-2.0)]] {
+            let [low, high] = scale(Array2::from_elem((2, 2), value), None, limits).limits;
+            assert!(low < high);
+        }
+    }
+}
+
+#[test]
+fn rows_finer_than_a_pixel_are_averaged() {
+    let cells = Array2::from_shape_fn((40_000, 2), |(row, _)| (row % 2) as f64);
+    let [rows, columns] = [40_000, 2].map(numbered);
+    let figure = Clustermap::new(&cells, Margin::new(&rows), Margin::new(&columns));
+    let (scene, scale) = (draw(&figure), figure.shading(&Style::default()).unwrap().scale);
+    let Shape::Image { image, .. } = &scene.shapes[0] else { panic!("the cells come first") };
+    let middle = &scale.map.colours()[115..140];
+    assert!(
+        image.height() < 2000
+            && image.pixels.iter().all(|&pixel| middle.iter().any(|colour| colour.0 == pixel))
+    );
+    assert!(scene.notes[0].starts_with("Each pixel averages"));
+}
+
+#[test]
+fn distances_have_one_order_on_both_sides() {
+    let (tree, strips) = (tree(labels(6), 1.0), [kinds(6)]);
+    let distances = Condensed::new((1..=15).map(f64::from).collect::<Vec<_>>()).unwrap();
+    let pairs = Pairs(&distances);
+    let figure = Clustermap {
+        values: true,
+        ..Clustermap::of_distances(&pairs, Margin { strips: &strips, ..Margin::of_tree(&tree) })
+    };
+    let scene = draw(&figure);
+    assert_eq!(scene.texts().filter(|text| text.text == "kind 0").count(), 1);
+    let place = |item: usize, side| {
+        scene.texts().filter(|text| text.text == tree.labels()[item]).nth(side).unwrap().at
+    };
+    for (i, j) in [(0, 5), (4, 2), (1, 3)] {
+        let at = [place(j, 1)[0], place(i, 0)[1]];
+        let value = scene.texts().find(|text| distance(text.at, at) < 1e-6).unwrap();
+        assert_eq!(value.text, distances.pair(i, j).to_string());
+    }
+}
+
+#[test]
+fn margins_of_other_sizes_are_refused() {
+    let (cells, three, four, strips) = (cells(3, 3), labels(3), tree(labels(4), 1.0), [kinds(2)]);
+    let sound = Margin::new(&three);
+    for rows in [
+        Margin::of_tree(&four),
+        Margin { tree: Some(&four), ..sound },
+        Margin { strips: &strips, ..sound },
+    ] {
+        let error = Clustermap::new(&cells, rows, sound).scene(&Style::default()).unwrap_err();
+        assert!(error.to_string().starts_with("expected 3"), "{error}");
+    }
+}

@@ -1,0 +1,55 @@
+use cladix_render::{Dendrogram, Scene};
+
+use crate::support::*;
+
+fn awkward() -> Scene {
+    draw(&Dendrogram::new(&tree(awkward_labels(), 1.0)))
+}
+
+#[test]
+fn svg_holds_labels_as_text() {
+    let svg = awkward().to_svg().unwrap();
+    for text in ["&lt;b&gt;&amp;\"&lt;/script&gt;", "紅樓夢", "two\\nlines", "bell\\u{7}"] {
+        assert!(svg.contains(&format!(">{text}</text>")), "{text}");
+    }
+}
+
+#[cfg(feature = "png")]
+#[test]
+fn png_is_opaque_and_its_ink_lies_where_text_was_measured() {
+    use cladix_render::{Format, Shape};
+
+    let mut scene = check(&Dendrogram::new(&tree(awkward_labels(), 1.0)), &sized("900x700"));
+    scene.shapes.retain(|shape| matches!(shape, Shape::Text(_)));
+    let bytes = scene.encode(Format::Png).unwrap();
+    let mut reader = png::Decoder::new(std::io::Cursor::new(bytes)).read_info().unwrap();
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+    let info = reader.next_frame(&mut pixels).unwrap();
+    assert_eq!((info.width, info.height, info.color_type), (900, 700, png::ColorType::Rgb));
+    let boxes: Vec<_> = scene.shapes.iter().map(Shape::bounds).collect();
+    let mut inked = vec![false; boxes.len()];
+    for (index, _) in pixels.chunks(3).enumerate().filter(|(_, pixel)| pixel[0] < 128) {
+        let point = [index % 900, index / 900].map(|at| (at as f64 + 0.5) * 0.72);
+        inked[boxes.iter().position(|area| area.contains(point)).expect("ink outside every box")] =
+            true;
+    }
+    // Whether Chinese shows depends on the system's fonts.
+    assert!(scene.texts().zip(inked).all(|(text, inked)| inked || text.text == "紅樓夢"));
+}
+
+#[cfg(feature = "jpeg")]
+#[test]
+fn jpeg_is_a_whole_file() {
+    let bytes = awkward().encode(cladix_render::Format::Jpeg).unwrap();
+    assert!(bytes.starts_with(&[0xff, 0xd8]) && bytes.ends_with(&[0xff, 0xd9]));
+}
+
+#[cfg(feature = "pdf")]
+#[test]
+fn pdf_embeds_its_font_with_the_way_back_to_text() {
+    let bytes = awkward().encode(cladix_render::Format::Pdf).unwrap();
+    let text = String::from_utf8_lossy(&bytes);
+    assert!(
+        ["%PDF-", "DejaVuSans", "/FontFile2", "/ToUnicode"].iter().all(|part| text.contains(part))
+    );
+}

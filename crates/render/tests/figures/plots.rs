@@ -1,0 +1,132 @@
+use cladix_core::Partition;
+use cladix_core::ndarray::array;
+use cladix_render::*;
+
+use crate::support::*;
+
+fn dots(scene: &Scene) -> Vec<Point> {
+    let centre =
+        |shape: &Shape| if let Shape::Dot { centre, .. } = shape { Some(*centre) } else { None };
+    scene.shapes.iter().filter_map(centre).collect()
+}
+
+#[test]
+fn scatter_labels_and_silhouettes_fit() {
+    for items in [1, 2, 17, 50, 200, 500, 20_000] {
+        let points: Vec<_> =
+            (0..items).map(|item| [noise(item), noise(item + 7).powi(3)]).collect();
+        let labels = if items == 17 { awkward_labels() } else { labels(items) };
+        let (clusters, kinds) =
+            (Partition::from_numbers((0..items).map(|item| item % 45)), kinds(items));
+        let plain = Scatter {
+            labels: Some(&labels),
+            clusters: Some(&clusters),
+            ..Scatter::new(&points, ["PC1 (60%)", "PC2 (9%)"])
+        };
+        find(&draw(&plain), "PC1 (60%)");
+        check(&Scatter { colour_by: Some(&kinds), ..plain }, &sized("7x5in"));
+        let widths: Vec<_> = points.iter().map(|point| point[0] - 0.2).collect();
+        let silhouettes = SilhouettePlot { widths: &widths, clusters: &clusters, labels: &labels };
+        draw(&silhouettes);
+        check(&silhouettes, &sized("7x5in"));
+    }
+}
+
+#[test]
+fn scatter_keeps_distances_and_labels_their_points() {
+    let (points, labels) = ([[0.0, 0.0], [3.0, 0.0], [0.0, 1.0]], labels(3));
+    let scene = draw(&Scatter { labels: Some(&labels), ..Scatter::new(&points, ["x", "y"]) });
+    let dots = dots(&scene);
+    assert!((distance(dots[0], dots[1]) / distance(dots[0], dots[2]) - 3.0).abs() < 1e-9);
+    assert!(dots[2][1] < dots[0][1]);
+    assert!(
+        labels.iter().zip(dots).all(|(label, dot)| distance(find(&scene, label).at, dot) < 30.0)
+    );
+    for same in [0.0, 1e9, -1e-200] {
+        draw(&Scatter { labels: Some(&labels), ..Scatter::new(&[[same; 2]; 3], ["x", "y"]) });
+    }
+}
+
+#[test]
+fn logarithmic_axes_space_ratios_equally() {
+    let points = vec![[10.0, 1e-3], [100.0, 0.1], [1000.0, 10.0], [2000.0, 0.0]];
+    let plot = LinePlot {
+        x: Axis::logarithmic("n"),
+        y: Axis::logarithmic("s"),
+        series: vec![Series { name: "ours".into(), points }],
+    };
+    let scene = draw(&plot);
+    let [a, b, c, _legend] = dots(&scene)[..] else { panic!("zero has no logarithm") };
+    assert!(distance(b, [a[0].midpoint(c[0]), a[1].midpoint(c[1])]) < 1e-9);
+    assert!(
+        (find(&scene, "100").at[0] - b[0]).abs() + (find(&scene, "0.1").at[1] - b[1]).abs() < 1e-9
+    );
+    draw(&LinePlot { series: vec![], ..plot });
+}
+
+#[test]
+fn score_curves_ring_the_best_value() {
+    let index =
+        |better| Index { name: "Index".into(), values: vec![0.2, 0.9, f64::NAN, 0.1], better };
+    for (better, count) in [(Better::Higher, "3"), (Better::Lower, "5")] {
+        let scene = draw(&ScoreCurves {
+            counts: vec![2, 3, 4, 5],
+            indices: vec![index(better)],
+            chosen: None,
+        });
+        assert_eq!(dots(&scene).last().unwrap()[0], find(&scene, count).at[0]);
+    }
+    let curves = ScoreCurves {
+        counts: vec![2, 3, 4, 5],
+        indices: vec![index(Better::Lower); 5],
+        chosen: Some(3),
+    };
+    check(&curves, &sized("180x120mm"));
+}
+
+#[test]
+fn a_ranking_runs_from_the_best_down() {
+    let measures =
+        vec![("Fit".into(), vec![0.5, f64::NAN, 0.9]), ("Other".into(), vec![0.11, 0.22, -0.33])];
+    let scene = draw(&Ranking { candidates: labels(3), measures });
+    let line = |text| find(&scene, text).at[1];
+    assert!(line("item 2") < line("item 0") && line("item 0") < line("item 1"));
+    assert_eq!(["item 2", "item 1", "item 1"].map(line), ["−0.33", "undefined", "0.22"].map(line));
+}
+
+#[test]
+fn profiles_take_the_colours_of_their_clusters() {
+    for count in [1, 4, 60] {
+        let columns = |cluster| {
+            awkward_labels().into_iter().take(cluster % 17).map(|name| (name, 1.0)).collect()
+        };
+        let clusters = (1..=count).map(|cluster| (cluster, columns(cluster))).collect();
+        let scene = draw(&Profile { clusters, measure: "z".into() });
+        let [x, y] = find(&scene, &format!("Cluster {0} (n = {0})", count.min(4))).at;
+        assert_eq!(
+            fill_at(&scene, [x + 20.0, y + 15.0]),
+            Palette::Safe.colours(count.min(4)).pop()
+        );
+        assert_eq!(scene.notes.is_empty(), count < 60);
+    }
+}
+
+#[test]
+fn steps_mark_the_pair_that_merges() {
+    let clusters = [vec![vec![0], vec![1], vec![2]], vec![vec![0], vec![1, 2]]];
+    let matrices =
+        [array![[0.0, 4.0, 5.0], [4.0, 0.0, 1.0], [5.0, 1.0, 0.0]], array![[0.0, 4.5], [4.5, 0.0]]];
+    let stage = |at: usize, next| Stage {
+        clusters: &clusters[at],
+        distances: matrices[at].view(),
+        next: Some(next),
+    };
+    let steps = Steps { labels: &labels(3), stages: vec![stage(0, (1, 2)), stage(1, (0, 1))] };
+    let scene = draw(&steps);
+    assert_eq!(
+        ["1", "4", "5", "4.5"].map(|value| find(&scene, value).bold),
+        [true, false, false, true]
+    );
+    find(&scene, "[2] = item 0 + [1]");
+    assert!(Steps { stages: vec![stage(1, (0, 2))], ..steps }.scene(&Style::default()).is_err());
+}
