@@ -28,9 +28,13 @@ mod scene;
 mod style;
 
 pub use colour::{Colour, ColourMap, ColourScale, Key, Legend, Palette, Palettes, Swatch};
-pub use dendrogram::{BranchText, Dendrogram, FAN, Orientation, Outline, Skeleton, Stroke};
+pub use dendrogram::{
+    BranchText, Dendrogram, FAN, FAN_DEPTH, Orientation, Outline, Skeleton, Stroke,
+};
 pub use error::Error;
 pub use heatmap::{Clustermap, Margin, Matrix, Pairs, Shading};
+pub use layout::bins;
+pub use layout::font::{shortened, width as text_width};
 pub use output::{Format, Surface};
 pub use plots::{
     Axis, Bar, BarChart, BarPanel, Better, Index, LinePlot, Profile, Ranking, Scatter, ScoreCurves,

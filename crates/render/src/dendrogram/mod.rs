@@ -18,6 +18,9 @@ use crate::{Align, Error, Figure, Legend, Point, Scene, Style, Text};
 /// The degrees clockwise from the top over which the leaves of a fan spread. Its axis has the rest.
 pub const FAN: Range<f64> = 4.0..344.0;
 
+/// The share of a fan's radius that the tree takes. The rest keeps the root's children apart.
+pub const FAN_DEPTH: f64 = 0.94;
+
 /// A tree with its labels, clusters and annotations. Drawing takes O(n log n) time, and the size of
 /// the result follows the canvas rather than the tree.
 #[derive(Clone, Copy, Debug)]
@@ -137,7 +140,7 @@ impl<'a> Dendrogram<'a> {
             Orientation::Bottom => (straight([0.0; 2], [0.0, -1.0]), width, height),
             Orientation::Left => (straight([width, 0.0], [1.0, 0.0]), height, width),
             Orientation::Right => (straight([0.0; 2], [-1.0, 0.0]), height, width),
-            Orientation::Fan => (Frame::Ring { radius }, radius * sweep(), 0.94 * radius),
+            Orientation::Fan => (Frame::Ring { radius }, radius * sweep(), FAN_DEPTH * radius),
         };
         let track = Track::new(frame, &outline.skeleton.order, length);
         let branches = Branches::new(outline, &track, [0.0, -depth]);

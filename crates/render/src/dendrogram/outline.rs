@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use cladix_core::{Partition, rounded};
+use cladix_core::{Annotation, Partition, rounded};
 use cladix_tree::{NodeId, Tree};
 
 use crate::error::check_count;
@@ -83,8 +83,7 @@ impl<'a> Dendrogram<'a> {
         let partition = self.clusters.map(|clusters| &clusters.partition);
         let mut outline = Outline::of(self.tree, partition, style)?;
         let mut keys = style.palettes.keys(outline.colours.len());
-        let others = self.strips.iter().filter(|&strip| Some(strip) != self.colour_by);
-        for annotation in self.colour_by.into_iter().chain(others) {
+        for annotation in self.annotations() {
             outline.keys.push(keys.of(annotation, self.tree.items())?);
         }
         Error::require(self.top != Some(0), "a truncated tree needs at least one cluster")?;
@@ -92,6 +91,13 @@ impl<'a> Dendrogram<'a> {
             Some(leaves) if leaves < self.tree.items() => outline.truncated(leaves),
             _ => outline,
         })
+    }
+
+    /// The annotations that get strips, in order.
+    pub fn annotations(&self) -> impl Iterator<Item = &'a Annotation> {
+        let is_other =
+            |strip: &&Annotation| self.colour_by.is_none_or(|own| own.name != strip.name);
+        self.colour_by.into_iter().chain(self.strips.iter().filter(is_other))
     }
 
     /// What is written on the branch above a `node` of the whole tree.

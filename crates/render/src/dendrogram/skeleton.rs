@@ -2,7 +2,7 @@
 
 use cladix_tree::{NodeId, Tree};
 
-use crate::layout::{extent, share};
+use crate::layout::{extent, multiples, share, widened};
 use crate::{Colour, Point};
 
 /// The geometry of a tree, in the units of its data.
@@ -60,6 +60,11 @@ impl Skeleton {
     /// How far a `level` is from the leaves' edge (0) to the root's (1).
     pub fn rise(&self, level: f64) -> f64 {
         share(level, self.edges)
+    }
+
+    /// Round levels that divide the axis into at most so many `parts`, and their labels.
+    pub fn ticks(&self, parts: usize) -> Vec<(f64, String)> {
+        multiples(widened(extent(self.edges)), parts.max(1), false)
     }
 
     /// The bar across the children of each inner node and the stem above each node, in the `colour`

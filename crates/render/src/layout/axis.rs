@@ -177,7 +177,7 @@ fn side_spacing(side: Side) -> f64 {
 }
 
 /// The multiples of 1, 2 or 5 times a power of ten between the limits.
-fn multiples([low, high]: [f64; 2], count: usize, whole: bool) -> Vec<(f64, String)> {
+pub fn multiples([low, high]: [f64; 2], count: usize, whole: bool) -> Vec<(f64, String)> {
     let least = (high / count as f64 - low / count as f64).clamp(f64::from(u8::from(whole)), 1e308);
     let power = 10f64.powf(least.log10().floor());
     let steps = [1.0, 2.0, 5.0].map(|lead| lead * power);

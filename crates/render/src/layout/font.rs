@@ -21,7 +21,7 @@ pub fn files() -> [&'static [u8]; 2] {
     [dejavu::sans::regular(), dejavu::sans::bold()]
 }
 
-/// The width of `text` in font sizes, before kerning, which only narrows it noticeably.
+/// The width of `text` in DejaVu Sans, in font sizes and before kerning, which only narrows it noticeably.
 pub fn width(text: &str, bold: bool) -> f64 {
     text.chars().map(|c| advance(c, bold).unwrap_or(FOREIGN_WIDTH)).sum()
 }

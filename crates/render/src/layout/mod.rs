@@ -12,9 +12,9 @@ mod sheet;
 mod sketch;
 mod track;
 
-pub use axis::{Scale, Side, extent, share, widened};
+pub use axis::{Scale, Side, extent, multiples, share, widened};
 pub use crowd::Crowd;
 pub use frame::Frame;
 pub use sheet::compose;
 pub use sketch::{Pen, Sketch};
-pub use track::Track;
+pub use track::{Track, bins};

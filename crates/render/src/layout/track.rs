@@ -68,9 +68,8 @@ impl<'a> Track<'a> {
 
     /// The slots of a `block` in equal bins that are no narrower than `least`.
     pub fn bins(&self, block: Range<usize>, least: f64) -> Vec<Range<usize>> {
-        let count = ((block.len() as f64 * self.pitch / least) as usize).clamp(1, block.len());
-        let edge = |bin: usize| block.start + (bin * block.len() + count / 2) / count;
-        (0..count).map(|bin| edge(bin)..edge(bin + 1)).collect()
+        let count = (block.len() as f64 * self.pitch / least) as usize;
+        bins(block, count)
     }
 
     /// Each stretch of slots whose items have one `value`.
@@ -187,4 +186,11 @@ impl<'a> Track<'a> {
             sketch.label(Text { angle, bold: true, ..pen.small(name, at, align) });
         }
     }
+}
+
+/// A `range` in about `count` parts of nearly equal length: at least one, and none of them empty.
+pub fn bins(range: Range<usize>, count: usize) -> Vec<Range<usize>> {
+    let count = count.max(1).min(range.len());
+    let edge = |bin: usize| range.start + (bin * range.len() + count / 2) / count;
+    (0..count).map(|bin| edge(bin)..edge(bin + 1)).collect()
 }

@@ -55,6 +55,18 @@ impl BarChart {
         extent(self.panels.iter().flat_map(|panel| &panel.bars).map(|bar| bar.value).chain([0.0]))
     }
 
+    /// The panels that are drawn, and a note if those are not all.
+    ///
+    /// # Errors
+    /// There are none.
+    pub fn shown(&self) -> Result<(&[BarPanel], Option<String>), Error> {
+        let count = self.panels.len();
+        Error::require(count > 0, "there is nothing to plot")?;
+        let note = (count > MOST_PANELS)
+            .then(|| format!("The first {MOST_PANELS} of {count} panels are shown."));
+        Ok((&self.panels[..count.min(MOST_PANELS)], note))
+    }
+
     fn draw_panel(&self, sketch: &mut Sketch, index: usize, width: f64, pitch: f64) {
         let (pen, panel) = (sketch.pen, &self.panels[index]);
         let height = pitch * panel.bars.len().max(1) as f64;
@@ -88,8 +100,8 @@ impl BarChart {
 
 impl Figure for BarChart {
     fn scene(&self, style: &Style) -> Result<Scene, Error> {
-        Error::require(!self.panels.is_empty(), "there is nothing to plot")?;
-        let shown = self.panels.len().min(MOST_PANELS);
+        let (panels, note) = self.shown()?;
+        let shown = panels.len();
         let columns = match shown {
             _ if self.side_by_side => shown,
             4 => 2,
@@ -111,10 +123,7 @@ impl Figure for BarChart {
                 panel
             };
             sketch.grid((0..shown).map(panel).collect(), columns);
-            if shown < self.panels.len() {
-                sketch
-                    .note(format!("The first {shown} of {} panels are shown.", self.panels.len()));
-            }
+            sketch.notes.extend(note.clone());
         })
     }
 }
@@ -133,7 +142,7 @@ impl Ranking {
     ///
     /// # Errors
     /// There is no measure, or one has too few or too many values.
-    pub fn chart(&self, style: &Style) -> Result<BarChart, Error> {
+    pub fn bars(&self, style: &Style) -> Result<BarChart, Error> {
         Error::require(!self.measures.is_empty(), "a ranking needs a measure")?;
         for (_, values) in &self.measures {
             check_count("values of a measure", self.candidates.len(), values.len())?;
@@ -162,7 +171,7 @@ impl Ranking {
 
 impl Figure for Ranking {
     fn scene(&self, style: &Style) -> Result<Scene, Error> {
-        self.chart(style)?.scene(style)
+        self.bars(style)?.scene(style)
     }
 }
 
@@ -177,7 +186,7 @@ pub struct Profile {
 
 impl Profile {
     /// A panel for each cluster, in its colour. Bars below zero are paler.
-    pub fn chart(&self, style: &Style) -> BarChart {
+    pub fn bars(&self, style: &Style) -> BarChart {
         let colours = style.palettes.clusters.colours(self.clusters.len());
         let panel = |(cluster, (size, columns)): (usize, &(usize, Vec<_>))| {
             let bar = |(label, value): &(String, f64)| Bar {
@@ -201,6 +210,6 @@ impl Profile {
 
 impl Figure for Profile {
     fn scene(&self, style: &Style) -> Result<Scene, Error> {
-        self.chart(style).scene(style)
+        self.bars(style).scene(style)
     }
 }

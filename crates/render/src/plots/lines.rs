@@ -63,6 +63,17 @@ pub struct Series {
 }
 
 impl LinePlot {
+    /// The names of the series in their `colours`, if they have names.
+    pub fn legend(&self, colours: &[Colour]) -> Option<Legend> {
+        let swatch = |(index, (series, &colour)): (usize, (&Series, &Colour))| Swatch {
+            label: series.name.clone(),
+            colour,
+            marker: Some(Marker::of(index)),
+        };
+        let named = self.series.iter().any(|series| !series.name.is_empty());
+        named.then(|| Legend::of("", self.series.iter().zip(colours).enumerate().map(swatch)))
+    }
+
     fn shows(&self, &[x, y]: &Point) -> bool {
         self.x.shows(x) && self.y.shows(y)
     }
@@ -92,14 +103,7 @@ impl LinePlot {
                 }
             }
         }
-        if self.series.iter().any(|series| !series.name.is_empty()) {
-            let swatch = |(index, series): (usize, &Series)| Swatch {
-                label: series.name.clone(),
-                colour: colours[index],
-                marker: Some(Marker::of(index)),
-            };
-            sketch.explain(&Legend::of("", self.series.iter().enumerate().map(swatch)));
-        }
+        sketch.legends.extend(self.legend(colours));
         scales
     }
 }
@@ -161,6 +165,20 @@ impl ScoreCurves {
         self.indices.iter().try_for_each(|index| check_count("scores", counts, index.values.len()))
     }
 
+    /// The curve of an `index`.
+    pub fn points(&self, index: &Index) -> Vec<[f64; 2]> {
+        self.counts
+            .iter()
+            .zip(&index.values)
+            .map(|(&count, &value)| [count as f64, value])
+            .collect()
+    }
+
+    /// The number of panels in a row.
+    pub fn columns(&self) -> usize {
+        if self.indices.len() == 4 { 2 } else { self.indices.len().clamp(1, 3) }
+    }
+
     /// How to read the marks.
     pub fn caption(&self) -> String {
         let line = self.chosen.map(|count| format!(" The dashed line is at k = {count}."));
@@ -169,11 +187,11 @@ impl ScoreCurves {
 
     fn draw_panel(&self, sketch: &mut Sketch, index: &Index, colour: Colour, plot: Point) {
         let pen = sketch.pen;
-        let points = self.counts.iter().zip(&index.values).map(|(&k, &value)| [k as f64, value]);
+
         let curve = LinePlot {
             x: Axis::linear("Clusters (k)"),
             y: Axis::default(),
-            series: vec![Series { name: String::new(), points: points.collect() }],
+            series: vec![Series { name: String::new(), points: self.points(index) }],
         };
         let [x, y] = curve.draw(sketch, &[colour], plot);
         sketch.label(pen.heading(&index.name, [0.0, -2.2 * pen.em], Align::Start));
@@ -194,7 +212,7 @@ impl Figure for ScoreCurves {
     fn scene(&self, style: &Style) -> Result<Scene, Error> {
         self.check()?;
         let (count, colour) = (self.indices.len(), style.palettes.clusters.colours(1)[0]);
-        let columns = if count == 4 { 2 } else { count.min(3) };
+        let columns = self.columns();
         let cells = [columns, count.div_ceil(columns)].map(|cells| cells as f64);
         compose(style, [18.0 * cells[0], 12.0 * cells[1]], |sketch, plot| {
             let panel = |index| {

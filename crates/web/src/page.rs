@@ -1,0 +1,149 @@
+//! A document of text, tables and charts.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use crate::text::html;
+use crate::{Chart, assets};
+
+/// The browser itself then refuses any request.
+const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:";
+
+/// One HTML file that works offline. All text that it is given stays text.
+///
+/// ```
+/// let mut page = cladix_web::Page::new("Birds & <bees>");
+/// page.section("Data").paragraph("Six of each.");
+/// assert!(page.to_html().contains("<h1>Birds &amp; &lt;bees&gt;</h1>"));
+/// ```
+#[derive(Clone, Debug)]
+pub struct Page {
+    title: String,
+    /// The body before the first section, and the rest.
+    parts: [String; 2],
+    sections: Vec<String>,
+    class: &'static str,
+}
+
+/// One cell of a table on a [`Page`].
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cell {
+    /// Set to the left.
+    Text(String),
+    /// Set to the right.
+    Number(String),
+    /// Text after a spot of colour.
+    Coloured(String, cladix_render::Colour),
+}
+
+impl Page {
+    /// A page with only its heading.
+    pub fn new(title: &str) -> Self {
+        let parts = [format!("<h1>{}</h1>\n", html(title)), String::new()];
+        Self { title: title.into(), parts, sections: Vec::new(), class: "cladix-document" }
+    }
+
+    pub(crate) fn of_chart(chart: &Chart) -> Self {
+        let title = chart.title.clone().unwrap_or("cladix".into());
+        Self {
+            title,
+            parts: [chart.to_fragment(), String::new()],
+            sections: Vec::new(),
+            class: "cladix-alone",
+        }
+    }
+
+    /// Starts a section, which the list of contents links to.
+    pub fn section(&mut self, heading: &str) -> &mut Self {
+        self.sections.push(html(heading));
+        self.push(format!("<h2 id=\"section-{}\">{}</h2>", self.sections.len(), html(heading)))
+    }
+
+    /// Adds a paragraph.
+    pub fn paragraph(&mut self, text: &str) -> &mut Self {
+        self.push(format!("<p>{}</p>", html(text)))
+    }
+
+    /// Adds a paragraph that is set apart, for a caution or an omission.
+    pub fn note(&mut self, text: &str) -> &mut Self {
+        self.push(format!("<p class=\"note\">{}</p>", html(text)))
+    }
+
+    /// Adds a line to be typed.
+    pub fn code(&mut self, text: &str) -> &mut Self {
+        self.push(format!("<pre><code>{}</code></pre>", html(text)))
+    }
+
+    /// Adds names and their values.
+    pub fn facts<'a>(&mut self, facts: impl IntoIterator<Item = (&'a str, &'a str)>) -> &mut Self {
+        let fact = |(name, value)| format!("<dt>{}</dt><dd>{}</dd>", html(name), html(value));
+        self.push(format!("<dl>{}</dl>", String::from_iter(facts.into_iter().map(fact))))
+    }
+
+    /// Adds a table. Each heading is set as the cell below it is.
+    pub fn table(&mut self, header: &[&str], rows: &[Vec<Cell>]) -> &mut Self {
+        let class = |cell: Option<&Cell>| {
+            if matches!(cell, Some(Cell::Number(_))) { " class=\"number\"" } else { "" }
+        };
+        let heading = |(at, name): (usize, &&str)| {
+            format!("<th{}>{}</th>", class(rows.first().and_then(|row| row.get(at))), html(name))
+        };
+        let cell = |cell: &Cell| match cell {
+            Cell::Text(text) | Cell::Number(text) => {
+                format!("<td{}>{}</td>", class(Some(cell)), html(text))
+            }
+            Cell::Coloured(text, colour) => {
+                format!(
+                    "<td class=\"key\"><span style=\"background:{colour}\"></span>{}</td>",
+                    html(text)
+                )
+            }
+        };
+        let row =
+            |row: &Vec<Cell>| format!("<tr>{}</tr>\n", String::from_iter(row.iter().map(cell)));
+        self.push(format!(
+            "<div class=\"table\"><table><thead><tr>{}</tr></thead><tbody>{}</tbody></table></div>",
+            String::from_iter(header.iter().enumerate().map(heading)),
+            String::from_iter(rows.iter().map(row))
+        ))
+    }
+
+    /// Adds a chart.
+    pub fn chart(&mut self, chart: &Chart) -> &mut Self {
+        self.push(chart.to_fragment())
+    }
+
+    /// Adds a link with this `text` that saves `csv` under a `file_name`.
+    pub fn download(&mut self, text: &str, file_name: &str, csv: &[u8]) -> &mut Self {
+        self.push(format!(
+            "<p><a class=\"download\" download=\"{}\" href=\"data:text/csv;base64,{}\">{}</a></p>",
+            html(file_name),
+            BASE64_STANDARD.encode(csv),
+            html(text)
+        ))
+    }
+
+    /// The whole file.
+    pub fn to_html(&self) -> String {
+        let link = |(at, heading)| format!("<a href=\"#section-{}\">{heading}</a>\n", at + 1);
+        let links = String::from_iter(self.sections.iter().enumerate().map(link));
+        let contents = if links.is_empty() { links } else { format!("<nav>{links}</nav>\n") };
+        format!(
+            "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
+             <meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n\
+             <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+             <link rel=\"icon\" href=\"data:,\">\n<title>{}</title>\n<style>{}</style>\n</head>\n\
+             <body class=\"{}\">\n<main>\n{}{contents}{}</main>\n{}</body>\n</html>\n",
+            html(&self.title),
+            include_str!("../style/page.css"),
+            self.class,
+            self.parts[0],
+            self.parts[1],
+            assets()
+        )
+    }
+
+    fn push(&mut self, element: String) -> &mut Self {
+        self.parts[usize::from(!self.sections.is_empty())].extend([&element, "\n"]);
+        self
+    }
+}

@@ -1,0 +1,85 @@
+//! Several small plots in a grid, which becomes one column on a narrow screen.
+
+use cladix_render::{Error, Style};
+use serde_json::{Value, json};
+
+use crate::Chart;
+use crate::chart::{Canvas, axis_key, em, extend, merged};
+use crate::text::plain;
+
+/// The width of a narrow page, in pixels.
+pub const NARROW: f64 = 360.0;
+
+/// One plot of the grid.
+pub struct Panel {
+    pub title: String,
+    pub traces: Vec<Value>,
+    /// Settings of the x axis and of the y axis.
+    pub axes: [Value; 2],
+}
+
+/// The shape of the grid on a wide page. Lengths are in font sizes.
+pub struct Grid {
+    pub columns: usize,
+    pub height: f64,
+    /// The room to the left of each plot.
+    pub label_room: f64,
+    /// Whether only the first plot of a row has labels there.
+    pub shares_labels: bool,
+}
+
+impl Grid {
+    pub fn chart(&self, panels: &[Panel], style: &Style) -> Result<Chart, Error> {
+        let placed = |(index, panel): (usize, &Panel)| {
+            let [x, y] = axis_ids(index);
+            let on_axes = |trace: &Value| merged(trace.clone(), json!({ "xaxis": x, "yaxis": y }));
+            Vec::from_iter(panel.traces.iter().map(on_axes))
+        };
+        let data = panels.iter().enumerate().flat_map(placed).collect();
+        let narrow = style.size.is_none().then(|| self.layout(panels, 1, NARROW, style));
+        Ok(Chart {
+            narrow,
+            ..Chart::new(style, data, self.layout(panels, self.columns, Canvas::WIDE, style))?
+        })
+    }
+
+    fn layout(&self, panels: &[Panel], columns: usize, width: f64, style: &Style) -> Value {
+        let (em, rows) = (em(style), panels.len().div_ceil(columns));
+        let gaps =
+            [if self.shares_labels { 3.0 } else { self.label_room + 2.0 }, 7.0].map(|gap| gap * em);
+        let height = rows as f64 * (self.height * em + gaps[1]) - gaps[1];
+        let canvas = Canvas::new(
+            style,
+            width,
+            height,
+            [self.label_room, 1.5, 3.5, 4.0].map(|side| side * em),
+        );
+        let domain = |axis: usize, at: usize, count: usize| {
+            let gap = (gaps[axis] / canvas.plot[axis]).min(0.7 / count as f64);
+            let step = (1.0 + gap) / count as f64;
+            [at as f64 * step, ((at + 1) as f64 * step - gap).min(1.0)]
+        };
+        let mut layout = canvas.layout(style);
+        for (index, panel) in panels.iter().enumerate() {
+            let (ids, column) = (axis_ids(index), index % columns);
+            let domains = [domain(0, column, columns), domain(1, rows - 1 - index / columns, rows)];
+            for axis in 0..2 {
+                let labelled = axis == 0 || column == 0 || !self.shares_labels;
+                let place = json!({ "domain": domains[axis], "anchor": ids[1 - axis], "showticklabels": labelled });
+                layout[axis_key(&ids[axis])] = merged(panel.axes[axis].clone(), place);
+            }
+            let title = json!({
+                "text": plain(&panel.title), "font": { "weight": 700 }, "showarrow": false,
+                "xref": "paper", "x": domains[0][0], "xanchor": "left",
+                "yref": "paper", "y": domains[1][1], "yanchor": "bottom",
+            });
+            extend(&mut layout["annotations"], [title]);
+        }
+        layout
+    }
+}
+
+pub fn axis_ids(panel: usize) -> [String; 2] {
+    ["x", "y"]
+        .map(|letter| if panel == 0 { letter.into() } else { format!("{letter}{}", panel + 1) })
+}

@@ -1,0 +1,28 @@
+//! Keeping a user's text from becoming markup, and measuring it.
+
+use cladix_core::visible;
+use cladix_render::{shortened, text_width};
+
+/// For HTML, inside an element or a quoted attribute.
+pub fn html(text: &str) -> String {
+    visible(text)
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
+}
+
+/// For plotly, which reads tags and entities in any text, `%{…}` as a template and `$…$` as TeX.
+pub fn plain(text: &str) -> String {
+    html(text).replace("&quot;", "\"").replace('%', "&#37;").replace('$', "&#36;")
+}
+
+/// [`plain`], and cut short if it is wider than so many font sizes.
+pub fn plain_within(text: &str, room: f64) -> String {
+    plain(shortened(&visible(text), room, false).as_deref().unwrap_or(text))
+}
+
+/// The width of the widest of `texts`, in font sizes.
+pub fn widest<'a>(texts: impl IntoIterator<Item = &'a String>) -> f64 {
+    texts.into_iter().map(|text| text_width(&visible(text), false)).fold(0.0, f64::max)
+}
