@@ -4,6 +4,7 @@ mod args;
 mod commands;
 mod failure;
 mod output;
+mod picture;
 mod session;
 
 use std::process::ExitCode;

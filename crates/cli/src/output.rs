@@ -7,6 +7,7 @@ use cladix::core::{named, visible};
 use cladix::io::Listing;
 
 use crate::failure::{Failure, Outcome};
+use crate::picture::PICTURES;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
@@ -28,6 +29,11 @@ pub enum Format {
     Dot,
     Hclust,
     Text,
+    Svg,
+    Png,
+    Jpeg,
+    Pdf,
+    Html,
 }
 
 named!(Format {
@@ -38,7 +44,12 @@ named!(Format {
     "dot" => Self::Dot,
     "hclust" => Self::Hclust,
     "txt" => Self::Text,
-} aliases { "newick" => Self::Newick, "tre" => Self::Newick, "tree" => Self::Newick, "gv" => Self::Dot, "text" => Self::Text });
+    "svg" => Self::Svg,
+    "png" => Self::Png,
+    "jpg" => Self::Jpeg,
+    "pdf" => Self::Pdf,
+    "html" => Self::Html,
+} aliases { "newick" => Self::Newick, "tre" => Self::Newick, "tree" => Self::Newick, "gv" => Self::Dot, "text" => Self::Text, "jpeg" => Self::Jpeg, "htm" => Self::Html });
 
 /// One result to write.
 pub struct Target {
@@ -100,15 +111,26 @@ impl Outputs {
             if !formats.contains(&target.format) {
                 return Err(Failure::usage(format!("--format must be one of {known}")));
             }
-            if target.format == Format::Npy && target.terminal().is_some() {
+            if (target.format == Format::Npy || PICTURES.contains(&target.format))
+                && target.terminal().is_some()
+            {
                 return Err(Failure::usage(format!(
-                    "{} is not text; give -o FILE or a pipe",
+                    "{} is not for a terminal; give -o FILE or a pipe",
                     target.format
                 )));
             }
             targets.push(target);
         }
         Ok(Self(targets))
+    }
+
+    /// Whether any output is a picture.
+    pub fn has_picture(&self) -> bool {
+        self.formats().any(|format| PICTURES.contains(&format))
+    }
+
+    pub fn formats(&self) -> impl Iterator<Item = Format> {
+        self.0.iter().map(|target| target.format)
     }
 
     /// Refuses to overwrite any of the `inputs`, under whatever name.

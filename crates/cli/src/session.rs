@@ -1,5 +1,6 @@
 //! What every command does around its own work: threads, reading, the summary, notes and progress.
 
+use std::cell::RefCell;
 use std::io::{IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -7,12 +8,15 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use cladix::core::{Stage, visible};
+use cladix::render::Style;
+use cladix::web::Interactive;
 use cladix::{Analysis, Annotation, Data, Dataset, Partition, Progress};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::args::{Common, Options};
 use crate::failure::{Failure, Outcome};
 use crate::output::{Format, Outputs, Target};
+use crate::picture;
 
 /// Work that is done sooner shows no bar.
 const QUIET_FOR: Duration = Duration::from_millis(200);
@@ -92,7 +96,9 @@ pub struct Needs<'a> {
 pub struct Session {
     pub analysis: Analysis,
     pub outputs: Outputs,
-    truth: Option<Annotation>,
+    pub truth: Option<Annotation>,
+    /// The notes that have been said.
+    pub notes: RefCell<Vec<String>>,
 }
 
 impl Session {
@@ -149,7 +155,7 @@ impl Session {
             settings.join(", ")
         );
         say(line.trim_end_matches([' ', ';']));
-        let session = Self { analysis, outputs, truth };
+        let session = Self { analysis, outputs, truth, notes: RefCell::default() };
         session.say_notes();
         Ok(session)
     }
@@ -172,8 +178,21 @@ impl Session {
     }
 
     pub fn say_notes(&self) {
-        self.analysis.take_notes().iter().for_each(|note| say(&format!("note: {note}")));
+        let notes = self.analysis.take_notes();
+        notes.iter().for_each(|note| say(&format!("note: {note}")));
+        self.notes.borrow_mut().extend(notes);
         BAR.get().into_iter().for_each(ProgressBar::finish_and_clear);
+    }
+
+    /// [`Session::write`], with the pictures drawn from `figure`.
+    pub fn draw(
+        &self,
+        figure: &dyn Interactive,
+        style: &Style,
+        content: impl Fn(&Target, &mut dyn Write) -> Outcome<std::io::Result<()>>,
+    ) -> Outcome {
+        self.say_notes();
+        picture::write(&self.outputs, figure, style, content)
     }
 
     /// Says the notes so far, and has `content` write each output.

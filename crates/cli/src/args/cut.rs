@@ -47,6 +47,11 @@ impl CutArgs {
         })
     }
 
+    /// The clusters, if any cut was asked for.
+    pub fn if_given(&self, analysis: &Analysis, tree: &Tree) -> Outcome<Option<Clusters>> {
+        self.is_given().then(|| self.clusters(analysis, tree)).transpose()
+    }
+
     /// The one cut that was asked for, or else all that are to be tried.
     pub fn candidates(&self, analysis: &Analysis) -> Vec<Cut> {
         // One count too many is enough to be refused.

@@ -32,7 +32,7 @@ pub struct InputArgs {
     labels: Option<PathBuf>,
     /// A table of further columns, matched by the labels in its first
     #[arg(long, value_name = "FILE")]
-    annotations: Option<PathBuf>,
+    pub annotations: Option<PathBuf>,
     /// Whether the first row holds names
     #[arg(long, value_name = "yes|no", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
     header: Option<bool>,

@@ -1,12 +1,14 @@
 //! The groups of options that several commands share.
 
 mod cut;
+mod figure;
 mod input;
 mod settings;
 
 use std::path::PathBuf;
 
 pub use cut::CutArgs;
+pub use figure::{CellArgs, Marks, StripArgs, StyleArgs, TreeArgs};
 pub use input::InputArgs;
 pub use settings::SettingsArgs;
 

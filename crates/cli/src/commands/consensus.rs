@@ -6,11 +6,13 @@ use std::path::PathBuf;
 use cladix::consensus::Scheme;
 use cladix::core::{named, rounded};
 use cladix::io::{Listing, Value};
-use cladix::{Consensus, ConsensusSettings, Data, Dataset, Partition, Target, Vary};
+use cladix::render::{Dendrogram, Orientation};
+use cladix::{Clusters, Consensus, ConsensusSettings, Data, Dataset, Partition, Target, Vary};
 
-use crate::args::{CutArgs, Options};
+use crate::args::{CutArgs, Marks, Options, StyleArgs, TreeArgs};
 use crate::failure::{Failure, Outcome};
 use crate::output::{self, Format, Format::*, Outputs};
+use crate::picture::{self, and_pictures};
 use crate::session::{Needs, Session, prepare, progress, read, say};
 
 const FORMATS: [Format; 4] = [Newick, Csv, Text, Dot];
@@ -63,6 +65,10 @@ pub struct Args {
     options: Options,
     #[command(flatten)]
     cut: CutArgs,
+    #[command(flatten)]
+    figure: TreeArgs,
+    #[command(flatten)]
+    style: StyleArgs,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -82,20 +88,37 @@ pub fn run(mut args: Args) -> Outcome {
     if args.vary == Some(Varied::Bands) {
         args.options.input.terms.most_frequent.get_or_insert(10 * BAND);
     }
-    let outputs = Outputs::plan(
-        &args.options.output,
-        if args.replicates.is_some() { &[Json] } else { &FORMATS },
-    )?;
+    let style = args.style.to_style()?;
+    let formats = if args.replicates.is_some() { vec![Json] } else { and_pictures(&FORMATS) };
+    let outputs = Outputs::plan(&args.options.output, &formats)?;
     prepare(&args.options)?;
     let mut datasets = args
         .paths
         .iter()
-        .map(|path| read(path, &args.options, &[], &outputs))
+        .map(|path| read(path, &args.options, &args.figure.set_aside(), &outputs))
         .collect::<Outcome<Vec<_>>>()?;
+    let draw =
+        |consensus: &Consensus, partition: Option<&Partition>, marks: &Marks, outputs: &Outputs| {
+            let clusters = partition.map(|own| Clusters {
+                partition: own.clone(),
+                height: None,
+                splits_ties: false,
+            });
+            let caption = consensus.caption();
+            let figure = Dendrogram {
+                clusters: clusters.as_ref(),
+                caption: args.figure.shows_support().then_some(&caption),
+                ..args.figure.dendrogram(&consensus.tree, marks, Orientation::Left)
+            };
+            picture::write(outputs, &figure, &style, |target, out| {
+                write(consensus, partition, target, out)
+            })
+        };
     if datasets.len() > 1 || matches!(datasets[0].data, Data::Trees { .. } | Data::Part(_)) {
+        let marks = args.figure.marks(&datasets[0], &args.options, &style)?;
         let consensus = of_given(&args, datasets)?;
         say(&consensus.summary);
-        return outputs.write(|target, out| write(&consensus, None, target, out));
+        return draw(&consensus, None, &marks, &outputs);
     }
     if args.rooted || args.unrooted {
         return Err(Failure::usage(
@@ -105,6 +128,7 @@ pub fn run(mut args: Args) -> Outcome {
     let needs = Needs { lists: args.vary == Some(Varied::Settings), ..Needs::default() };
     let session =
         Session::with(&args.paths[0], datasets.remove(0), &args.options, &needs, outputs)?;
+    let marks = args.figure.marks(session.analysis.dataset(), &args.options, &style)?;
     let (analysis, settings) = (&session.analysis, settings(&args, &session)?);
     if let Some(numbers) = &args.replicates {
         let part = analysis.consensus_part(&settings, numbers.clone())?;
@@ -120,7 +144,8 @@ pub fn run(mut args: Args) -> Outcome {
             rounded(*stability, 3)
         ));
     }
-    session.write(|target, out| write(&consensus, settings.clusters.as_ref(), target, out))
+    session.say_notes();
+    draw(&consensus, settings.clusters.as_ref(), &marks, &session.outputs)
 }
 
 fn settings(args: &Args, session: &Session) -> Outcome<ConsensusSettings> {

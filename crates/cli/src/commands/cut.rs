@@ -1,5 +1,3 @@
-use cladix::io::Listing;
-
 use crate::args::{Common, CutArgs};
 use crate::failure::Outcome;
 use crate::output::Format::{Csv, Text};
@@ -24,11 +22,6 @@ pub fn run(args: &Args) -> Outcome {
     let analysis = &session.analysis;
     let partition = args.cut.clusters(analysis, &analysis.tree()?)?.partition;
     session.say_agreement(&partition);
-    let rows = analysis
-        .labels()
-        .iter()
-        .zip(partition.clusters())
-        .map(|(label, cluster)| [label.as_str().into(), (cluster + 1).into()]);
-    let listing = Listing::new(["label", "cluster"], rows);
+    let listing = analysis.assignments(&partition);
     session.write(|target, out| Ok(target.write_listing(&listing, out)))
 }

@@ -1,11 +1,12 @@
-use cladix::Comparison;
 use cladix::io::Listing;
+use cladix::{Comparison, figures};
 
 use super::score::with_agreement;
 use super::sizes;
-use crate::args::{Common, CutArgs};
+use crate::args::{Common, CutArgs, StyleArgs};
 use crate::failure::Outcome;
 use crate::output::Format::{Csv, Text};
+use crate::picture::and_pictures;
 use crate::session::{Needs, Session};
 
 /// Which metric and linkage? One row for each combination, ranked within each metric
@@ -18,13 +19,16 @@ pub struct Args {
     common: Common,
     #[command(flatten)]
     cut: CutArgs,
+    #[command(flatten)]
+    style: StyleArgs,
 }
 
 pub fn run(args: &Args) -> Outcome {
+    let style = args.style.to_style()?;
     let session = Session::start(
         &args.common,
         &Needs {
-            formats: &[Csv, Text],
+            formats: &and_pictures(&[Csv, Text]),
             lists: true,
             unused: &["metric", "method"],
             ..Needs::default()
@@ -34,7 +38,9 @@ pub fn run(args: &Args) -> Outcome {
     let comparisons =
         analysis.compare(&settings.metrics()?, &settings.method, &args.cut.candidates(analysis))?;
     let listing = listing(&session, &comparisons);
-    session.write(|target, out| Ok(target.write_listing(&listing, out)))
+    session.draw(&figures::ranking(&comparisons), &style, |target, out| {
+        Ok(target.write_listing(&listing, out))
+    })
 }
 
 pub fn listing(session: &Session, comparisons: &[Comparison]) -> Listing {

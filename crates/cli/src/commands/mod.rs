@@ -3,8 +3,10 @@
 mod consensus;
 mod cut;
 mod distances;
+mod heatmap;
 mod methods;
 mod profile;
+mod report;
 mod scatter;
 mod score;
 mod steps;
@@ -20,7 +22,8 @@ use clap::CommandFactory;
 use crate::failure::{Failure, Outcome};
 
 const EXAMPLES: &str = "Examples:
-  cladix tree cars.csv --scale z --method ward
+  cladix report cars.csv --scale z -o report.html
+  cladix tree cars.csv --scale z --method ward -o tree.png
   cladix cut cars.csv -k 4 -o clusters.csv
   cladix score cars.csv
   cladix consensus novels/ --vary bands -o consensus.nwk";
@@ -35,10 +38,12 @@ pub enum Cli {
     Score(score::Args),
     Methods(methods::Args),
     Profile(profile::Args),
+    Heatmap(heatmap::Args),
     Scatter(scatter::Args),
     Consensus(consensus::Args),
     Steps(steps::Args),
     Terms(terms::Args),
+    Report(report::Args),
     /// Print the completion script for a shell
     Completions {
         shell: clap_complete::Shell,
@@ -59,6 +64,8 @@ impl Cli {
             Self::Score(args) => return score::run(&args),
             Self::Methods(args) => return methods::run(&args),
             Self::Profile(args) => return profile::run(&args),
+            Self::Heatmap(args) => return heatmap::run(&args),
+            Self::Report(args) => return report::run(&args),
             Self::Scatter(args) => return scatter::run(&args),
             Self::Consensus(args) => return consensus::run(args),
             Self::Steps(args) => return steps::run(&args),

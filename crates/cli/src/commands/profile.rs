@@ -1,9 +1,10 @@
 use cladix::io::{Listing, Value};
 use cladix::{Analysis, Profile};
 
-use crate::args::{Common, CutArgs};
-use crate::failure::Outcome;
+use crate::args::{Common, CutArgs, StyleArgs};
+use crate::failure::{Failure, Outcome};
 use crate::output::Format::{Csv, Text};
+use crate::picture::and_pictures;
 use crate::session::{Needs, Session};
 
 /// What sets each cluster apart: its columns or terms, and its most central item
@@ -19,17 +20,26 @@ pub struct Args {
     common: Common,
     #[command(flatten)]
     cut: CutArgs,
+    #[command(flatten)]
+    style: StyleArgs,
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let session =
-        Session::start(&args.common, &Needs { formats: &[Csv, Text], ..Needs::default() })?;
+    let style = args.style.to_style()?;
+    let needs = Needs { formats: &and_pictures(&[Csv, Text]), ..Needs::default() };
+    let session = Session::start(&args.common, &needs)?;
     let analysis = &session.analysis;
     analysis.distances()?;
+    if session.outputs.has_picture() && analysis.table().is_none() {
+        return Err(Failure::usage("a figure of the profiles needs columns: a table or texts"));
+    }
     let partition = args.cut.clusters(analysis, &analysis.tree()?)?.partition;
     session.say_agreement(&partition);
-    let listing = listing(analysis, &analysis.profiles(&partition, args.top)?);
-    session.write(|target, out| Ok(target.write_listing(&listing, out)))
+    let profiles = analysis.profiles(&partition, args.top)?;
+    let listing = listing(analysis, &profiles);
+    session.draw(&analysis.profile_figure(&profiles), &style, |target, out| {
+        Ok(target.write_listing(&listing, out))
+    })
 }
 
 pub fn listing(analysis: &Analysis, profiles: &[Profile]) -> Listing {

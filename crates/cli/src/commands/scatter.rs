@@ -1,9 +1,11 @@
 use cladix::View;
 use cladix::io::Listing;
+use cladix::render::Scatter;
 
-use crate::args::{Common, CutArgs};
+use crate::args::{Common, CutArgs, StyleArgs};
 use crate::failure::Outcome;
 use crate::output::Format::{Csv, Text};
+use crate::picture::and_pictures;
 use crate::session::{Needs, Session, say};
 
 /// The clusters in two dimensions
@@ -15,16 +17,32 @@ pub struct Args {
     /// pca, factors, pcoa or columns [default: by the kind of data]
     #[arg(long, value_name = "NAME")]
     view: Option<View>,
+    /// Colour the points by this column, which is not clustered; clusters then show as shapes
+    #[arg(long, value_name = "COL", alias = "color-by")]
+    colour_by: Option<String>,
+    /// Leave the labels out of the figure
+    #[arg(long)]
+    no_labels: bool,
     #[command(flatten)]
     common: Common,
     #[command(flatten)]
     cut: CutArgs,
+    #[command(flatten)]
+    style: StyleArgs,
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let session =
-        Session::start(&args.common, &Needs { formats: &[Csv, Text], ..Needs::default() })?;
+    let style = args.style.to_style()?;
+    let needs = Needs {
+        formats: &and_pictures(&[Csv, Text]),
+        set_aside: args.colour_by.as_slice(),
+        ..Needs::default()
+    };
+    let session = Session::start(&args.common, &needs)?;
     let analysis = &session.analysis;
+    let colour_by =
+        args.colour_by.as_ref().map(|name| analysis.dataset().annotation(name)).transpose()?;
+    StyleArgs::check_palettes(&style, colour_by)?;
     let scatter = analysis.scatter(args.view)?;
     let partition = args.cut.clusters(analysis, &analysis.tree()?)?.partition;
     session.say_agreement(&partition);
@@ -34,10 +52,17 @@ pub fn run(args: &Args) -> Outcome {
         "x is {x}, with {x_share:.1}% of the variance; y is {}, with {y_share:.1}%",
         if y.is_empty() { "0" } else { y }
     ));
+    let titles = scatter.axis_titles();
+    let figure = Scatter {
+        labels: (!args.no_labels).then(|| analysis.labels()),
+        clusters: Some(&partition),
+        colour_by,
+        ..scatter.figure(&titles)
+    };
     let items = analysis.labels().iter().zip(partition.clusters()).zip(&scatter.ordination.points);
     let rows = items.map(|((label, cluster), &[x, y])| {
         [label.as_str().into(), (cluster + 1).into(), x.into(), y.into()]
     });
     let listing = Listing::new(["label", "cluster", "x", "y"], rows);
-    session.write(|target, out| Ok(target.write_listing(&listing, out)))
+    session.draw(&figure, &style, |target, out| Ok(target.write_listing(&listing, out)))
 }

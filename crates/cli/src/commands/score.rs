@@ -1,10 +1,15 @@
-use cladix::Score;
+use std::io::Write;
+
 use cladix::io::Listing;
+use cladix::render::SilhouettePlot;
+use cladix::{Score, figures};
 
 use super::sizes;
-use crate::args::{Common, CutArgs};
-use crate::failure::Outcome;
+use crate::args::{Common, CutArgs, StyleArgs};
+use crate::failure::{Failure, Outcome};
 use crate::output::Format::{Csv, Text};
+use crate::output::Target;
+use crate::picture::and_pictures;
 use crate::session::{Needs, Session};
 
 /// How many clusters? One row of indices for each k
@@ -13,19 +18,33 @@ use crate::session::{Needs, Session};
   cladix score cars.csv --scale z --method ward
   cladix score flowers.csv -k 2..6 --truth species")]
 pub struct Args {
+    /// Draw the silhouette plot of the best k, not curves over k; a single cut always does
+    #[arg(long)]
+    silhouettes: bool,
     #[command(flatten)]
     common: Common,
     #[command(flatten)]
     cut: CutArgs,
+    #[command(flatten)]
+    style: StyleArgs,
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let session =
-        Session::start(&args.common, &Needs { formats: &[Csv, Text], ..Needs::default() })?;
+    let style = args.style.to_style()?;
+    let needs = Needs { formats: &and_pictures(&[Csv, Text]), ..Needs::default() };
+    let session = Session::start(&args.common, &needs)?;
     let analysis = &session.analysis;
     let scores = analysis.score_cuts(&analysis.tree()?, &args.cut.candidates(analysis))?;
     let listing = listing(&session, &scores);
-    session.write(|target, out| Ok(target.write_listing(&listing, out)))
+    let write = |target: &Target, out: &mut dyn Write| Ok(target.write_listing(&listing, out));
+    if !session.outputs.has_picture() || scores.len() > 1 && !args.silhouettes {
+        return session.draw(&figures::curves(&scores, None), &style, write);
+    }
+    let best = Score::best(&scores).ok_or_else(|| {
+        Failure::data("a silhouette plot needs the data, and from 2 to n - 1 clusters")
+    })?;
+    let (widths, clusters) = (&analysis.silhouette_widths(best), &best.clusters.partition);
+    session.draw(&SilhouettePlot { widths, clusters, labels: analysis.labels() }, &style, write)
 }
 
 pub fn listing(session: &Session, scores: &[Score]) -> Listing {

@@ -1,12 +1,14 @@
 use std::io::{self, Write};
 
 use cladix::core::{rounded, visible};
+use cladix::figures;
 use cladix::io::Listing;
 use cladix::linkage::Step;
 
-use crate::args::Common;
+use crate::args::{Common, StyleArgs};
 use crate::failure::Outcome;
 use crate::output::Format::{Csv, Text};
+use crate::picture::and_pictures;
 use crate::session::{Needs, Session};
 
 /// Each merge with the distance matrix after it, for learning; at most 30 items
@@ -15,13 +17,16 @@ use crate::session::{Needs, Session};
 pub struct Args {
     #[command(flatten)]
     common: Common,
+    #[command(flatten)]
+    style: StyleArgs,
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let session =
-        Session::start(&args.common, &Needs { formats: &[Csv, Text], ..Needs::default() })?;
+    let style = args.style.to_style()?;
+    let needs = Needs { formats: &and_pictures(&[Csv, Text]), ..Needs::default() };
+    let session = Session::start(&args.common, &needs)?;
     let (steps, labels) = (session.analysis.steps()?, session.analysis.labels());
-    session.write(|target, out| {
+    session.draw(&figures::steps(&steps, labels), &style, |target, out| {
         Ok(if target.format == Text {
             write_text(&steps, labels, out)
         } else {

@@ -2,13 +2,15 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use cladix::io::{Listing, write_npy};
+use cladix::render::{Dendrogram, Orientation};
 use cladix::tree::Saved;
 use cladix::{Partition, Tree};
 
-use crate::args::{Common, CutArgs};
+use crate::args::{Common, CutArgs, StyleArgs, TreeArgs};
 use crate::failure::Outcome;
 use crate::output::Format::{self, *};
 use crate::output::Target;
+use crate::picture::and_pictures;
 use crate::session::{Needs, Session};
 
 const FORMATS: [Format; 7] = [Csv, Npy, Json, Newick, Dot, Hclust, Text];
@@ -18,7 +20,7 @@ const TEXT_COLUMNS: usize = 100;
 /// Build the tree; print it, draw it or export it
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  cladix tree cars.csv --scale z --method ward -k 4
+  cladix tree cars.csv --scale z --method ward -k 4 -o tree.pdf -o tree.html
   cladix tree genes.csv --transpose --metric correlation -o tree.nwk -o tree.json
   cladix tree words.csv --as words --format dot | dot -Tpdf > languages.pdf")]
 pub struct Args {
@@ -26,16 +28,29 @@ pub struct Args {
     common: Common,
     #[command(flatten)]
     cut: CutArgs,
+    #[command(flatten)]
+    figure: TreeArgs,
+    #[command(flatten)]
+    style: StyleArgs,
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let session = Session::start(&args.common, &Needs { formats: &FORMATS, ..Needs::default() })?;
-    let tree = session.analysis.tree()?;
-    let clusters =
-        args.cut.is_given().then(|| args.cut.clusters(&session.analysis, &tree)).transpose()?;
+    let style = args.style.to_style()?;
+    let (formats, set_aside) = (&and_pictures(&FORMATS), &args.figure.set_aside());
+    let session = Session::start(&args.common, &Needs { formats, set_aside, ..Needs::default() })?;
+    let analysis = &session.analysis;
+    let marks = args.figure.marks(analysis.dataset(), &args.common.options, &style)?;
+    let tree = analysis.tree()?;
+    let clusters = args.cut.if_given(analysis, &tree)?;
     let partition = clusters.as_ref().map(|clusters| &clusters.partition);
     partition.into_iter().for_each(|partition| session.say_agreement(partition));
-    session.write(|target, out| write(&tree, partition, &session.analysis.record(), target, out))
+    let (record, axis_title) = (analysis.record(), analysis.height_title());
+    let figure = Dendrogram {
+        clusters: clusters.as_ref(),
+        axis_title: axis_title.as_deref(),
+        ..args.figure.dendrogram(&tree, &marks, Orientation::Top)
+    };
+    session.draw(&figure, &style, |target, out| write(&tree, partition, &record, target, out))
 }
 
 /// Writes a tree in any of its formats.

@@ -2,5 +2,6 @@
 
 mod common;
 mod contract;
+mod figures;
 mod manual;
 mod safety;

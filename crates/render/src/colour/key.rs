@@ -104,6 +104,11 @@ pub(crate) struct Keys<'a> {
 }
 
 impl Palettes {
+    /// Whether `name` is that of `annotation`, whatever its case and outer spaces.
+    pub fn is_for(name: &str, annotation: &Annotation) -> bool {
+        name.trim().to_lowercase() == annotation.name.trim().to_lowercase()
+    }
+
     /// Starts on a figure that shows so many `clusters` in colour.
     pub(crate) fn keys(&self, clusters: usize) -> Keys<'_> {
         let colours_used = if self.clusters == Palette::Safe { clusters.min(9) } else { 0 };
@@ -123,9 +128,13 @@ impl<'a> Keys<'a> {
 
     fn make(&mut self, annotation: &Annotation) -> Key {
         let name = &annotation.name;
-        let palette = self.palettes.annotations.iter().find(|(known, _)| known == name);
+        let palette =
+            self.palettes.annotations.iter().find(|(known, _)| Palettes::is_for(known, annotation));
         let palette = palette.map(|(_, palette)| palette);
+        let are_codes =
+            matches!(&annotation.values, Values::Numbers(numbers) if are_codes(numbers));
         let map = match palette {
+            None | Some(Palette::Listed(_)) if are_codes => None,
             None => Some(ColourMap::known(RAMPS[self.ramps_used % RAMPS.len()])),
             Some(Palette::Map(map)) => Some(map.clone()),
             Some(Palette::Listed(stops)) => ColourMap::through(stops),
@@ -172,4 +181,13 @@ impl<'a> Keys<'a> {
             .extend(texts.contains(&None).then(|| Swatch::block("missing", Colour::FAINT)));
         (texts.iter().map(colour).collect(), legend)
     }
+}
+
+/// Whether `numbers` are whole and take so few values that they read better as categories.
+fn are_codes(numbers: &[f64]) -> bool {
+    let mut distinct = BTreeSet::new();
+    numbers.iter().filter(|number| !number.is_nan()).all(|&number| {
+        distinct.insert(number as i64);
+        number.fract() == 0.0 && distinct.len() <= 10
+    })
 }

@@ -71,6 +71,11 @@ impl<'a> Margin<'a> {
         Self { labels, tree: None, show_tree: true, show_labels: true, clusters: None, strips: &[] }
     }
 
+    /// The rows or columns from first to last.
+    pub fn order(&self) -> Vec<usize> {
+        self.tree.map_or_else(|| (0..self.labels.len()).collect(), |tree| tree.layout().order)
+    }
+
     /// A tree and its labels.
     pub fn of_tree(tree: &'a Tree) -> Self {
         Self { tree: Some(tree), ..Self::new(tree.labels()) }

@@ -50,8 +50,7 @@ impl<'a> Clustermap<'a> {
         let mut keys = style.palettes.keys(counts[0].max(counts[1]));
         for (axis, (margin, items)) in margins.into_iter().zip(size).enumerate() {
             check_count("labels", items, margin.labels.len())?;
-            let order =
-                margin.tree.map_or_else(|| (0..items).collect(), |tree| tree.layout().order);
+            let order = margin.order();
             check_count("leaves in the tree", items, order.len())?;
             if let Some(partition) = margin.clusters {
                 check_count("items in the clusters", items, partition.clusters().len())?;

@@ -135,6 +135,8 @@ pub struct Ranking {
     pub candidates: Vec<String>,
     /// The name of each measure, and its value for each candidate. Higher is better.
     pub measures: Vec<(String, Vec<f64>)>,
+    /// Whether the candidates are already in order, as when they are ranked within groups.
+    pub keep_order: bool,
 }
 
 impl Ranking {
@@ -149,7 +151,9 @@ impl Ranking {
         }
         let mut order: Vec<_> = (0..self.candidates.len()).collect();
         let merit = |candidate: usize| self.measures[0].1[candidate].max(f64::NEG_INFINITY);
-        order.sort_by(|&a, &b| merit(b).total_cmp(&merit(a)));
+        if !self.keep_order {
+            order.sort_by(|&a, &b| merit(b).total_cmp(&merit(a)));
+        }
         let strong = style.palettes.clusters.colours(1)[0];
         let panel = |(name, values): &(String, Vec<f64>)| {
             let best = extent(values.iter().copied())[1];

@@ -9,7 +9,7 @@ use crate::{Align, Colour, Error, Figure, Legend, Point, Scene, Shape, Style};
 /// How well each item fits its cluster, as a bar, cluster by cluster from the best down.
 #[derive(Clone, Copy, Debug)]
 pub struct SilhouettePlot<'a> {
-    /// The silhouette width of each item, from −1 to 1.
+    /// The silhouette width of each item, from −1 to 1, or NaN for one that is left out.
     pub widths: &'a [f64],
     /// The clusters.
     pub clusters: &'a Partition,
@@ -26,9 +26,10 @@ impl SilhouettePlot<'_> {
         let (items, clusters) = (self.widths.len(), self.clusters.clusters());
         check_count("items in the clusters", items, clusters.len())?;
         check_count("labels", items, self.labels.len())?;
-        let sound = items > 0 && self.widths.iter().all(|width| width.abs() <= 1.0);
+        let mut order: Vec<_> = (0..items).filter(|&item| !self.widths[item].is_nan()).collect();
+        let sound = !order.is_empty() && order.iter().all(|&item| self.widths[item].abs() <= 1.0);
         Error::require(sound, "a silhouette plot needs widths, all from -1 to 1")?;
-        let mut order: Vec<_> = (0..items).collect();
+
         order.sort_by(|&a, &b| {
             clusters[a].cmp(&clusters[b]).then(self.widths[b].total_cmp(&self.widths[a]))
         });
@@ -37,7 +38,8 @@ impl SilhouettePlot<'_> {
 
     /// The mean width of some `items`.
     pub fn mean(&self, items: &[usize]) -> f64 {
-        items.iter().map(|&item| self.widths[item]).sum::<f64>() / items.len() as f64
+        let widths = items.iter().map(|&item| self.widths[item]).filter(|width| !width.is_nan());
+        widths.clone().sum::<f64>() / widths.count() as f64
     }
 
     /// The number, size and mean width of each cluster.
@@ -46,8 +48,9 @@ impl SilhouettePlot<'_> {
         for ((swatch, members), &colour) in
             legend.swatches.iter_mut().zip(self.clusters.members()).zip(colours)
         {
-            if swatch.colour == colour {
-                swatch.label += &format!(", mean {:.2}", self.mean(&members));
+            let mean = self.mean(&members);
+            if swatch.colour == colour && !mean.is_nan() {
+                swatch.label += &format!(", mean {mean:.2}");
             }
         }
         legend

@@ -29,7 +29,7 @@ pub struct Stage<'a> {
 
 impl Steps<'_> {
     /// The most items whose matrices can be read on one sheet.
-    pub const MOST_ITEMS: usize = 25;
+    pub const MOST_ITEMS: usize = 30;
 
     /// Refuses more than [`Steps::MOST_ITEMS`].
     pub fn check_items(items: usize) -> Result<(), Error> {

@@ -88,7 +88,7 @@ fn score_curves_ring_the_best_value() {
 fn a_ranking_runs_from_the_best_down() {
     let measures =
         vec![("Fit".into(), vec![0.5, f64::NAN, 0.9]), ("Other".into(), vec![0.11, 0.22, -0.33])];
-    let scene = draw(&Ranking { candidates: labels(3), measures });
+    let scene = draw(&Ranking { candidates: labels(3), measures, keep_order: false });
     let line = |text| find(&scene, text).at[1];
     assert!(line("item 2") < line("item 0") && line("item 0") < line("item 1"));
     assert_eq!(["item 2", "item 1", "item 1"].map(line), ["−0.33", "undefined", "0.22"].map(line));

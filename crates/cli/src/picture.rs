@@ -1,0 +1,51 @@
+//! Figures as outputs.
+
+use std::io::{self, Write};
+
+use cladix::render::{self, Style};
+use cladix::web::Interactive;
+
+use crate::failure::Outcome;
+use crate::output::{Format, Outputs, Target};
+use crate::session::say;
+
+pub const PICTURES: [Format; 5] =
+    [Format::Svg, Format::Png, Format::Jpeg, Format::Pdf, Format::Html];
+
+/// A command's own `formats`, and those of its figure.
+pub fn and_pictures(formats: &[Format]) -> Vec<Format> {
+    [formats, &PICTURES].concat()
+}
+
+/// Draws `figure` for each picture among the `outputs`, and has `content` write the others.
+pub fn write(
+    outputs: &Outputs,
+    figure: &dyn Interactive,
+    style: &Style,
+    content: impl Fn(&Target, &mut dyn Write) -> Outcome<io::Result<()>>,
+) -> Outcome {
+    // Both are made first, so that a figure that cannot be drawn leaves no other file changed.
+    let is_static = |format| static_format(format).is_some();
+    let scene = outputs.formats().any(is_static).then(|| figure.scene(style)).transpose()?;
+    let chart = outputs
+        .formats()
+        .any(|own| own == Format::Html)
+        .then(|| figure.chart(style))
+        .transpose()?;
+    let notes = scene
+        .iter()
+        .flat_map(|scene| &scene.notes)
+        .chain(chart.iter().flat_map(|chart| chart.notes()));
+    notes.for_each(|note| say(&format!("note: {note}")));
+    outputs.write(|target, out| match (static_format(target.format), &scene, &chart) {
+        (Some(format), Some(scene), _) => Ok(out.write_all(&scene.encode(format)?)),
+        (.., Some(chart)) if target.format == Format::Html => {
+            Ok(out.write_all(chart.to_page().as_bytes()))
+        }
+        _ => content(target, out),
+    })
+}
+
+fn static_format(format: Format) -> Option<render::Format> {
+    format.to_string().parse().ok()
+}

@@ -1,0 +1,145 @@
+//! Figures and pages from the command.
+
+use crate::common::Folder;
+
+/// The contents of the text elements of an SVG, in order.
+fn texts(svg: &str) -> Vec<&str> {
+    svg.lines().filter_map(|line| line.strip_suffix("</text>")?.rsplit('>').next()).collect()
+}
+
+#[test]
+fn every_picture_comes_in_every_format() {
+    let folder = Folder::new();
+    let commands = [
+        "tree",
+        "distances",
+        "score",
+        "methods",
+        "profile",
+        "heatmap",
+        "scatter",
+        "consensus",
+        "steps",
+    ];
+    folder.ok("head -9 $DATA/mtcars.csv > cars.csv");
+    for command in commands {
+        let files = "-o a.svg -o a.png -o a.jpg -o a.pdf -o a.html";
+        folder.ok(&format!("cladix {command} cars.csv --title 'A & B' --text-colour 'rgb(255, 0, 0)' --dpi 30 {files}"));
+        let starts =
+            folder.ok("for e in svg png jpg pdf html; do head -c 10 a.$e; done; rm a.[pjh]*").out;
+        assert!(
+            ["<svg", "PNG", "JFIF", "%PDF", "<!doctype"].iter().all(|mark| starts.contains(mark)),
+            "{command}"
+        );
+        assert!(folder.ok("grep 'A &amp; B' a.svg").out.contains("#ff0000"), "{command}");
+    }
+}
+
+#[test]
+fn bad_options_are_refused_before_the_clustering() {
+    let folder = Folder::new();
+    folder.write("other.csv", "name,kind\nnobody,x\n");
+    folder.write("other.nwk", "(nobody,else);");
+    // No tree of this has 99 clusters, so that error would show that one had been built.
+    for (options, status, message) in [
+        ("tree --text-colour blurple", 2, "not a CSS colour"),
+        ("tree --palette hsul", 2, "not a palette"),
+        ("heatmap --colour-map virdis", 2, "viridis"),
+        ("heatmap --colour-min 2 --colour-max 1", 2, "lower one first"),
+        ("tree -o a.bmp", 2, "svg, png, jpg, pdf, html"),
+        ("tree --size 900000x900000", 2, "from 1 to 200 inches"),
+        ("tree --dpi 0", 2, "resolution"),
+        ("tree --colour-by colour", 2, "no column \"colour\""),
+        ("tree --annotation-palette cyl:husl", 2, "no annotation \"cyl\""),
+        ("tree --annotate cyl --annotation-palette cyl:5=red", 2, "no category \"5\""),
+        ("tree --annotations other.csv", 1, "matches no label"),
+        ("heatmap --column-annotations other.csv", 1, "matches no label"),
+        ("heatmap --row-tree other.nwk", 1, "other.nwk"),
+        ("heatmap --no-cluster rows", 2, "no cut"),
+    ] {
+        folder.fails(&format!("cladix {options} $DATA/mtcars.csv -k 99 -o a.png"), status, message);
+    }
+    folder.ok("test ! -e a.png");
+}
+
+#[test]
+fn a_column_that_is_shown_is_not_clustered() {
+    let folder = Folder::new();
+    let tree = |options: &str| folder.ok(&format!("cladix tree $DATA/mtcars.csv {options}")).out;
+    assert_eq!(tree("--colour-by hp --annotate disp"), tree("--ignore hp,disp"));
+}
+
+#[test]
+fn ready_made_trees_and_side_files_are_matched_by_label() {
+    let folder = Folder::new();
+    folder.write("t.csv", "name,x,y,z\na,1,2,3\nb,4,5,6\nc,7,8,10\n");
+    folder.write("rows.nwk", "(b,(c,a));");
+    folder.write("columns.nwk", "((z,x),y);");
+    folder.write("columns.csv", "column,batch\nz,late\nx,early\n");
+    let command = "cladix heatmap t.csv --row-tree rows.nwk --column-tree columns.nwk";
+    assert_eq!(folder.ok(command).out, ",z,x,y\nb,6,4,5\nc,10,7,8\na,3,1,2\n");
+    let svg = folder.ok(&format!("{command} --column-annotations columns.csv --format svg")).out;
+    assert!(texts(&svg).ends_with(&["batch", "early", "late", "missing"]), "{:?}", texts(&svg));
+    assert_eq!(
+        folder.ok("cladix heatmap t.csv --no-cluster both --most-variable 1").out,
+        ",z\na,3\nb,6\nc,10\n"
+    );
+}
+
+#[test]
+fn a_consensus_shows_its_support_in_both_shapes() {
+    let folder = Folder::new();
+    folder.write("trees.nwk", "((A,B),(C,D));((C,A),(B,D));((C,A),(D,B));");
+    for shape in ["left", "fan"] {
+        let svg = folder
+            .ok(&format!("cladix consensus trees.nwk --orientation {shape} --format svg"))
+            .out;
+        assert_eq!(texts(&svg).iter().filter(|&&text| text == "67").count(), 2);
+    }
+}
+
+#[test]
+fn degenerate_input_draws() {
+    let folder = Folder::new();
+    let chain = "(".repeat(100_000) + "a" + &",b)".repeat(100_000) + ";";
+    folder.write("chain.nwk", chain);
+    folder.write("equal.csv", "x,y\n".to_owned() + &"1,2\n".repeat(100_000));
+    for input in ["chain.nwk", "equal.csv --method single"] {
+        let ran = folder.ok(&format!("cladix tree {input} --format svg"));
+        assert!(ran.err.contains("One label in") && ran.out.len() < 300_000, "{input}");
+    }
+    for table in [
+        "name,x\nonly,1\n",
+        "name,x,y\nonly,1,2\n",
+        "name,x\nonly,1\nb,2\n",
+        "name,x,y\nonly,5,5\nb,5,5\nc,5,5\nd,5,5\n",
+    ] {
+        folder.write("t.csv", table);
+        for command in ["tree", "tree -k 1 --orientation fan", "heatmap", "distances", "scatter"] {
+            let svg = folder.ok(&format!("cladix {command} t.csv -o a.html --format svg")).out;
+            assert!(texts(&svg).contains(&"only"), "{command} of {table:?}");
+        }
+        folder.ok("cladix report t.csv | grep -c 'Take it further'");
+    }
+}
+
+#[test]
+fn a_report_says_what_it_leaves_out() {
+    let folder = Folder::new();
+    let left_out = |input: &str| {
+        let page = folder.ok(&format!("cladix report {input}")).out;
+        assert!(page.contains("<pre><code>cladix report "));
+        page.lines()
+            .filter(|line| line.starts_with("<p class=\"note\">Left out"))
+            .map(String::from)
+            .collect::<Vec<_>>()
+    };
+    for input in ["$DATA/USArrests.csv", "$DATA/texts", "$DATA/words.csv --as words"] {
+        assert_eq!(left_out(input), [""; 0], "{input}");
+    }
+    assert!(
+        matches!(&left_out("$DATA/eurodist.csv")[..], [why] if why.contains("resamples columns"))
+    );
+    folder.ok("cladix tree $DATA/mtcars.csv -o tree.json");
+    assert_eq!(left_out("tree.json").len(), 5);
+}
