@@ -10,8 +10,12 @@ pub fn run() -> Result<()> {
     let command = built_command()?;
     for arguments in [&["ci", "--no-audit", "--no-fund"][..], &["run", "check"], &["test"]] {
         let mut npm = Command::new("npm");
-        let status = npm.args(arguments).current_dir(at("crates/web")).env("CLADIX", &command).status();
-        ensure!(status.context("cannot run npm; is it installed?")?.success(), "npm {arguments:?} failed");
+        let status =
+            npm.args(arguments).current_dir(at("crates/web")).env("CLADIX", &command).status();
+        ensure!(
+            status.context("cannot run npm; is it installed?")?.success(),
+            "npm {arguments:?} failed"
+        );
     }
     Ok(())
 }

@@ -9,11 +9,31 @@ use crate::tools::{at, built_command, output};
 
 /// A heading, the image's file, and the arguments that draw it. `DATA` is the example data.
 const FIGURES: &[(&str, &str, &str)] = &[
-    ("Dendrogram with a cut", "dendrogram.png", "tree DATA/USArrests.csv --scale z --method ward -k 4 --dpi 130"),
-    ("Clustermap", "clustermap.png", "heatmap DATA/mtcars.csv --scale z --method ward -k 4 --annotate cyl,hp --dpi 130"),
-    ("Fan, with labels coloured by a column", "fan.svg", "tree DATA/mtcars.csv --scale z --method ward --colour-by cyl --orientation fan"),
-    ("The top of a tree", "truncated.svg", "tree DATA/USArrests.csv --truncate 8 -k 3 --branch-text length"),
-    ("Consensus tree", "consensus.svg", "consensus DATA/words.csv --as words --title 'Nine languages'"),
+    (
+        "Dendrogram with a cut",
+        "dendrogram.png",
+        "tree DATA/USArrests.csv --scale z --method ward -k 4 --dpi 130",
+    ),
+    (
+        "Clustermap",
+        "clustermap.png",
+        "heatmap DATA/mtcars.csv --scale z --method ward -k 4 --annotate cyl,hp --dpi 130",
+    ),
+    (
+        "Fan, with labels coloured by a column",
+        "fan.svg",
+        "tree DATA/mtcars.csv --scale z --method ward --colour-by cyl --orientation fan",
+    ),
+    (
+        "The top of a tree",
+        "truncated.svg",
+        "tree DATA/USArrests.csv --truncate 8 -k 3 --branch-text length",
+    ),
+    (
+        "Consensus tree",
+        "consensus.svg",
+        "consensus DATA/words.csv --as words --title 'Nine languages'",
+    ),
     ("Distances", "distances.svg", "distances DATA/words.csv --as words --values"),
     ("Scatter", "scatter.svg", "scatter DATA/eurodist.csv -k 5"),
     ("How many clusters?", "score.svg", "score DATA/USArrests.csv --scale z --method ward"),
@@ -33,8 +53,17 @@ pub fn run() -> Result<()> {
     for (heading, file, arguments) in FIGURES {
         let arguments = arguments.replace("DATA", "examples/data");
         let words = shlex::split(&arguments).context("unbalanced quotes")?;
-        output(Command::new(&command).current_dir(at("")).args(words).arg("-o").arg(at("docs/gallery").join(file)))?;
-        write!(page, "\n## {heading}\n\n```sh\ncladix {arguments} -o {file}\n```\n\n![{heading}](gallery/{file})\n")?;
+        output(
+            Command::new(&command)
+                .current_dir(at(""))
+                .args(words)
+                .arg("-o")
+                .arg(at("docs/gallery").join(file)),
+        )?;
+        write!(
+            page,
+            "\n## {heading}\n\n```sh\ncladix {arguments} -o {file}\n```\n\n![{heading}](gallery/{file})\n"
+        )?;
     }
     Ok(std::fs::write(at("docs/gallery.md"), page)?)
 }

@@ -21,6 +21,16 @@ pub fn output(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8(output.stdout)?)
 }
 
+/// Builds the command as the tests do, and returns its path.
+pub fn built_command() -> Result<PathBuf> {
+    let arguments = ["build", "--quiet", "--package", "cladix-cli", "--message-format", "json"];
+    let messages = output(Command::new(env!("CARGO")).args(arguments).current_dir(at("")))?;
+    let executable = |line: &str| {
+        Some(serde_json::from_str::<serde_json::Value>(line).ok()?["executable"].as_str()?.into())
+    };
+    messages.lines().find_map(executable).context("cargo built no executable")
+}
+
 /// A script of `xtask/peers`, under a Python that has the peers, which are installed on first use.
 pub fn python(script: &str) -> Result<Command> {
     let (home, wanted) = (at("target/peers"), at("xtask/peers/requirements.txt"));

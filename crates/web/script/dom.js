@@ -24,10 +24,14 @@ export function saveCsv(name, csv) {
 }
 
 /**
- * Text that plotly will not read as tags, a template or TeX.
+ * Text that plotly will not read as tags, a template or TeX. An ampersand stands apart because
+ * its SVG export would join it to what follows.
  * @type {(text: string) => string}
  */
-export const plain = (text) => text.replace(/[&<>%$]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+export const plain = (text) =>
+  text.replace(/[&<>%$]/g, (mark) =>
+    mark === "&" ? "<span>&amp;</span>" : `&#${mark.charCodeAt(0)};`,
+  );
 
 /** @type {(value: number, digits: number) => number} */
 export const rounded = (value, digits) => Number(value.toPrecision(digits));

@@ -9,6 +9,8 @@ const MARK = "#e6007e";
 /** The room for a strip and for a label, in font sizes. */
 const STRIP = 1.5;
 const LINE = 1.15;
+/** How far labels shrink before they are thinned. */
+const SMALLEST = 0.7;
 
 /** Lines, gathered into one trace for each colour. */
 class Lines {
@@ -228,9 +230,13 @@ const ring = (view, strips, font) => 1 + (strips * STRIP * font.size) / view.x.s
 /** @type {(side: Side, layout: ChartLayout, strips: number) => void} */
 function setLabels(side, layout, strips) {
   const { model, markedSlot } = side;
-  const { font } = layout;
+
   const view = new View(layout, model, model.axes.fan ? "y" : model.axes.items);
-  const every = Math.ceil((LINE * font.size) / view.pitch);
+  const fitted = Math.min(layout.font.size, view.pitch / LINE);
+  const size = fitted >= SMALLEST * layout.font.size ? fitted : layout.font.size;
+  const font = { ...layout.font, size };
+  const every = Math.ceil((LINE * size) / view.pitch - 1e-9);
+  side.thinned = every > 1 && model.labelRoom > 0;
   const phase = (markedSlot ?? 0) % every;
   const first = Math.ceil((view.places[0] - 0.5 - phase) / every) * every + phase;
   const slots = [];
@@ -252,17 +258,18 @@ function setLabels(side, layout, strips) {
     const axis = axisLayout(layout, model.axes.items);
     axis.tickvals = slots.map((slot) => slot + 0.5);
     axis.ticktext = slots.map(text);
+    axis.tickfont = { size };
     if (model.axes.items === "x") axis.tickangle = view.pitch > model.labelRoom ? 0 : -90;
     return;
   }
   const { start, step } = view.fan;
-  const radius = ring(view, strips + 0.4, font);
+  const radius = ring(view, strips + 0.4, layout.font);
   const inView = slots.filter((slot) => view.holds(view.pixel(slot + 0.5, radius)));
   layout.annotations = inView.map((slot) => {
     // Plotly turns text about its middle, so that is what has to lie on the leaf's line.
     const reach = Math.min(textWidth(side.label(model.order[slot]), font), model.labelRoom) / 2;
     const [x, y] = view.point(slot + 0.5, radius + reach / view.x.scale);
     const textangle = ((((start + (slot + 0.5) * step) * 180) / Math.PI) % 180) - 90;
-    return { text: text(slot), x, y, textangle, showarrow: false };
+    return { text: text(slot), x, y, textangle, font: { size }, showarrow: false };
   });
 }

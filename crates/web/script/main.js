@@ -25,7 +25,12 @@ export class Figure {
     this.sides = model.sides.map((side) => new Side(side));
     this.controls = element("div", { className: "cladix-controls" });
     this.plot = /** @type {PlotElement} */ (/** @type {HTMLElement} */ (element("div", {})));
-    root.prepend(this.controls, element("div", { className: "cladix-scroll" }, this.plot));
+    this.hint = element("div", { className: "cladix-hint" });
+    root.prepend(
+      this.controls,
+      element("div", { className: "cladix-scroll" }, this.plot),
+      this.hint,
+    );
     this.plot.layout = this.#firstLayout();
   }
 
@@ -89,6 +94,10 @@ export class Figure {
   #draw() {
     const layout = structuredClone(this.plot.layout);
     const data = [...this.model.data, ...this.sides.flatMap((side) => drawSide(side, layout))];
+    this.hint.textContent = [
+      this.sides.some((side) => side.thinned) ? "Zoom in to see every label. " : "",
+      (layout.width ?? 0) > this.root.clientWidth ? "Scroll sideways to see the whole figure." : "",
+    ].join("");
     return Plotly.react(this.plot, data, /** @type {object} */ (layout), {
       displaylogo: false,
       modeBarButtons: [["zoom2d", "pan2d", "zoomIn2d", "zoomOut2d"]],

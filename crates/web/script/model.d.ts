@@ -9,6 +9,7 @@ interface AxisLayout {
   tickvals?: number[];
   ticktext?: string[];
   tickangle?: number;
+  tickfont?: { size: number };
 }
 
 interface ChartLayout {

@@ -13,6 +13,8 @@ export class Side {
     this.nodeClusters = this.clusters && this.tree?.nodeClusters(this.clusters);
     /** @type {number | null} */
     this.markedSlot = null;
+    /** Whether some labels in view have no room. */
+    this.thinned = false;
     /**
      * The nodes that are now drawn.
      * @type {number[]}

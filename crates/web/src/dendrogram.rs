@@ -67,7 +67,7 @@ impl Interactive for Dendrogram<'_> {
         };
         model.label_colours = self.colour_by.map(|_| legible(&outline.keys[0].colours));
         chart.sides.push(model);
-        chart.captions = self.captions(&outline);
+        chart.captions.extend(self.captions(&outline));
         if too_large {
             let all = self.tree.items();
             chart.notes.push(format!(
@@ -99,7 +99,7 @@ fn straight(
 ) -> Result<Chart, Error> {
     let (em, labels, names) = (em(style), side.label_room(style) + 4.0, side.name_room(style));
     let (beside, scale) = (legends::width(legends, style), 5.0 * em);
-    let tall = (1.4 * em * side.order.len() as f64).clamp(22.0 * em, 70.0 * em);
+    let tall = (1.4 * em * side.order.len() as f64).clamp(22.0 * em, 110.0 * em);
     let (height, margins, label_side) = match figure.orientation {
         Orientation::Bottom => (32.0 * em, [scale, names + beside, labels.max(em), em], "top"),
         Orientation::Left => (tall, [em, labels + beside, scale, names], "right"),
@@ -125,7 +125,7 @@ fn straight(
     layout[axis_key(side.axes.tree)] =
         merged(side.tree_axis(outline, domain(strips, 1.0), root_is_low), shown);
     let data = legends::traces(legends, style, &canvas, &mut layout);
-    let least_width = margins[0] + margins[1] + if across { 180.0 } else { 0.6 * depth };
+    let least_width = margins[0] + margins[1] + 180.0;
     Ok(Chart { redrawn: side.traces(style, 0.0), least_width, ..Chart::new(style, data, layout)? })
 }
 
@@ -163,12 +163,12 @@ fn fan(
         side.thinned_labels(5.9 * radius, style).into_iter().map(label),
     );
     let mut data = legends::traces(legends, style, &canvas, &mut layout);
-    if let Some(measure) = skeleton.measure {
+    let title = skeleton.measure.map(|own| figure.axis_title.unwrap_or(own));
+    if title.is_some() {
         let tick =
             |(level, text): (f64, String)| (1.0 - FAN_DEPTH * skeleton.rise(level), text + " ");
-        let title = (1.0 + 1.5 * em / radius, plain(figure.axis_title.unwrap_or(measure)));
-        let (y, texts): (Vec<_>, Vec<_>) =
-            skeleton.ticks(6).into_iter().map(tick).chain([title]).unzip();
+
+        let (y, texts): (Vec<_>, Vec<_>) = skeleton.ticks(6).into_iter().map(tick).unzip();
         data.push(json!({
             "type": "scatter", "mode": "lines+text", "x": vec![0; y.len()], "y": y, "text": texts,
             "textposition": "middle left", "line": { "color": Colour::BRANCH.to_string(), "width": 0.7 },
@@ -176,5 +176,6 @@ fn fan(
         }));
     }
     let (redrawn, least_width) = (side.traces(style, 1.0 / radius), 2.0 * half + beside);
-    Ok(Chart { redrawn, least_width, ..Chart::new(style, data, layout)? })
+    let captions = Vec::from_iter(title.map(|title| format!("Axis: {title}.")));
+    Ok(Chart { redrawn, least_width, captions, ..Chart::new(style, data, layout)? })
 }

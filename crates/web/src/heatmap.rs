@@ -133,7 +133,7 @@ fn frame(
     let trees = sides.each_ref().map(|side| if side.outline.is_some() { 8.0 * em } else { 0.0 });
     let strips = sides.each_ref().map(|side| side.strip_room(style));
     let cells = (1.25 * em * rows.order.len() as f64)
-        .clamp(if figure.is_square() { 40.0 } else { 16.0 } * em, 72.0 * em);
+        .clamp(if figure.is_square() { 40.0 } else { 16.0 } * em, 100.0 * em);
     let height = (cells + trees[1] + strips[1]).max(legends::height(&legends, style));
     let canvas = Canvas::new(style, Canvas::WIDE, height, margins);
     let mut layout = canvas.layout(style);

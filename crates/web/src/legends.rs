@@ -8,7 +8,7 @@ use crate::text::{plain_within, widest};
 
 /// The most that the text of a legend may take, and the height of a colour bar, in font sizes.
 const ROOM: f64 = 16.0;
-const BAR_HEIGHT: f64 = 11.0;
+const BAR_HEIGHT: f64 = 13.0;
 
 /// The pixels that `legends` need at the right edge.
 pub fn width(legends: &[Legend], style: &Style) -> f64 {
@@ -48,7 +48,7 @@ pub fn traces(
             let bar = merged(
                 place(top),
                 json!({
-                    "title": title, "lenmode": "pixels", "len": length, "thickness": 14,
+                    "title": merged(title.clone(), json!({ "side": "right" })), "lenmode": "pixels", "len": length, "thickness": 14,
                     "outlinewidth": 0, "exponentformat": "e",
                 }),
             );

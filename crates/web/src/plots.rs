@@ -2,8 +2,8 @@
 
 use cladix_core::rounded;
 use cladix_render::{
-    Axis, BarChart, BarPanel, Error, Index, Legend, LinePlot, Marker, Profile, Ranking, Scatter,
-    ScoreCurves, Series, SilhouettePlot, Style, bins,
+    Area, Axis, BarChart, BarPanel, Error, Index, Legend, LinePlot, Marker, Profile, Ranking,
+    Scatter, ScoreCurves, Series, SilhouettePlot, Style, bins,
 };
 use plotly::common::{self, HoverInfo, Line, Mode, Orientation};
 use serde_json::{Value, json};
@@ -16,12 +16,14 @@ use crate::{Chart, Interactive, legends};
 /// Points beyond which a scatter plot shows an even sample, and bars beyond which silhouettes do.
 const MOST_POINTS: usize = 10_000;
 const MOST_BARS: usize = 1000;
+/// Points up to which some are labelled without hovering.
+const MOST_LABELS: usize = 100;
 /// The most that the label of a bar may take, in font sizes.
 const LABEL_ROOM: f64 = 13.0;
 
 fn axis(title: &str) -> Value {
     json!({
-        "title": { "text": plain(title), "standoff": 6 }, "showline": true, "ticks": "outside",
+        "title": { "text": plain(title) }, "showline": true, "ticks": "outside",
         "zeroline": false, "gridcolor": "#eeeeee", "exponentformat": "e",
     })
 }
@@ -111,7 +113,8 @@ impl Interactive for Scatter<'_> {
         if self.same_scale {
             axes[1]["scaleanchor"] = json!("x");
         }
-        let mut chart = single(vec![trace], axes, &legends, [5.0, 38.0], style)?;
+        let mut chart = single(vec![trace], axes, &legends, [6.0, 38.0], style)?;
+        extend(&mut chart.layout["annotations"], point_labels(self, [44.0, 34.0]));
         if items.len() < self.points.len() {
             chart.notes.push(format!(
                 "An even sample of {MOST_POINTS} of the {} points is shown.",
@@ -120,6 +123,34 @@ impl Interactive for Scatter<'_> {
         }
         Ok(chart)
     }
+}
+
+/// Labels to the right of a few points, where they have room in a `plot` of at least this many font
+/// sizes. Zooming in only moves them apart.
+fn point_labels(figure: &Scatter, plot: [f64; 2]) -> Vec<Value> {
+    let Some(labels) = figure.labels.filter(|labels| labels.len() <= MOST_LABELS) else {
+        return Vec::new();
+    };
+    let spread = Area::around(figure.points.iter().copied()).size();
+    let units = [0, 1].map(|axis| spread[axis] / plot[axis]);
+    let units = if figure.same_scale { [units[0].max(units[1]); 2] } else { units };
+    let mut widths = vec![0.0; labels.len()];
+    let mut place = |(item, (label, point)): (usize, (&String, &[f64; 2]))| {
+        let width = widest([label]).min(LABEL_ROOM) + 0.5;
+        let is_clear = |(other, at): (usize, &[f64; 2])| {
+            let [right, up] =
+                [0, 1].map(|axis| (at[axis] - point[axis]) / units[axis].max(f64::MIN_POSITIVE));
+            other == item || up.abs() > 0.9 || right > width || -right > widths[other]
+        };
+        figure.points.iter().enumerate().all(is_clear).then(|| {
+            widths[item] = width;
+            json!({
+                "text": plain_within(label, LABEL_ROOM), "x": point[0], "y": point[1],
+                "xanchor": "left", "xshift": 5, "showarrow": false,
+            })
+        })
+    };
+    labels.iter().zip(figure.points).enumerate().filter_map(&mut place).collect()
 }
 
 impl Interactive for SilhouettePlot<'_> {

@@ -105,7 +105,8 @@ impl Side<'_> {
 
     /// The pixels that the names of the strips take.
     pub fn name_room(&self, style: &Style) -> f64 {
-        (widest(&self.strip_names()).min(LABEL_ROOM) + 1.0) * em(style)
+        // They are bold.
+        (1.15 * widest(&self.strip_names()).min(LABEL_ROOM) + 1.0) * em(style)
     }
 
     fn strip_names(&self) -> Vec<String> {
@@ -131,7 +132,7 @@ impl Side<'_> {
             "minallowed": 0, "maxallowed": count, "showgrid": false, "zeroline": false,
             "anchor": "free", "position": u8::from(matches!(side, "top" | "right")), "side": side,
             "tickmode": "array", "tickvals": places, "ticktext": texts, "ticklabelstandoff": 3,
-            "tickangle": if across { -90 } else { 0 }, "ticklabeloverflow": "allow", "scaleanchor": false,
+            "tickangle": if across { -90 } else { 0 }, "ticks": "", "ticklabeloverflow": "allow", "scaleanchor": false,
         })
     }
 
@@ -147,7 +148,7 @@ impl Side<'_> {
                 "anchor": self.axes.items, "side": if across { "right" } else { "bottom" },
                 "fixedrange": true, "showgrid": false, "zeroline": false, "tickmode": "array",
                 "tickvals": Vec::from_iter(0..names.len()), "ticktext": names, "ticklabelstandoff": 3,
-                "tickangle": if across { 0 } else { -90 }, "tickfont": { "weight": 700 },
+                "tickangle": if across { 0 } else { -90 }, "ticks": "", "tickfont": { "weight": 700 },
             });
         }
     }

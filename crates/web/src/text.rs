@@ -12,9 +12,14 @@ pub fn html(text: &str) -> String {
         .replace('"', "&quot;")
 }
 
-/// For plotly, which reads tags and entities in any text, `%{…}` as a template and `$…$` as TeX.
+/// For plotly, which reads tags and entities in any text, `%{…}` as a template and `$…$` as TeX. An
+/// ampersand stands apart because its SVG export would join it to what follows.
 pub fn plain(text: &str) -> String {
-    html(text).replace("&quot;", "\"").replace('%', "&#37;").replace('$', "&#36;")
+    html(text)
+        .replace("&quot;", "\"")
+        .replace("&amp;", "<span>&amp;</span>")
+        .replace('%', "&#37;")
+        .replace('$', "&#36;")
 }
 
 /// [`plain`], and cut short if it is wider than so many font sizes.

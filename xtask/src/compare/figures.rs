@@ -37,12 +37,19 @@ pub fn beside_python() -> Result<()> {
     let figures: [(_, _, &dyn Figure); 3] = [
         ("dendrogram", "dendrogram, 2000 leaves", &tree),
         ("unlabelled", "the same without labels", &Dendrogram { labels: false, ..tree }),
-        ("clustermap", "clustermap, 2000 × 50", &Clustermap::new(&table, Margin::of_tree(&rows), Margin::of_tree(&columns))),
+        (
+            "clustermap",
+            "clustermap, 2000 × 50",
+            &Clustermap::new(&table, Margin::of_tree(&rows), Margin::of_tree(&columns)),
+        ),
     ];
     for (job, work, figure) in figures {
         let (timing, (scene, _)) = draw(figure, Format::Png)?;
-        let size = [scene.size[0] / 72.0, scene.size[1] / 72.0, scene.dpi].map(|number| number.to_string());
-        let peer = serde_json::from_str(&output(python("figures.py")?.arg(job).arg(scratch("")?).args(size))?)?;
+        let size = [scene.size[0] / 72.0, scene.size[1] / 72.0, scene.dpi]
+            .map(|number| number.to_string());
+        let peer = serde_json::from_str(&output(
+            python("figures.py")?.arg(job).arg(scratch("")?).args(size),
+        )?)?;
         report(&format!("F1 {work}, PNG"), &timing, [&peer]);
     }
     Ok(())
@@ -52,13 +59,25 @@ pub fn beside_python() -> Result<()> {
 pub fn large() -> Result<()> {
     let (table, plane) = (blobs(20_000, 500, 9), blobs(1_000_000, 2, 9));
     let [rows, columns] = trees(&table);
-    let tree = Tree::from_merges(&automatic(&plane, Measure::Euclidean, Method::Ward, Engine::Auto)?.1, None)?;
+    let tree = Tree::from_merges(
+        &automatic(&plane, Measure::Euclidean, Method::Ward, Engine::Auto)?.1,
+        None,
+    )?;
     let clusters = tree.cut(Cut::Count(20))?;
     let points: Vec<_> = plane.rows().into_iter().map(|row| [row[0], row[1]]).collect();
     let figures: [(_, &dyn Figure); 3] = [
-        ("clustermap, 20000 × 500", &Clustermap::new(&table, Margin::of_tree(&rows), Margin::of_tree(&columns))),
-        ("dendrogram, 1000000 leaves", &Dendrogram { clusters: Some(&clusters), ..Dendrogram::new(&tree) }),
-        ("scatter, 1000000 points", &Scatter { clusters: Some(&clusters.partition), ..Scatter::new(&points, ["x", "y"]) }),
+        (
+            "clustermap, 20000 × 500",
+            &Clustermap::new(&table, Margin::of_tree(&rows), Margin::of_tree(&columns)),
+        ),
+        (
+            "dendrogram, 1000000 leaves",
+            &Dendrogram { clusters: Some(&clusters), ..Dendrogram::new(&tree) },
+        ),
+        (
+            "scatter, 1000000 points",
+            &Scatter { clusters: Some(&clusters.partition), ..Scatter::new(&points, ["x", "y"]) },
+        ),
     ];
     for (work, figure) in figures {
         for format in [Format::Png, Format::Svg, Format::Pdf] {

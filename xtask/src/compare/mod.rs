@@ -3,10 +3,12 @@
 mod clock;
 mod consensus;
 mod distances;
+mod figures;
 mod files;
 mod matrix;
 mod peers;
 mod points;
+pub mod scaling;
 mod trees;
 
 use anyhow::{Result, bail};
@@ -37,6 +39,8 @@ const ROWS: &[Row] = &[
     ("T4", trees::components),
     ("C1", consensus::subsamples),
     ("C2", consensus::unbiased),
+    ("F1", figures::beside_python),
+    ("F2", figures::large),
     ("I1", files::csv_file),
     ("I2", files::generated_texts),
 ];

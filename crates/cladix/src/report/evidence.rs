@@ -4,7 +4,7 @@ use cladix_render::{Dendrogram, Orientation, SilhouettePlot};
 use cladix_tree::Cut;
 use cladix_web::Cell;
 
-use super::{LeftOut, MOST_LISTED, Report, Writer, Written};
+use super::{LeftOut, MOST_LISTED, Report, Writer, Written, as_shown};
 use crate::{ConsensusSettings, Data, Score, Target, figures};
 
 /// Items up to which all seven methods are run.
@@ -63,7 +63,8 @@ pub fn methods(writer: &mut Writer) -> Written {
     };
     writer.page.paragraph(&format!(
         "The cophenetic correlation says how faithfully a tree keeps the distances between items. It is \
-         highest for {verdict}. The silhouette is that of each method's best cut, into k clusters."
+         highest for {verdict}. The silhouette is that of each method's best cut, into k clusters. \
+         A method can also score well by splitting off just a few outliers."
     ));
     writer.chart(&figures::ranking(&comparisons))
 }
@@ -104,7 +105,7 @@ pub fn support(writer: &mut Writer) -> Written {
     ));
     let row = |(cluster, &stability): (usize, &f64)| {
         // The bands are Hennig's (2008).
-        let verdict = match stability {
+        let verdict = match as_shown(stability) {
             0.85.. => "very stable",
             0.75.. => "stable",
             0.6.. => "doubtful",

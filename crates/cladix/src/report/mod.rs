@@ -4,7 +4,7 @@ mod evidence;
 mod views;
 
 use cladix_core::Annotation;
-use cladix_render::{Dendrogram, Style};
+use cladix_render::{Dendrogram, Palette, Style};
 use cladix_tree::{Clusters, Cut, Tree};
 use cladix_web::{Interactive, Page};
 
@@ -96,9 +96,18 @@ impl<'a> Report<'a> {
     pub fn page(&self, style: &Style) -> Result<Page, Error> {
         style.check()?;
         let title = style.title.clone().unwrap_or(format!("Clusters in {}", self.source));
+        let mut style = Style { title: None, ..style.clone() };
+        if let Some(Clusters { partition, .. }) = self.clusters {
+            // Where colours repeat, the tree changes some to keep neighbours apart, and all figures must agree.
+            let palette = &mut style.palettes.clusters;
+            let colours = palette.for_clusters(partition, &self.tree.layout().order);
+            if colours != palette.colours(partition.count()) {
+                *palette = Palette::Listed(colours);
+            }
+        }
         let mut writer = Writer {
             report: *self,
-            style: Style { title: None, ..style.clone() },
+            style,
             score: self
                 .clusters
                 .map(|clusters| self.analysis.score_of(self.tree, clusters))
@@ -165,6 +174,11 @@ impl<'a> Writer<'a> {
     }
 }
 
+/// To two decimals, so that a verdict agrees with the number beside it.
+fn as_shown(value: f64) -> f64 {
+    (100.0 * value).round() / 100.0
+}
+
 /// Such as "a, b and c".
 fn listed(things: impl IntoIterator<Item = impl ToString>) -> String {
     let things: Vec<_> = things.into_iter().map(|thing| thing.to_string()).collect();
@@ -195,7 +209,7 @@ fn summary(writer: &mut Writer) {
     };
     if let Some(width) = score.silhouette() {
         // The bands are those of Kaufman and Rousseeuw (1990).
-        let verdict = match width {
+        let verdict = match as_shown(width) {
             0.7.. => "The clusters are well separated",
             0.5.. => "The clusters are reasonably separated",
             0.25.. => "The clusters are only weakly separated",
@@ -240,8 +254,8 @@ fn tree(writer: &mut Writer) -> Written {
     let Report { tree, clusters, strips, .. } = writer.report;
     let cut = match tree.height(tree.root()) {
         Some(_) => {
-            " The lower two branches join, the more alike they are. The dashed line cuts the tree into \
-             clusters: drag it to try another cut. The other sections keep the first cut."
+            " Items that are alike join low down, and unlike ones high up. The dashed line cuts the tree \
+             into clusters: drag it to try another cut (the other sections keep the first)."
         }
         None => "",
     };

@@ -73,7 +73,8 @@ pub fn scatter(writer: &mut Writer) -> Written {
         matches!(analysis.dataset().data, Data::Table { .. }) && !analysis.options().pairwise;
     writer.needs_data(if by_columns { usize::MAX } else { MOST_FOR_PAIRS }, "the map")?;
     let scatter = analysis.scatter(None)?;
-    let kept = 100.0 * scatter.ordination.shares.iter().sum::<f64>();
+    // Distances that no space holds exactly can give shares of over 100%.
+    let kept = (100.0 * scatter.ordination.shares.iter().sum::<f64>()).min(100.0);
     let method = if scatter.view == View::Pca { "components" } else { "coordinates" };
     let caution =
         if kept < 50.0 { ", so clusters that overlap here may still be apart" } else { "" };
@@ -81,7 +82,7 @@ pub fn scatter(writer: &mut Writer) -> Written {
         View::Columns => "Each point is an item. Hover over one for its name.".into(),
         _ => format!(
             "Each point is an item, placed so that similar items lie close together (principal {method}). \
-             The two axes keep {kept:.0}% of the variation{caution}. Hover over a point for its name."
+             The two axes keep about {kept:.0}% of the variation{caution}. Hover over a point for its name."
         ),
     });
     let (titles, clusters) = (scatter.axis_titles(), clusters.map(|clusters| &clusters.partition));

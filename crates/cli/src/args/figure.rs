@@ -1,6 +1,6 @@
 //! The options of figures.
 
-use cladix::core::visible;
+use cladix::core::{Values, visible};
 use cladix::render::{
     BranchText, Clustermap, Colour, ColourMap, Dendrogram, Margin, Orientation, Palette, Palettes,
     Size, Style,
@@ -106,7 +106,8 @@ impl StripArgs {
     ) -> Outcome<Vec<Annotation>> {
         let names = match (&self.annotate[..], &input.truth) {
             ([], None) if input.annotations.is_some() => {
-                let all = &dataset.annotations;
+                let all: Vec<_> =
+                    dataset.annotations.iter().filter(|own| !is_identifier(own)).cloned().collect();
                 return Ok(all[all.len().saturating_sub(MOST_UNASKED)..].to_vec());
             }
             ([], truth) => truth.as_slice(),
@@ -114,6 +115,11 @@ impl StripArgs {
         };
         names.iter().map(|name| Ok(dataset.annotation(name)?.clone())).collect()
     }
+}
+
+/// Text that differs for every item would make a strip that shows nothing.
+fn is_identifier(annotation: &Annotation) -> bool {
+    matches!(&annotation.values, Values::Categories(texts) if annotation.groups().1.count() == texts.len())
 }
 
 #[derive(clap::Args)]

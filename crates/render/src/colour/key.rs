@@ -111,7 +111,7 @@ impl Palettes {
 
     /// Starts on a figure that shows so many `clusters` in colour.
     pub(crate) fn keys(&self, clusters: usize) -> Keys<'_> {
-        let colours_used = if self.clusters == Palette::Safe { clusters.min(9) } else { 0 };
+        let colours_used = clusters.min(super::palette::SAFE.len());
         Keys { palettes: self, colours_used, ramps_used: 0, made: Vec::new() }
     }
 }

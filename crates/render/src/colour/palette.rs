@@ -8,7 +8,7 @@ use crate::{Colour, ColourMap, Error};
 
 /// Six of Okabe and Ito's colours and three of Paul Tol's, all chosen for colour-blind readers and
 /// dark enough for thin lines on white.
-const SAFE: [u32; 9] =
+pub const SAFE: [u32; 9] =
     [0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x882255, 0x332288, 0x999933];
 
 /// Where a set of colours comes from. It parses from a name (`safe`, `husl`, `tab10`, `Set2`, or any

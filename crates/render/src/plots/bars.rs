@@ -156,12 +156,15 @@ impl Ranking {
         }
         let strong = style.palettes.clusters.colours(1)[0];
         let panel = |(name, values): &(String, Vec<f64>)| {
-            let best = extent(values.iter().copied())[1];
+            // Values that read the same are equally good.
+            let best = format!("{:.2}", extent(values.iter().copied())[1]);
             let bar = |&candidate: &usize| Bar {
                 label: self.candidates[candidate].clone(),
                 value: values[candidate],
-                colour: strong
-                    .towards(Colour::WHITE, if values[candidate] == best { 0.0 } else { 0.55 }),
+                colour: strong.towards(
+                    Colour::WHITE,
+                    if format!("{:.2}", values[candidate]) == best { 0.0 } else { 0.55 },
+                ),
             };
             BarPanel {
                 title: name.clone(),
