@@ -352,8 +352,10 @@ fn dominant_columns(table: &Table, settings: &Settings) -> Option<String> {
     {
         return None;
     }
-    let mut variances: Vec<_> =
-        column_variances(cells.view()).into_iter().zip(table.columns()).collect();
+    // Of a large table, evenly spaced rows tell as much.
+    let sample =
+        cells.slice(ndarray::s![..;(cells.len() / 200_000).min(cells.nrows() / 100).max(1), ..]);
+    let mut variances: Vec<_> = column_variances(sample).into_iter().zip(table.columns()).collect();
     variances.sort_by(|a, b| b.0.total_cmp(&a.0));
     let share = (variances[0].0 + variances[1].0)
         / variances.iter().map(|(variance, _)| variance).sum::<f64>();

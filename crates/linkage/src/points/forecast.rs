@@ -78,7 +78,9 @@ fn crowding<T: Float>(rows: ArrayView2<T>, measure: Measure) -> Option<f64> {
         if measure.geometry() == Some(Geometry::Squared) { CLEAR * CLEAR } else { CLEAR },
     );
     let close = (0..count).map(|i| {
-        let others = || (0..count).filter(move |&j| j != i).map(|j| distances.pair(i, j).widen());
+        // Equal rows are merged beforehand, and so crowd nothing.
+        let others =
+            || (0..count).map(|j| distances.pair(i, j).widen()).filter(|&distance| distance > 0.0);
         let nearest = others().fold(f64::MAX, f64::min);
         others().filter(|&distance| distance <= clear * nearest).count()
     });

@@ -32,15 +32,16 @@ pub fn link<C: Cost>(distinct: Distinct, method: Method, log: &mut Log) -> Resul
     let (count, columns) = (distinct.sizes.len(), distinct.columns);
     let (points, weights) = (distinct.points.clone(), distinct.sizes.clone());
     let members = (0..count as u32).map(|point| vec![point]).collect();
+    // The bounds are loose in many dimensions, so there the matrix takes over sooner.
+    let left = (count / if columns > 6 { 3 } else { 12 }).clamp(1, MOST_FOR_MATRIX);
     let mut clusters = Members {
+        large: 2 * count / left,
         centroids: Centroids::<C>::new(distinct),
         points,
         weights,
         members,
         largest: method == Method::Complete,
     };
-    // The bounds are loose in many dimensions, so there the matrix takes over sooner.
-    let left = (count / if columns > 6 { 3 } else { 12 }).clamp(1, MOST_FOR_MATRIX);
     reciprocal::link(&mut clusters, left, log)?;
 
     // With the large clusters first, the many small ones have short rows.
@@ -66,6 +67,8 @@ struct Members<C> {
     /// How many rows each point stands for.
     weights: Vec<f64>,
     members: Vec<Vec<u32>>,
+    /// Clusters with more members are better left to the matrix, whose pass is vectorised.
+    large: usize,
     /// Complete linkage, or else average.
     largest: bool,
 }
@@ -108,6 +111,10 @@ impl<C: Cost> Clusters for Members<C> {
             }
         });
         open.into_iter().zip(guesses).for_each(|(at, guess)| queries[at] = guess);
+    }
+
+    fn is_dear(&self, cluster: u32) -> bool {
+        self.members[cluster as usize].len() > self.large
     }
 
     fn merge(&mut self, a: u32, b: u32) {

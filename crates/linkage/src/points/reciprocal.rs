@@ -21,6 +21,10 @@ pub trait Clusters: Sync {
     /// Roughly the cycles that one search takes.
     fn effort(&self) -> usize;
     fn nearest(&self, queries: &mut [Query]);
+    /// Whether a search for this cluster is so dear that it should wait until nothing else can be done.
+    fn is_dear(&self, _cluster: u32) -> bool {
+        false
+    }
     /// Merges `b` into `a`.
     fn merge(&mut self, a: u32, b: u32);
     /// Comes between merges and searches.
@@ -63,10 +67,11 @@ pub fn link(clusters: &mut impl Clusters, left: usize, log: &mut Log) -> Result<
         entries: vec![fresh; count],
         stale: (0..count as u32).rev().collect(),
         queued: Vec::new(),
+        waiting: Vec::new(),
     };
     let (mut queries, mut allowance) = (Vec::new(), count);
     while count > left {
-        graph.take_queries(allowance, &mut queries);
+        graph.take_queries(allowance, |cluster| clusters.is_dear(cluster), &mut queries);
         share_queries(&mut queries, clusters.effort(), &log.record, |queries| {
             clusters.nearest(queries)
         })?;
@@ -94,16 +99,32 @@ struct Graph {
     /// Every stale cluster, and perhaps some that no longer are.
     stale: Vec<u32>,
     queued: Vec<u32>,
+    /// Queued too, but dear.
+    waiting: Vec<u32>,
 }
 
 impl Graph {
     /// The queued clusters and up to so many stale ones, in order.
-    fn take_queries(&mut self, allowance: usize, queries: &mut Vec<Query>) {
-        let wanted = self.queued.len() + allowance;
-        while self.queued.len() < wanted
-            && let Some(cluster) = self.stale.pop()
-        {
-            self.queue(cluster);
+    fn take_queries(
+        &mut self,
+        allowance: usize,
+        is_dear: impl Fn(u32) -> bool,
+        queries: &mut Vec<Query>,
+    ) {
+        loop {
+            let wanted = self.queued.len() + allowance;
+            while self.queued.len() < wanted
+                && let Some(cluster) = self.stale.pop()
+            {
+                self.queue(cluster);
+            }
+            self.waiting.extend(self.queued.extract_if(.., |cluster| is_dear(*cluster)));
+            if !self.queued.is_empty() || self.stale.is_empty() {
+                break;
+            }
+        }
+        if self.queued.is_empty() {
+            std::mem::swap(&mut self.queued, &mut self.waiting);
         }
         assert!(!self.queued.is_empty(), "when all neighbours are known, some pair is reciprocal");
         parallel::sort(&mut self.queued);

@@ -92,7 +92,7 @@ impl<C: Cost> Index<C> {
     ) {
         let (lanes, zero) = (lanes::<f64, S>(), splat::<f64, S>(simd, 0.0));
         let (mut cells, mut stack, mut visited) =
-            (vec![[zero; VECTORS]; self.columns], Vec::with_capacity(64), Vec::with_capacity(LEAF));
+            (vec![[zero; VECTORS]; self.columns], Vec::with_capacity(64), [NONE; LEAF]);
         for (number, queries) in queries.chunks_mut(VECTORS * lanes).enumerate() {
             // Spare lanes want something below zero, and so never find it.
             let mut group = Group {
@@ -102,7 +102,7 @@ impl<C: Cost> Index<C> {
                 costs: [zero - 1.0; VECTORS],
                 first: number * VECTORS * lanes,
             };
-            visited.clear();
+            let mut homes = 0;
             for (at, query) in queries.iter().enumerate() {
                 let (place, v, lane) =
                     (self.places[query.cluster as usize] as usize, at / lanes, at % lanes);
@@ -111,10 +111,11 @@ impl<C: Cost> Index<C> {
                 (group.clusters[v][lane], group.traits[v][lane]) =
                     (query.cluster.into(), self.traits[place]);
                 (group.nearest[v][lane], group.costs[v][lane]) = (query.nearest.into(), query.cost);
-                if !visited.contains(&((place / LEAF) as u32)) {
-                    visited.push((place / LEAF) as u32);
+                if !visited[..homes].contains(&((place / LEAF) as u32)) {
+                    (visited[homes], homes) = ((place / LEAF) as u32, homes + 1);
                 }
             }
+            let visited = &visited[..homes];
             // The queries' own leaves come first, since they give the tightest costs.
             let (home, mut own_leaves) = (visited[visited.len() / 2], visited.iter());
             stack.push(0);
