@@ -1,5 +1,6 @@
 //! Which method suits the arrest rates of the US states, and how many clusters are there?
 
+use cladix::io::Value;
 use cladix::{Analysis, Cut, Dataset, Input, Scaling, Settings};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -8,11 +9,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let cuts: Vec<_> = analysis.usual_counts().map(Cut::Count).collect();
     for tried in analysis.compare(&[], &[], &cuts)? {
         let sizes = tried.score.clusters.partition.sizes();
+        let [faithful, silhouette] =
+            [tried.cophenetic, tried.score.silhouette()].map(|index| Value::from(index).shown());
         println!(
-            "{:<9} cophenetic {:.3?}, best silhouette {:.3?} with sizes {sizes:?}",
-            tried.method,
-            tried.cophenetic,
-            tried.score.silhouette()
+            "{:<9} cophenetic {faithful}, silhouette {silhouette}, sizes {sizes:?}",
+            tried.method
         );
     }
     Ok(())
