@@ -67,8 +67,11 @@ fn undecorated(cell: &str) -> Option<(bool, &str)> {
     let cell = cell.trim_matches(decoration);
     let bracketed = cell.strip_prefix('(').and_then(|inner| inner.strip_suffix(')'));
     let unsigned = bracketed.or(cell.strip_prefix(['-', '−']));
-    let digits = unsigned.unwrap_or(cell).trim_matches(decoration);
-    digits.starts_with(|c: char| c.is_ascii_digit()).then_some((unsigned.is_some(), digits))
+    let digits = unsigned.or(cell.strip_prefix('+')).unwrap_or(cell).trim_matches(decoration);
+    digits
+        .trim_start_matches('.')
+        .starts_with(|c: char| c.is_ascii_digit())
+        .then_some((unsigned.is_some(), digits))
 }
 
 fn in_thousands(whole: &str, groups: impl Fn(char) -> bool) -> bool {
@@ -107,7 +110,8 @@ pub fn evidence(cell: &str) -> Option<Evidence> {
 /// measurement that was meant to be one.
 pub fn is_measurement(cell: &str) -> bool {
     let bounded = cell.trim_start_matches(['<', '>', '≤', '≥', '~', '=', ' ']);
-    let (value, unit) = bounded.split_once(' ').unwrap_or((bounded, ""));
+    let attached = bounded.trim_end_matches(char::is_lowercase).len();
+    let (value, unit) = bounded.split_once(' ').unwrap_or(bounded.split_at(attached));
     let short_unit = unit.chars().count() <= 3 && !unit.contains(|c: char| c.is_ascii_digit());
-    could_be_number(value) && short_unit
+    could_be_number(value) && short_unit && !["st", "nd", "rd", "th"].contains(&unit)
 }

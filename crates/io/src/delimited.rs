@@ -34,7 +34,25 @@ pub fn parse(text: &str, separator: Option<u8>) -> Result<Grid<'_>, Error> {
         declared.filter(|declared| declared.len() == 1).map(|declared| declared.as_bytes()[0]);
     let body =
         if declared.is_some() { text.trim_start_matches(|c| c != '\n' && c != '\r') } else { text };
-    split(body, separator.or(declared).unwrap_or_else(|| detect_separator(body)))
+    let separator = separator.or(declared).unwrap_or_else(|| detect_separator(body));
+    let mut grid = split(body, separator)?;
+    adopt_commented_header(&mut grid, body, separator);
+    Ok(grid)
+}
+
+/// Takes a comment just above a first row of data as its header, as NumPy writes one.
+fn adopt_commented_header<'a>(grid: &mut Grid<'a>, text: &'a str, separator: u8) -> Option<()> {
+    let above = grid.rows.first()?.line - 1;
+    let names = lines(text).nth(above.checked_sub(1)? as usize)?.trim_start().strip_prefix("# ")?;
+    let mut header = split(names, separator).ok().filter(|header| header.rows.len() == 1)?;
+    let fits = header.length(0) == grid.length(0) && !header.cells(0).any(cell::could_be_number);
+    (fits && grid.cells(0).skip(usize::from(grid.length(0) > 1)).all(cell::could_be_number)).then(
+        || {
+            grid.rows
+                .insert(0, Row { chunk: grid.chunks.len() as u32, line: above, ..header.rows[0] });
+            grid.chunks.append(&mut header.chunks);
+        },
+    )
 }
 
 /// The separator under which most of the first lines is numbers, or else the most regular one.
@@ -56,18 +74,34 @@ fn detect_separator(text: &str) -> u8 {
         let last = grid.length(rows.clone().next_back()?);
         let alike = rows.clone().filter(|&row| grid.length(row) == last).count();
         let plausible = match separator {
-            _ if 2 * rows.count() < grid.rows.len() => false,
+            _ if 2 * rows.clone().count() < grid.rows.len() => false,
             b' ' => in_numbers > 0 || sample.starts_with('"'),
             _ => in_numbers > 0 || 2 * alike > grid.rows.len(),
         };
-        plausible.then_some((in_numbers, alike, separator))
+        // Labels have blanks and numbers in them too, so blanks win only over what cuts numbers apart.
+        let straddles = |cell: &str| {
+            cell.rsplit_once(' ').is_some_and(|(_, after)| cell::could_be_number(after.trim()))
+        };
+        let cuts_numbers = separator == b','
+            && (grid.length(0) == 1 || last > 2)
+            && rows.clone().all(|row| {
+                let inner = if grid.length(0) == 1 { 0 } else { 1 };
+                (inner..grid.length(row) - 1).all(|column| straddles(grid.cell(row, column)))
+            });
+        let rank = match separator {
+            _ if cuts_numbers => 0,
+            b' ' => 1,
+            _ if in_numbers > 0 => 2,
+            _ => 1,
+        };
+        plausible.then_some((rank, in_numbers, alike, separator))
     };
     let best = SEPARATORS
         .iter()
         .rev()
         .filter_map(merit)
-        .max_by_key(|&(numbers, alike, _)| (numbers, alike));
-    best.map_or(ONE_COLUMN, |(_, _, separator)| separator)
+        .max_by_key(|&(rank, numbers, alike, _)| (rank, numbers, alike));
+    best.map_or(ONE_COLUMN, |(.., separator)| separator)
 }
 
 fn split(text: &str, separator: u8) -> Result<Grid<'_>, Error> {
@@ -80,7 +114,8 @@ fn split(text: &str, separator: u8) -> Result<Grid<'_>, Error> {
         .collect::<Result<Vec<_>, _>>()
         .or_else(|_| split_piece(text, separator).map(|whole| vec![whole]))?;
     let (mut grid, mut lines_before) = (Grid { separator: Some(separator), ..Grid::default() }, 0);
-    for (chunk, rows, lines) in parts {
+    for Piece { chunk, rows, comments, lines } in parts {
+        grid.comments.extend(comments.iter().map(|line| line + lines_before));
         let index = grid.chunks.len() as u32;
         grid.rows.extend(rows.into_iter().map(|row| Row {
             chunk: index,
@@ -93,8 +128,15 @@ fn split(text: &str, separator: u8) -> Result<Grid<'_>, Error> {
     Ok(grid)
 }
 
-/// The cells, the rows and the number of lines in `text`.
-fn split_piece(text: &str, separator: u8) -> Result<(Chunk<'_>, Vec<Row>, u32), Error> {
+/// A part of a grid, with lines counted from its own first.
+struct Piece<'a> {
+    chunk: Chunk<'a>,
+    rows: Vec<Row>,
+    comments: Vec<u32>,
+    lines: u32,
+}
+
+fn split_piece(text: &str, separator: u8) -> Result<Piece<'_>, Error> {
     let blanks = separator == b' ';
     if !blanks && memchr::memchr2(b'"', b'#', text.as_bytes()).is_none() {
         return Ok(split_plain(text, separator));
@@ -104,7 +146,7 @@ fn split_piece(text: &str, separator: u8) -> Result<(Chunk<'_>, Vec<Row>, u32), 
     let mut reader = ReaderBuilder::new().delimiter(separator).build();
     let (mut cells, mut written) = (vec![0; text.len() + 1], 0);
     let (mut starts, mut ends, mut rows) = (vec![0], vec![0; 64], Vec::new());
-    let (mut line, mut after_gap) = (1, false);
+    let (mut line, mut after_gap, mut comments) = (1, false, Vec::new());
     while !rest.is_empty() {
         // The parser would skip an empty line without saying so, and knows no comments.
         let start = rest.trim_start_matches(' ');
@@ -113,6 +155,7 @@ fn split_piece(text: &str, separator: u8) -> Result<(Chunk<'_>, Vec<Row>, u32), 
         if comment || start.is_empty() || start.starts_with(['\n', '\r']) {
             let end = start.trim_start_matches(|c| c != '\n' && c != '\r');
             rest = end.strip_prefix("\r\n").or(end.get(1..)).unwrap_or_default();
+            comments.extend(comment.then_some(line as u32));
             (line, after_gap) = (line + 1, after_gap || !comment);
             continue;
         }
@@ -157,11 +200,16 @@ fn split_piece(text: &str, separator: u8) -> Result<(Chunk<'_>, Vec<Row>, u32), 
     }
     cells.truncate(written);
     let text = String::from_utf8(cells).expect("only ASCII was removed");
-    Ok((Chunk { text: text.into(), starts, gap: 0 }, rows, line as u32 - 1))
+    Ok(Piece {
+        chunk: Chunk { text: text.into(), starts, gap: 0 },
+        rows,
+        comments,
+        lines: line as u32 - 1,
+    })
 }
 
 /// [`split_piece`] without copying, for text that has no quotes or comments.
-fn split_plain(text: &str, separator: u8) -> (Chunk<'_>, Vec<Row>, u32) {
+fn split_plain(text: &str, separator: u8) -> Piece<'_> {
     let bytes = text.as_bytes();
     let (mut starts, mut rows) = (Vec::with_capacity(bytes.len() / 16), Vec::new());
     let (mut start, mut line, mut after_gap) = (0, 0, false);
@@ -193,7 +241,12 @@ fn split_plain(text: &str, separator: u8) -> (Chunk<'_>, Vec<Row>, u32) {
         }
         (start, after_gap) = (end + 1 + usize::from(bytes[end..].starts_with(b"\r\n")), empty);
     }
-    (Chunk { text: text.into(), starts, gap: 1 }, rows, line)
+    Piece {
+        chunk: Chunk { text: text.into(), starts, gap: 1 },
+        rows,
+        comments: Vec::new(),
+        lines: line,
+    }
 }
 
 /// Notes the place after each separator in the first `length` of `bytes`, which begin at `offset`.

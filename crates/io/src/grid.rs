@@ -5,6 +5,8 @@ use std::borrow::Cow;
 pub struct Grid<'a> {
     pub chunks: Vec<Chunk<'a>>,
     pub rows: Vec<Row>,
+    /// The lines that were skipped as comments.
+    pub comments: Vec<u32>,
     /// The separator, if the cells came from text.
     pub separator: Option<u8>,
 }

@@ -48,9 +48,15 @@ pub fn has_header(sheet: &Sheet, options: &Options) -> Result<bool, Error> {
         return Ok(sheet.height() > 1 || sheet.numbers.iter().all(|cell| cell.is_nan()));
     }
     let corner = sheet.text(0, 0);
-    let corner_names = sheet.is_text(0, 0) && (numeric[0] == 0 || names_an_identifier(corner));
-    if named >= top.len() && named > 0 || corner_names && named <= 1 {
+    let whole = top.iter().all(|cell| cell.fract() == 0.0);
+    let identifies = names_an_identifier(corner) && !corner.contains(|c: char| c.is_ascii_digit());
+    if named >= top.len() && named > 0
+        || sheet.is_text(0, 0) && named <= 1 && (numeric[0] == 0 || identifies && whole)
+    {
         return Ok(true);
+    }
+    if identifies {
+        return unclear();
     }
     let mut first_column = body.column(0).into_iter();
     if corner.is_empty()
@@ -65,7 +71,6 @@ pub fn has_header(sheet: &Sheet, options: &Options) -> Result<bool, Error> {
 
     // All are numbers: years, gene numbers, wavelengths, or just data.
     let second: Vec<_> = numeric.iter().map(|&column| body[[0, column]]).collect();
-    let whole = top.iter().all(|cell| cell.fract() == 0.0);
     let beyond = |margin: f64| {
         numeric.iter().all(|&column| {
             let cells = body.column(column);
@@ -81,9 +86,7 @@ pub fn has_header(sheet: &Sheet, options: &Options) -> Result<bool, Error> {
         && !top.is_empty()
         && top.iter().all(|year| (1800.0..2100.0).contains(year));
     let run = is_run(&top) && !is_run(&second);
-    if years && beyond(0.0) && (top.len() > 1 || sheet.is_text(0, 0))
-        || run && top.len() >= LONG_RUN
-    {
+    if years && beyond(0.0) && top.len() > 1 || run && top.len() >= LONG_RUN {
         return Ok(true);
     }
     let only_whole_row = whole && body.iter().any(|cell| cell.fract().abs() > 0.0);
@@ -91,10 +94,18 @@ pub fn has_header(sheet: &Sheet, options: &Options) -> Result<bool, Error> {
         && top.len() > 1
         && top[0] <= 1.0
         && top[1] == top[0] + 1.0
-        && (only_whole_row || top.len() > 3);
+        && (only_whole_row || top.len() > 2 || beyond(1.0) && body.nrows() > 2);
     let stands_apart = top.len() > 2 && body.nrows() > 2 && (whole || ordered) && beyond(1.0);
     let evenly_spaced = top.len() >= LONG_RUN && is_even(&top) && !is_even(&second);
-    if counts_columns || stands_apart || evenly_spaced || years && top.len() > 1 {
+    let fractions_below =
+        body.rows().into_iter().all(|row| row.iter().any(|cell| cell.fract().abs() > 0.0));
+    let like_times = whole && ordered && top.len() > 2 && fractions_below;
+    if counts_columns
+        || stands_apart
+        || evenly_spaced
+        || like_times
+        || years && (top.len() > 1 || beyond(1.0))
+    {
         unclear()
     } else {
         Ok(false)
@@ -123,6 +134,19 @@ pub fn refuse_row_numbers(sheet: &Sheet, top: usize, name: &str) -> Result<(), E
     Err(Error::ambiguous(format!(
         "column {name} goes up by one in each row; give --label {name} to use it as labels, or --label none to cluster it"
     )))
+}
+
+/// Whether a first column is the axis along which the others were measured, such as years.
+pub fn is_axis(sheet: &Sheet, top: usize) -> bool {
+    let cells = sheet.numbers.slice(s![top.., 0]).to_vec();
+    top > 0 && cells.len() > 2 && sheet.width() > 2 && is_even(&cells)
+}
+
+/// Whether any column is a numbering of the rows, by its name and its cells.
+pub fn is_numbering(name: &str, cells: ArrayView1<f64>) -> bool {
+    let whole = cells.iter().all(|cell| cell.is_nan() || cell.fract() == 0.0);
+    names_a_key(name) && whole
+        || (is_unnamed(name) || names_an_identifier(name)) && counts_rows(cells)
 }
 
 pub fn mostly_numbers(cells: ArrayView1<f64>) -> bool {
@@ -172,7 +196,7 @@ pub fn names_an_identifier(name: &str) -> bool {
 }
 
 /// Whether a column of this name is an identifier wherever it stands.
-pub fn names_a_key(name: &str) -> bool {
+fn names_a_key(name: &str) -> bool {
     const THINGS: [&str; 9] =
         ["sample", "row", "case", "patient", "subject", "record", "serial", "item", "customer"];
     let words = words(name);
@@ -202,7 +226,7 @@ fn counts_rows(cells: ArrayView1<f64>) -> bool {
         && cells.iter().zip(cells.iter().skip(1)).all(|(a, b)| a + 1.0 == *b)
 }
 
-fn is_run(cells: &[f64]) -> bool {
+pub fn is_run(cells: &[f64]) -> bool {
     cells.iter().all(|cell| cell.fract() == 0.0) && is_even(cells)
 }
 

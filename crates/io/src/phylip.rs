@@ -11,8 +11,9 @@ pub fn items(text: &str) -> Option<usize> {
     let mut lines = lines(text).filter(|line| !line.trim().is_empty());
     let count = lines.next()?.trim().parse().ok()?;
     let first = lines.next()?;
-    let named =
-        first.split_whitespace().nth(1).is_some() || !crate::cell::could_be_number(first.trim());
+    let mut words = first.split_whitespace();
+    // A number is a name only before a whole row; otherwise this is a triangle without names.
+    let named = !crate::cell::could_be_number(words.next()?) || count > 1 && words.count() == count;
     (named && !first.contains([',', ';'])).then_some(count)
 }
 
@@ -54,8 +55,9 @@ pub fn parse(text: &str, items: usize) -> Result<Square<'static>, Error> {
         let Some(name) = words.len().checked_sub(columns.len()).filter(|&name| name > 0) else {
             return false;
         };
-        let name_has_distances =
-            words[1..name].iter().any(|word| word.contains('.') && word.parse::<f64>().is_ok());
+        let name_has_distances = words[1..name].iter().any(|word| {
+            word.parse::<f64>().is_ok() && (word.contains('.') || words[0].parse::<f64>().is_ok())
+        });
         let own_is_zero = |(j, value): (usize, f64)| j != i || value.abs() < 1e-9;
         !name_has_distances
             && columns

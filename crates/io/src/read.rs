@@ -82,6 +82,10 @@ pub fn read(path: &Path, options: &Options) -> Result<Reading, Error> {
             };
         }
         let mut reading = interpret(load(path)?, path.parent().filter(|_| path != "-"), options)?;
+        let has_columns = matches!(reading.content, Content::Table { .. } | Content::Words { .. });
+        if !has_columns && options.columns.len() + options.ignore.len() > 0 {
+            return Err(Error::invalid("--columns and --ignore are for tables and word lists"));
+        }
         reading.files.push(path.to_owned());
         Ok(reading)
     };

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use ndarray::s;
 
-use crate::header::{is_total, mostly_numbers};
+use crate::header::{is_total, is_unnamed, mostly_numbers};
 use crate::sheet::Sheet;
 use crate::square::key;
 
@@ -33,7 +33,8 @@ pub fn linkage(sheet: &Sheet) -> Option<Part> {
 
 /// The only column of numbers, after two columns of text that share names.
 pub fn pairs(sheet: &Sheet) -> Option<Part> {
-    let (numbers, texts) = columns_by_content(sheet);
+    let (mut numbers, texts) = columns_by_content(sheet);
+    numbers.retain(|&column| column > 0 || !is_unnamed(sheet.text(0, 0)));
     let (&[value], 2..=6) = (&numbers[..], texts.len()) else { return None };
     let names: Vec<HashSet<_>> = texts
         .iter()

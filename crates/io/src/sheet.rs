@@ -48,7 +48,9 @@ impl<'a> Sheet<'a> {
         let width = rows.iter().map(used).max().unwrap_or(0);
         let length = |row: usize| grid.length(row).min(width);
         let body = rows.get(1).map_or(width, |&row| length(row));
-        let short_header = length(rows[0]) + 1 == body && body == width;
+        let short_header = length(rows[0]) + 1 == width
+            && (body == width
+                || body == 2 && rows.len() > 2 && !grid.cells(rows[0]).any(cell::could_be_number));
         let usual = if short_header { width } else { usual(rows.iter().map(|&row| length(row))) };
         let ragged = rows[usize::from(short_header)..]
             .iter()
@@ -261,8 +263,10 @@ fn table_rows(grid: &Grid, options: &Options, notes: &mut Vec<String>) -> Vec<us
     };
     // In a lower triangle, short rows are data.
     let grows = |row: usize| {
-        row + 2 < all.end
-            && (row..all.end - 1).all(|row| grid.length(row) + 1 == grid.length(row + 1))
+        let by = |count: &dyn Fn(usize) -> usize| {
+            (row..all.end - 1).all(|row| count(row) + 1 == count(row + 1))
+        };
+        row + 2 < all.end && (by(&|row| grid.length(row)) || by(&filled))
     };
     let is_thin = |row: usize| {
         let padded = grid.length(row) >= width || grid.rows[row + 1].after_gap;
@@ -297,5 +301,20 @@ fn table_rows(grid: &Grid, options: &Options, notes: &mut Vec<String>) -> Vec<us
         }
     }
     let rows: Vec<_> = (start..end).filter(|&row| !is_comment(row)).collect();
+    // A label may begin as a comment does, so comments among the rows are not dropped unseen.
+    let comments = grid
+        .comments
+        .iter()
+        .map(|&line| line as usize)
+        .filter(|&line| line > grid.line(start.min(all.end - 1)));
+    let comments: Vec<_> = comments
+        .chain((start..end).filter(|&row| is_comment(row)).map(|row| grid.line(row)))
+        .collect();
+    if !comments.is_empty() {
+        notes.push(format!(
+            "skipped as comments: {}",
+            cladix_core::some_of(comments.iter().map(|line| format!("line {line}")))
+        ));
+    }
     if rows.is_empty() { (start..end).collect() } else { rows }
 }

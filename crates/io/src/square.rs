@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use cladix_core::memory::zeros;
 use cladix_core::{Condensed, Explain, Names, numbered, pair_count, split_rows};
-use ndarray::{Array2, ArrayView2, CowArray, Ix2, s};
+use ndarray::{Array2, ArrayView1, ArrayView2, CowArray, Ix2, s};
 
 use crate::error::quoted;
-use crate::header::{all_different, has_header, has_labels};
+use crate::header::{all_different, has_header, has_labels, is_run};
 use crate::sheet::{Sheet, is_text};
 use crate::{Content, Error, Kind, Options};
 
@@ -52,17 +52,20 @@ pub fn looks(sheet: &Sheet) -> Looks {
     let parts =
         [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(top, left)| sheet.numbers.slice(s![top.., left..]));
     let has_border = |part: &ArrayView2<f64>| {
-        (part.nrows() == height
-            || sheet.numbers.row(0).iter().skip(1).all(|cell| cell.is_nan())
-            || sheet.is_text(0, 0))
-            && (part.ncols() == width
-                || sheet.numbers.column(0).iter().skip(1).all(|cell| cell.is_nan()))
+        (part.nrows() == height || is_border(sheet, sheet.numbers.row(0)) || sheet.is_text(0, 0))
+            && (part.ncols() == width || is_border(sheet, sheet.numbers.column(0)))
     };
     if parts.into_iter().filter(has_border).any(resembles_pairs) {
         Looks::Unclear
     } else {
         Looks::Table
     }
+}
+
+/// Whether a first row or column holds names, or under an empty corner the numbering of a data frame.
+fn is_border(sheet: &Sheet, cells: ArrayView1<f64>) -> bool {
+    let rest: Vec<_> = cells.iter().skip(1).copied().collect();
+    rest.iter().all(|cell| cell.is_nan()) || sheet.text(0, 0).is_empty() && is_run(&rest)
 }
 
 /// Whether `cells` are a symmetric square with an even diagonal, or one triangle of a square.
@@ -110,7 +113,8 @@ impl<'a> Square<'a> {
                     .iter()
                     .skip(1)
                     .all(|cell| cell.is_finite() && cell.fract() == 0.0)
-                && (1..sheet.width()).all(|at| sheet.text(0, at) == sheet.text(at, 0))
+                && ((1..sheet.width()).all(|at| sheet.text(0, at) == sheet.text(at, 0))
+                    || is_border(sheet, sheet.numbers.row(0)) && sheet.is_text(1, 0))
                 && sheet.numbers[[1, 1]].is_finite()
         };
         let wider = sheet.height() == sheet.width() + 1
@@ -208,7 +212,9 @@ impl<'a> Square<'a> {
             });
         }
         if labels.len() == rows.len() + columns.len() && rows.len() == columns.len() {
-            return Self::by_position(cells, Some(rows));
+            // One side may be only a data frame's numbering.
+            let numbered = rows.iter().all(|row| row.parse::<usize>().is_ok());
+            return Self::by_position(cells, Some(if numbered { columns } else { rows }));
         }
         let distinct = |names: &[String]| {
             all_different(

@@ -5,7 +5,7 @@ use ndarray::{Array2, s};
 
 use crate::columns::{self, Asked};
 use crate::error::quoted;
-use crate::header::{self, mostly_numbers};
+use crate::header;
 use crate::sheet::{Sheet, is_text};
 use crate::{Content, Error, Options, Reading, TextColumns, cell};
 
@@ -34,21 +34,29 @@ impl<'a> Items<'a> {
             return Err(Error::invalid("there is a header but no rows"));
         }
         let mut labelled = header::has_labels(&sheet, top);
-        if labelled && ends_with_totals(&sheet, top) {
+        if ends_with_totals(&sheet, top, labelled) {
             sheet.notes.push(format!(
                 "skipped the row of totals on line {}",
                 sheet.line(sheet.height() - 1, 0)
             ));
             sheet.drop_last_row();
         }
+        let mut options = options.clone();
         if options.transpose {
-            if !labelled
-                && options.label.is_none()
-                && header::refuse_row_numbers(&sheet, top, "").is_err()
+            // Turned, the first column is the header, so that is what naming it as the label asks for.
+            let corner = sheet.text(0, 0).to_owned();
+            if options
+                .label
+                .take_if(|label| has_header && label.trim().eq_ignore_ascii_case(&corner))
+                .is_some()
             {
-                return Err(Error::ambiguous(
-                    "the first column goes up by one in each row, so it may be names; empty the cell above it to use it so, or give --label none to cluster it",
+                labelled = true;
+            } else if !labelled && options.label.is_none() && header::is_axis(&sheet, top) {
+                sheet.notes.push(format!(
+                    "took the evenly spaced column {} as names; give --label 1 to cluster it",
+                    quoted(&corner)
                 ));
+                labelled = true;
             }
             sheet.turn();
             (top, labelled) = (usize::from(labelled), has_header);
@@ -57,10 +65,13 @@ impl<'a> Items<'a> {
             0 => numbered(sheet.width()),
             _ => (0..sheet.width()).map(|column| sheet.text(0, column).to_owned()).collect(),
         };
-        let asked = columns::asked(&names, options)?;
+        let asked = columns::asked(&names, &options)?;
         let mut items = Self { sheet, top, names, label: None, asked };
-        items.label = match columns::label(&items.names, options)? {
+        items.label = match columns::label(&items.names, &options)? {
             Some(label) => label,
+            None if labelled && items.is_factor(0, options.text_columns) => {
+                (1..items.names.len()).find(|&column| items.identifies(column))
+            }
             None if labelled && matches!(items.asked[0], Asked::Nothing | Asked::SetAside) => {
                 Some(0)
             }
@@ -72,6 +83,25 @@ impl<'a> Items<'a> {
             }
         };
         Ok(items)
+    }
+
+    /// Whether a named column of repeating text is among those that the metric compares.
+    fn is_factor(&self, column: usize, text_columns: TextColumns) -> bool {
+        let name = &self.names[column];
+        let compared = match text_columns {
+            TextColumns::Annotations => false,
+            TextColumns::YesNo => self
+                .texts(column)
+                .all(|text| cell::is_missing(text) || cell::yes_or_no(text).is_some()),
+            TextColumns::Categories => {
+                2 * Partition::from_keys(self.texts(column)).count() <= self.rows().len() + 1
+            }
+        };
+        compared
+            && self.asked[column] == Asked::Nothing
+            && !header::is_unnamed(name)
+            && !header::names_an_identifier(name)
+            && self.rows().len() > 1
     }
 
     /// Whether a later column is text that differs in every row.
@@ -121,13 +151,10 @@ impl<'a> Items<'a> {
         for (column, census) in self.census().into_iter().enumerate() {
             let asked = self.asked[column];
             let is_key = || {
-                header::names_a_key(&self.names[column])
-                    && self
-                        .sheet
-                        .numbers
-                        .slice(s![self.top.., column])
-                        .iter()
-                        .all(|cell| cell.is_nan() || cell.fract() == 0.0)
+                header::is_numbering(
+                    &self.names[column],
+                    self.sheet.numbers.slice(s![self.top.., column]),
+                )
             };
             if asked == Asked::Ignore {
                 continue;
@@ -201,7 +228,17 @@ impl<'a> Items<'a> {
         let spoilt = |text: &&str| {
             cell::is_measurement(text) || text.starts_with('#') && text.ends_with(['!', '?'])
         };
-        mostly_numbers(self.sheet.numbers.slice(s![self.top.., column]))
+        // A few marks such as "ND" may outnumber the values.
+        let marks = || {
+            Partition::from_keys(
+                self.rows()
+                    .filter(|&row| self.sheet.is_text(row, column))
+                    .map(|row| self.sheet.text(row, column)),
+            )
+            .count()
+        };
+        census.numbers >= census.texts
+            || census.numbers > 1 && marks() <= 2
             || 2 * self.texts(column).filter(spoilt).count() >= census.numbers + census.texts
     }
 
@@ -274,15 +311,21 @@ fn keep(numbers: Array2<f64>, top: usize, columns: &[usize]) -> Array2<f64> {
     Array2::from_shape_vec(shape, cells).expect("the length fits")
 }
 
-/// Whether the last row is called a total and adds up at least one column.
-fn ends_with_totals(sheet: &Sheet, top: usize) -> bool {
+/// Whether the last row is called a total and adds up a column, or lacks its label and adds up all.
+fn ends_with_totals(sheet: &Sheet, top: usize, labelled: bool) -> bool {
     let last = sheet.height() - 1;
     let adds_up = |column: usize| {
         let sum: f64 =
             sheet.numbers.slice(s![top..last, column]).iter().filter(|cell| !cell.is_nan()).sum();
         (sum - sheet.numbers[[last, column]]).abs() <= 1e-3 * sum.abs()
     };
-    header::is_total(sheet.text(last, 0)) && last > top + 1 && (1..sheet.width()).any(adds_up)
+    let numbers: Vec<_> =
+        (0..sheet.width()).filter(|&column| sheet.numbers[[last, column]].is_finite()).collect();
+    let called = (0..sheet.width().min(3)).any(|column| header::is_total(sheet.text(last, column)));
+    let unlabelled = labelled && sheet.text(last, 0).is_empty() && !numbers.is_empty();
+    last > top + 1
+        && (called && numbers.iter().copied().any(adds_up)
+            || unlabelled && numbers.iter().copied().all(adds_up))
 }
 
 /// Applies the options to a table that holds nothing but numbers.

@@ -73,5 +73,5 @@ fn grid(cells: &Range<Data>) -> Result<Grid<'static>, Error> {
         }
         after_gap = empty;
     }
-    Ok(Grid { chunks: vec![Chunk { text: text.into(), starts, gap: 0 }], rows, separator: None })
+    Ok(Grid { chunks: vec![Chunk { text: text.into(), starts, gap: 0 }], rows, ..Grid::default() })
 }

@@ -1,7 +1,7 @@
 //! Files as people save them.
 
 use cladix::core::Values;
-use cladix::io::{Decimal, Kind, Listing, Options, write_npy};
+use cladix::io::{Decimal, Kind, Listing, Options, TextColumns, write_npy};
 use cladix::ndarray::{Array2, ArrayD, array};
 use cladix::{Analysis, Data, Dataset, Missing, Settings};
 
@@ -41,6 +41,11 @@ fn untidy_tables_read_as_the_clean_one() {
         "sep=|\nname|x|y\nab c|1.5|2000\nd|-3|4\ne|5|6\n",
         "ab c,1.5,2000\nd,-3,4\ne,5,6\n",
         "place,1990,1995\nab c,1.5,2000\nd,-3,4\ne,5,6\n".replace("place", "country").as_str(),
+        "name\tDay 1\tDay 2\nab c\t1.5\t2000\nd\t-3\t4\ne\t5\t6\n",
+        "name x y\n\"ab c\" 1,5 2000,0\nd -3,0 4,0\ne 5,0 6,0\n",
+        "# name,x,y\nab c,+1.5%,2000\nd,-3%,4\ne,+5%,6\n",
+        "kind,name,x,y\n,ab c,1.5,2000\n,d,-3,4\n,e,5,6\n,Total,3.5,2010\n",
+        "name,x,y\nab c,1.5,2000\nd,-3,4\ne,5,6\n,3.5,2010\n",
         "x,y,name\n1.5,2000,ab c\n-3,4,d\n5,6,e\n",
         "name,x,SampleID,kind,y\nab c,1.5,11,None,2000\nd,-3,12,None,4\ne,5,17,NA,6\n",
     ] {
@@ -123,6 +128,23 @@ fn two_plausible_readings_stop_and_the_suggestion_works() {
             "--header",
             Options { header: Some(true), ..plain() },
         ),
+        (",A,B,C\n0,0,1,3\n1,1,0,2\n2,3,2,0\n", "--as", as_kind(Kind::Distances)),
+        (",from,to,km\n0,a,b,1\n1,a,c,3\n2,b,c,2\n", "--as", as_kind(Kind::Distances)),
+        (
+            "NO,5.4,82\nSE,10.4,83\nDK,5.8,81\n",
+            "--header",
+            Options { header: Some(false), ..plain() },
+        ),
+        (
+            "protein,0,6,24\np,5.5,7.1,30.2\nq,1.1,2.4,3.3\n",
+            "--header",
+            Options { header: Some(true), ..plain() },
+        ),
+        (
+            "0,1,2\n51,35,14\n49,30,14\n70,32,47\n10,2,3\n",
+            "--header",
+            Options { header: Some(true), ..plain() },
+        ),
         (numbered, "--label", Options { label: Some("none".into()), ..plain() }),
     ] {
         println!("{text:?}");
@@ -177,6 +199,10 @@ fn every_layout_of_distances_gives_the_same_matrix() {
         ),
         ("d,c,b,a,\n7,3,1,0,a\n6,2,0,1,b\n4,0,2,3,c\n0,4,6,7,d\n", told),
         ("km,by,from,to\n1,air,a,b\n3,air,a,c\n7,sea,a,d\n2,air,b,c\n6,air,b,d\n4,air,c,d\n", told),
+        (",0,1,2,3\na,0,1,3,7\nb,1,0,2,6\nc,3,2,0,4\nd,7,6,4,0\n", told),
+        ("a,,,\nb,1,,\nc,3,2,\nd,7,6,4\n", told),
+        ("0\n1 0\n3 2 0\n7 6 4 0\n", told),
+        ("  a b c\nb 1    \nc 3 2  \nd 7 6 4\n", told),
         ("9,8,6,2\n8,9,7,3\n6,7,9,5\n2,3,5,9\n", similar),
     ] {
         let dataset = read(text, Options { kind, ..plain() })
@@ -193,6 +219,9 @@ fn bad_input_is_refused_with_its_place() {
         ("n,x,y\na,1,2\nb,12o,3\nc,4,5\n", &["line 3", "\"12o\"", "\"x\"", "\"b\""][..]),
         ("n,x,y\na,1,2\nb,#DIV/0!,3\n", &["line 3", "#DIV/0!"]),
         ("n,x,y\na,1,2 kg\nb,2,3 kg\n", &["line 2", "2 kg"]),
+        ("n,x,y\na,1,5kg\nb,2,6kg\n", &["line 2", "5kg"]),
+        ("n,x,y\na,1,ND\nb,2,ND\nc,8,3.2\nd,3,ND\ne,4,5.5\n", &["line 2", "ND"]),
+        ("4\n0 1 3 7\n1 0 2 6\n3 2 0 4\n7 6 4 0\n", &["--as"]),
         ("x,y\n1,2\n3,inf\n", &["line 3", "inf"]),
         ("n,x,y\na,1,2\n\nb,3\nc,4,5\n", &["line 4", "2 cells"]),
         ("n,x,y\na,1,2\nb,3,4,5\nc,4,5\n", &["line 3", "4 cells"]),
@@ -301,5 +330,42 @@ fn word_lists_have_their_items_in_columns() {
     assert_eq!(
         lists("spam\nham and eggs\n"),
         ("spamham and eggs".into(), "spam,ham and eggs".into())
+    );
+}
+
+#[test]
+fn labels_names_and_numberings_are_not_taken_for_each_other() {
+    let with = |text_columns| Options { text_columns, ..plain() };
+    let turned = |label: Option<&str>| Options {
+        transpose: true,
+        label: label.map(String::from),
+        ..plain()
+    };
+    for (text, options, labels, columns) in [
+        ("name\tx\nSite 1\t5\nSite 2\t6\n", plain(), "Site 1|Site 2", "x"),
+        ("Month,Sales\nJan 2020,500\nFeb 2020,600\n", plain(), "Jan 2020|Feb 2020", "Sales"),
+        ("ID_001,1.5,2.5\nID_002,1.1,3\n", plain(), "ID_001|ID_002", "2|3"),
+        ("Al,2050\nBo,1500\nCy,1700\nDi,1200\n", plain(), "Al|Bo|Cy|Di", "2"),
+        ("# x y\n1.0 2.0\n1.5 2.5\n", plain(), "1|2", "x|y"),
+        (",Unnamed: 0,x\n0,0,1\n1,1,5\n2,2,4\n3,3,3\n4,4,1\n5,5,1\n", plain(), "0|1|2|3|4|5", "x"),
+        ("q1,q2\nyes,no\nno,no\nyes,yes\n", with(TextColumns::YesNo), "1|2|3", "q1|q2"),
+        ("sex,age\nM,20\nF,30\nM,25\nF,50\n", with(TextColumns::Categories), "1|2|3|4", "sex|age"),
+        ("year,a,b\n2001,1,2\n2002,2,3\n2003,4,4\n", turned(None), "a|b", "2001|2002|2003"),
+        ("dose,a,b\n1,1,2\n5,2,3\n50,4,4\n", turned(Some("dose")), "a|b", "1|5|50"),
+    ] {
+        let dataset = read(text, options).unwrap_or_else(|error| panic!("{text:?}: {error}"));
+        assert_eq!(
+            (&*dataset.labels().join("|"), &*dataset.table().unwrap().columns().join("|")),
+            (labels, columns),
+            "{text:?}"
+        );
+    }
+    assert_eq!(
+        read("n,x\n# 1 seed,1\nb,2\n", plain()).unwrap().notes,
+        ["skipped as comments: line 2"]
+    );
+    assert_fails(
+        read(",a,b\na,0,1\nb,1,0\n", Options { ignore: vec!["a".into()], ..plain() }),
+        &["--ignore"],
     );
 }
