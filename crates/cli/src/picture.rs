@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use cladix::core::some_of;
 use cladix::render::{self, Style};
 use cladix::web::Interactive;
 
@@ -37,6 +38,15 @@ pub fn write(
         .flat_map(|scene| &scene.notes)
         .chain(chart.iter().flat_map(|chart| chart.notes()));
     notes.for_each(|note| say(&format!("note: {note}")));
+    let needs_fonts = outputs.formats().any(|own| is_static(own) && own != Format::Svg);
+    let lacking =
+        scene.iter().filter(|_| needs_fonts).flat_map(|scene| scene.characters_without_font());
+    if let boxes @ [_, ..] = &Vec::from_iter(lacking.map(String::from))[..] {
+        say(&format!(
+            "note: no font here has {}, so boxes stand in; install one, or write svg or html",
+            some_of(boxes.iter())
+        ));
+    }
     outputs.write(|target, out| match (static_format(target.format), &scene, &chart) {
         (Some(format), Some(scene), _) => Ok(out.write_all(&scene.encode(format)?)),
         (.., Some(chart)) if target.format == Format::Html => {

@@ -23,7 +23,7 @@ pub fn width(legends: &[Legend], style: &Style) -> f64 {
 pub fn height(legends: &[Legend], style: &Style) -> f64 {
     let bars = legends.iter().filter(|legend| legend.bar.is_some()).count();
     let lines: usize = legends.iter().map(|legend| legend.swatches.len() + 1).sum();
-    (bars as f64 * BAR_HEIGHT + 1.7 * lines.min(20) as f64) * em(style)
+    (bars as f64 * (BAR_HEIGHT + 1.0) + 1.7 * lines.min(20) as f64) * em(style)
 }
 
 /// The traces for `legends`, with the colour bars at the top right and the swatches below them.
@@ -58,7 +58,7 @@ pub fn traces(
             );
             trace["showlegend"] = json!(false);
             traces.push(trace);
-            top += length;
+            top += length + em(style);
         }
         for swatch in &legend.swatches {
             let symbol = swatch.marker.unwrap_or(Marker::Square).to_string();

@@ -23,7 +23,7 @@ const LABEL_ROOM: f64 = 13.0;
 
 fn axis(title: &str) -> Value {
     json!({
-        "title": { "text": plain(title) }, "showline": true, "ticks": "outside",
+        "title": { "text": plain(title), "standoff": 8 }, "showline": true, "ticks": "outside",
         "zeroline": false, "gridcolor": "#eeeeee", "exponentformat": "e",
     })
 }
@@ -74,7 +74,8 @@ fn single(
             0.75 * height * em,
             [margins[0], em, margins[2], margins[3] + below],
         );
-        let place = json!({ "x": 0.1, "xanchor": "left", "y": below / canvas.height() });
+        let place =
+            json!({ "xref": "paper", "x": 0, "xanchor": "left", "y": below / canvas.height() });
         merged(
             layout(&canvas),
             json!({ "showlegend": true, "legend": merged(wide["legend"].clone(), place) }),

@@ -163,7 +163,8 @@ impl TreeArgs {
     /// Finds the annotations, so that a wrong name is known before the clustering.
     pub fn marks(&self, dataset: &Dataset, options: &Options, style: &Style) -> Outcome<Marks> {
         let colour_by = self.colour_by.as_ref().map(|name| dataset.annotation(name)).transpose()?;
-        let strips = self.strips.strips(dataset, options)?;
+        let unasked = colour_by.is_some() && self.strips.annotate.is_empty();
+        let strips = if unasked { Vec::new() } else { self.strips.strips(dataset, options)? };
         StyleArgs::check_palettes(style, strips.iter().chain(colour_by))?;
         Ok(Marks { colour_by: colour_by.cloned(), strips })
     }

@@ -1,5 +1,7 @@
 //! SVG to bitmaps with resvg, and to PDF with krilla.
 
+use std::collections::BTreeSet;
+
 use resvg::usvg;
 
 use crate::layout::font;
@@ -13,10 +15,36 @@ fn parsed(scene: &Scene) -> Result<usvg::Tree, Error> {
     for file in font::files() {
         fonts.load_font_source(usvg::fontdb::Source::Binary(std::sync::Arc::new(file)));
     }
-    if scene.texts().any(|text| text.text.chars().any(|c| font::advance(c, text.bold).is_none())) {
+    if !foreign(scene).is_empty() {
         fonts.load_system_fonts();
     }
     usvg::Tree::from_str(&scene.to_svg()?, &options).map_err(Error::encoding)
+}
+
+/// The characters that our font lacks.
+fn foreign(scene: &Scene) -> BTreeSet<char> {
+    let of_text = |text: &crate::Text| {
+        Vec::from_iter(text.text.chars().filter(|&c| font::advance(c, text.bold).is_none()))
+    };
+    scene.texts().flat_map(of_text).collect()
+}
+
+impl Scene {
+    /// The characters that no font on this machine has, which PNG, JPEG and PDF show as boxes.
+    pub fn characters_without_font(&self) -> BTreeSet<char> {
+        let (mut lacking, mut fonts) = (foreign(self), usvg::fontdb::Database::new());
+        if !lacking.is_empty() {
+            fonts.load_system_fonts();
+        }
+        for face in fonts.faces() {
+            fonts.with_face_data(face.id, |file, index| {
+                if let Ok(face) = ttf_parser::Face::parse(file, index) {
+                    lacking.retain(|&c| face.glyph_index(c).is_none());
+                }
+            });
+        }
+        lacking
+    }
 }
 
 #[cfg(any(feature = "png", feature = "jpeg"))]
@@ -24,36 +52,41 @@ pub fn bitmap(scene: &Scene) -> Result<crate::Image, Error> {
     use cladix_core::parallel;
     use resvg::tiny_skia::{Color, Pixmap, Transform};
 
-    /// Lines drawn at a time. It is fixed, so that the result does not depend on the threads.
-    const BAND: usize = 512;
+    use crate::{Shape, Text};
+
+    /// Bands are drawn side by side. Their number is fixed, so that the result does not depend on the
+    /// threads, and small, because each decodes every image that it touches.
+    const BANDS: usize = 2;
 
     let [width, height] = crate::style::pixels(scene.size, scene.dpi)?;
-    let tree = parsed(scene)?;
-    let fit = Transform::from_scale(
-        width as f32 / tree.size().width(),
-        height as f32 / tree.size().height(),
-    );
+    let scale = [f64::from(width) / scene.size[0], f64::from(height) / scene.size[1]];
+    let lines = (height as usize).div_ceil(BANDS);
     let mut pixels = vec![[0; 3]; width as usize * height as usize];
-    let threads = parallel::threads_for(pixels.len());
-    parallel::for_each(
-        threads,
-        pixels.chunks_mut(BAND * width as usize).enumerate(),
-        |(band, pixels)| {
-            let mut canvas =
-                Pixmap::new(width, pixels.len() as u32 / width).expect("a band has pixels");
-            canvas.fill(Color::WHITE);
-            resvg::render(
-                &tree,
-                fit.post_translate(0.0, -((band * BAND) as f32)),
-                &mut canvas.as_mut(),
-            );
-            for (pixel, &[red, green, blue, _]) in
-                pixels.iter_mut().zip(canvas.data().as_chunks().0)
-            {
-                *pixel = [red, green, blue];
-            }
-        },
-    );
+    let mut workers = vec![(); parallel::threads_for(pixels.len())];
+    let bands = pixels.chunks_mut(lines * width as usize).enumerate();
+    parallel::try_share(&mut workers, bands, |(), (band, pixels)| {
+        let [top, bottom] = [band, band + 1].map(|edge| (edge * lines) as f64);
+        let touches = |shape: &&Shape| {
+            let reach = match shape {
+                Shape::Line { width, .. } | Shape::Text(Text { size: width, .. }) => *width,
+                _ => 0.0,
+            };
+            let area = shape.bounds().padded(reach + 1.0 / scale[1]);
+            area.max[1] * scale[1] >= top && area.min[1] * scale[1] <= bottom
+        };
+        let shapes = scene.shapes.iter().filter(touches).cloned().collect();
+        let tree = parsed(&Scene { shapes, notes: Vec::new(), ..*scene })?;
+        let mut canvas =
+            Pixmap::new(width, pixels.len() as u32 / width).expect("a band has pixels");
+        canvas.fill(Color::WHITE);
+        let fit = Transform::from_scale(scale[0] as f32, scale[1] as f32)
+            .post_translate(0.0, -top as f32);
+        resvg::render(&tree, fit, &mut canvas.as_mut());
+        for (pixel, &[red, green, blue, _]) in pixels.iter_mut().zip(canvas.data().as_chunks().0) {
+            *pixel = [red, green, blue];
+        }
+        Ok::<(), Error>(())
+    })?;
     Ok(crate::Image { width: width as usize, pixels })
 }
 

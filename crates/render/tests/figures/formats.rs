@@ -53,3 +53,10 @@ fn pdf_embeds_its_font_with_the_way_back_to_text() {
         ["%PDF-", "DejaVuSans", "/FontFile2", "/ToUnicode"].iter().all(|part| text.contains(part))
     );
 }
+
+#[cfg(feature = "png")]
+#[test]
+fn a_character_that_no_font_has_is_found() {
+    let scene = draw(&Dendrogram::new(&tree(vec!["Ωж".into(), "a\u{5fffd}".into()], 1.0)));
+    assert_eq!(Vec::from_iter(scene.characters_without_font()), ['\u{5fffd}']);
+}
