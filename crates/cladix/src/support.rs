@@ -1,7 +1,7 @@
 //! Consensus trees and support values, from data or from given trees.
 
 use cladix_consensus::{
-    Draw, Failure, Given, Replicates, Resampled, Scheme, Tally, Unbiased, approximately_unbiased,
+    Draw, Failure, Given, Resampled, Scheme, Tally, Unbiased, approximately_unbiased,
 };
 use cladix_core::{Merges, Partition, Progress};
 use cladix_tree::Tree;
@@ -88,11 +88,12 @@ impl Consensus {
             .max()
             .map_or(0, |last| last.saturating_add(1));
         let given = cladix_consensus::Part::join(parts)?;
+        let count = cladix_consensus::Replicates::count(&given);
         let mut consensus = Self::of_given(&given, cutoff, measure, progress)?;
-        if numbered > given.count() {
+        if numbered > count {
             consensus.summary += &format!(
                 "; {} of the first {numbered} replicates are in no part",
-                numbered - given.count()
+                numbered - count
             );
         }
         Ok(consensus)
