@@ -86,7 +86,7 @@ for (const orientation of ["top", "bottom", "left", "right", "fan"]) {
         new RegExp(`^${count} clusters\\s1 \\(n = ${first}\\)`),
       );
       const colours = new Set((await linesOf(page, "branches")).map(({ colour }) => colour));
-      assert.equal(colours.size, Math.min(count, 9) + 1);
+      assert.equal(colours.size, Math.min(count, 41) + 1);
     });
   });
 }

@@ -60,7 +60,7 @@ impl Interactive for Dendrogram<'_> {
         }
         let mut model = side.model(style);
         model.tree = Some(tree_model(&outline, node_details(self, &outline)));
-        let palette = codes(&style.palettes.clusters.colours(outline.colours.len().max(9)));
+        let palette = codes(&style.palettes.clusters.with_spares(outline.colours.len()));
         model.cut = Some(json!({ "height": height, "movable": movable, "palette": palette }));
         let legible = |colours: &[Colour]| {
             colours.iter().map(|colour| colour.legible().to_string()).collect()

@@ -33,6 +33,19 @@ fn plotly_json_is_a_whole_figure() {
 }
 
 #[test]
+fn a_moved_cut_has_every_colour_of_its_palette() {
+    let tree = Tree::from_newick("(a:1,b:1);").unwrap();
+    for (palette, count) in [("safe", 41), ("tab10", 10), ("red,blue", 2)] {
+        let mut style = Style::default();
+        style.palettes.clusters = palette.parse().unwrap();
+        let expected = style.palettes.clusters.colours(count);
+        let expected = json!(Vec::from_iter(expected.iter().map(ToString::to_string)));
+        let fragment = Dendrogram::new(&tree).chart(&style).unwrap().to_fragment();
+        assert!(fragment.contains(&format!("\"palette\":{expected}")), "{palette}");
+    }
+}
+
+#[test]
 fn text_cannot_leave_its_element() {
     let tree =
         Tree::from_newick("(a:1,b:1);").unwrap().with_labels(vec![MARKUP.into(); 2]).unwrap();

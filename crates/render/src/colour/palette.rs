@@ -6,17 +6,26 @@ use cladix_core::{Partition, parse_name, visible};
 
 use crate::{Colour, ColourMap, Error};
 
-/// Six of Okabe and Ito's colours and three of Paul Tol's, all chosen for colour-blind readers and
-/// dark enough for thin lines on white.
-pub const SAFE: [u32; 9] =
-    [0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x882255, 0x332288, 0x999933];
+/// The first nine are six of Okabe and Ito's colours and three of Paul Tol's, all chosen for
+/// colour-blind readers. Each later one is the colour of three hex digits that is farthest in CIEDE2000
+/// from those before it and from the two greys, within CIE lightness 25 to 78 and chroma 18 to 90, which
+/// shows in thin lines on white. No two are closer than 14. Their number is prime, so a colour that
+/// comes again has another marker.
+#[rustfmt::skip]
+pub const SAFE: [u32; 41] = [
+    0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x882255, 0x332288, 0x999933,
+    0x005500, 0x881100, 0x775500, 0xffaa99, 0xff0044, 0x8855ee, 0x006666, 0xbbaaff,
+    0x33dd55, 0x776688, 0x00cccc, 0x997766, 0x667755, 0xaabb99, 0xcc11aa, 0x118800,
+    0x6688ff, 0x004466, 0xee66ff, 0x664433, 0xccaa88, 0x0099aa, 0x444411, 0xaacc00,
+    0xaa5566, 0xaa7722, 0x224433, 0x444466, 0x8800aa, 0xff0088, 0xff9955, 0xcc2200,
+];
 
 /// Where a set of colours comes from. It parses from a name (`safe`, `husl`, `tab10`, `Set2`, or any
 /// [`ColourMap`]), from a list (`red,#00f`) or from a list by category (`setosa=red,virginica=#00f`).
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Palette {
-    /// Nine colours that colour-blind readers can tell apart. Categories go on to their tints and
-    /// shades, and past those to [`Palette::Husl`].
+    /// 41 distinct colours, of which colour-blind readers can tell the first nine apart. Past those,
+    /// clusters take them again and categories take [`Palette::Husl`].
     #[default]
     Safe,
     /// Evenly spaced hues of one lightness, as many as are needed.
@@ -42,9 +51,19 @@ impl Palette {
     /// A colour for each of `count` clusters.
     pub fn colours(&self, count: usize) -> Vec<Colour> {
         match self {
-            Self::Safe => SAFE.into_iter().cycle().take(count).map(Colour::hex).collect(),
+            Self::Safe => (0..count).map(safe).collect(),
             _ => self.for_categories(&cladix_core::numbered(count), 0),
         }
+    }
+
+    /// Colours to take in turn for a cut that has `count` clusters now, and may come to have more.
+    pub fn with_spares(&self, count: usize) -> Vec<Colour> {
+        self.colours(match self {
+            Self::Listed(colours) if !colours.is_empty() => colours.len(),
+            // These spread over as many as are asked for, so more spares would lie too close.
+            Self::Husl | Self::Map(_) => count.max(9),
+            _ => count.max(SAFE.len()),
+        })
     }
 
     /// A colour for each cluster, such that none matches its neighbour's when the items stand in
@@ -72,7 +91,7 @@ impl Palette {
     pub(crate) fn for_categories(&self, names: &[String], used: usize) -> Vec<Colour> {
         let count = names.len();
         match self {
-            Self::Safe if count <= 3 * SAFE.len() => (used..used + count).map(safe).collect(),
+            Self::Safe if count <= SAFE.len() => (used..used + count).map(safe).collect(),
             Self::Safe | Self::Husl => (0..count).map(|index| husl(index, count)).collect(),
             Self::Map(map) => {
                 let colours = map.colours();
@@ -90,12 +109,7 @@ impl Palette {
 }
 
 fn safe(index: usize) -> Colour {
-    let colour = Colour::hex(SAFE[index % SAFE.len()]);
-    match index / SAFE.len() % 3 {
-        0 => colour,
-        1 => colour.towards(Colour::WHITE, 0.58),
-        _ => colour.towards(Colour::hex(0), 0.5),
-    }
+    Colour::hex(SAFE[index % SAFE.len()])
 }
 
 /// The saturation, lightness and first hue are seaborn's.

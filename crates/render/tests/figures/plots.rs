@@ -48,6 +48,28 @@ fn scatter_keeps_distances_and_labels_their_points() {
 }
 
 #[test]
+fn every_cluster_in_a_legend_has_a_colour_of_its_own() {
+    let luv = |Colour(channels): Colour| {
+        let [red, green, blue] = channels.map(|channel| f64::from(channel) / 255.0);
+        let xyz = hsluv::Xyz::from(hsluv::Rgb { red, green, blue });
+        <[f64; 3]>::from(hsluv::Luv::from(xyz).luv())
+    };
+    for count in [12, 25, 40] {
+        let (points, clusters) = (vec![[0.0; 2]; count], Partition::from_numbers(0..count));
+        let figure = Scatter { clusters: Some(&clusters), ..Scatter::new(&points, ["x", "y"]) };
+        let (colours, legends) = figure.colours(&Style::default()).unwrap();
+        assert!(legends[0].swatches.iter().map(|swatch| &swatch.colour).eq(&colours));
+        for (at, &colour) in colours.iter().enumerate() {
+            assert!(luv(colour)[0] < 80.0, "{colour} is too pale for a line");
+            for &other in &colours[..at] {
+                let gaps = luv(colour).into_iter().zip(luv(other)).map(|(a, b)| a - b);
+                assert!(gaps.fold(0.0, f64::hypot) > 14.0, "{colour} is too like {other}");
+            }
+        }
+    }
+}
+
+#[test]
 fn logarithmic_axes_space_ratios_equally() {
     let points = vec![[10.0, 1e-3], [100.0, 0.1], [1000.0, 10.0], [2000.0, 0.0]];
     let plot = LinePlot {
