@@ -93,13 +93,20 @@ impl Analysis {
 }
 
 impl Scatter {
+    /// The share of the variance on an `axis`, such as "54.1%", or "about 54%" if it is estimated.
+    pub fn share_text(&self, axis: usize) -> String {
+        let percent = 100.0 * self.ordination.shares[axis];
+        match self.ordination.estimated {
+            true => format!("about {}%", cladix_core::rounded(percent, 2)),
+            false => format!("{percent:.1}%"),
+        }
+    }
+
     /// The names of the axes, with the share of the variance on each.
     pub fn axis_titles(&self) -> [String; 2] {
         [0, 1].map(|axis| match (&self.axes[axis], self.view) {
             (name, View::Columns) => name.clone(),
-            (name, _) => {
-                format!("{name} ({:.1}% of the variance)", 100.0 * self.ordination.shares[axis])
-            }
+            (name, _) => format!("{name} ({} of the variance)", self.share_text(axis)),
         })
     }
 

@@ -27,14 +27,20 @@ pub use pcoa::pcoa;
 pub struct Ordination {
     /// The place of each item. An axis that the data does not have is all zeros.
     pub points: Vec<[f64; 2]>,
-    /// The share of the total variance on each axis.
+    /// The share of the total variance on each axis. Together they are at most 1.
     pub shares: [f64; 2],
+    /// Whether that total comes from a sample, as it may under [`pcoa`]. The points never do.
+    pub estimated: bool,
 }
 
 impl Ordination {
     fn new(x: &[f64], y: &[f64], variances: [f64; 2], total: f64) -> Self {
         let shares = variances.map(|variance| if total > 0.0 { variance / total } else { 0.0 });
-        Self { points: x.iter().zip(y).map(|(x, y)| [x + 0.0, y + 0.0]).collect(), shares }
+        Self {
+            points: x.iter().zip(y).map(|(x, y)| [x + 0.0, y + 0.0]).collect(),
+            shares,
+            estimated: false,
+        }
     }
 }
 

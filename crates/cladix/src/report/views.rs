@@ -73,8 +73,7 @@ pub fn scatter(writer: &mut Writer) -> Written {
         matches!(analysis.dataset().data, Data::Table { .. }) && !analysis.options().pairwise;
     writer.needs_data(if by_columns { usize::MAX } else { MOST_FOR_PAIRS }, "the map")?;
     let scatter = analysis.scatter(None)?;
-    // Distances that no space holds exactly can give shares of over 100%.
-    let kept = (100.0 * scatter.ordination.shares.iter().sum::<f64>()).min(100.0);
+    let kept = 100.0 * scatter.ordination.shares.iter().sum::<f64>();
     let method = if scatter.view == View::Pca { "components" } else { "coordinates" };
     let caution =
         if kept < 50.0 { ", so clusters that overlap here may still be apart" } else { "" };

@@ -46,10 +46,9 @@ pub fn run(args: &Args) -> Outcome {
     let scatter = analysis.scatter(args.view)?;
     let partition = args.cut.clusters(analysis, &analysis.tree()?)?.partition;
     session.say_agreement(&partition);
-    let ([x, y], [x_share, y_share]) =
-        (&scatter.axes, scatter.ordination.shares.map(|share| 100.0 * share));
+    let ([x, y], [x_share, y_share]) = (&scatter.axes, [0, 1].map(|axis| scatter.share_text(axis)));
     say(&format!(
-        "x is {x}, with {x_share:.1}% of the variance; y is {}, with {y_share:.1}%",
+        "x is {x}, with {x_share} of the variance; y is {}, with {y_share}",
         if y.is_empty() { "0" } else { y }
     ));
     let titles = scatter.axis_titles();
