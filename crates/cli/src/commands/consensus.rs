@@ -233,7 +233,7 @@ fn write(
 }
 
 /// One row for each clade, the best supported first.
-pub fn clades(Consensus { tree, unbiased, .. }: &Consensus) -> Listing {
+fn clades(Consensus { tree, unbiased, .. }: &Consensus) -> Listing {
     let mut nodes: Vec<_> =
         tree.inner_nodes().filter_map(|node| Some((tree.node(node).support?, node))).collect();
     nodes.sort_by(|a, b| b.0.total_cmp(&a.0));

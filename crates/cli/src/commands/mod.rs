@@ -10,13 +10,12 @@ mod report;
 mod scatter;
 mod score;
 mod steps;
+mod tabular;
 mod terms;
 mod tree;
 
 use std::io::{Write, stdout};
 
-use cladix::Partition;
-use cladix::io::Value;
 use clap::CommandFactory;
 
 use crate::failure::{Failure, Outcome};
@@ -86,9 +85,4 @@ impl Cli {
         }
         stdout().write_all(&generated).map_err(Failure::data)
     }
-}
-
-/// The clusters' sizes as one cell.
-fn sizes(partition: &Partition) -> Value {
-    partition.sizes().iter().map(usize::to_string).collect::<Vec<_>>().join(" ").into()
 }

@@ -1,11 +1,9 @@
 use cladix::io::{Listing, Value};
 use cladix::{Analysis, Profile};
 
-use crate::args::{Common, CutArgs, StyleArgs};
+use super::tabular::TabularArgs;
 use crate::failure::{Failure, Outcome};
-use crate::output::Format::{Csv, Text};
-use crate::picture::and_pictures;
-use crate::session::{Needs, Session};
+use crate::session::Needs;
 
 /// What sets each cluster apart: its columns or terms, and its most central item
 #[derive(clap::Args)]
@@ -17,32 +15,23 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 5)]
     top: usize,
     #[command(flatten)]
-    common: Common,
-    #[command(flatten)]
-    cut: CutArgs,
-    #[command(flatten)]
-    style: StyleArgs,
+    shared: TabularArgs,
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let style = args.style.to_style()?;
-    let needs = Needs { formats: &and_pictures(&[Csv, Text]), ..Needs::default() };
-    let session = Session::start(&args.common, &needs)?;
-    let analysis = &session.analysis;
+    let run = args.shared.start(Needs::default())?;
+    let (session, analysis) = (&run.session, &run.session.analysis);
     analysis.distances()?;
     if session.outputs.has_picture() && analysis.table().is_none() {
         return Err(Failure::usage("a figure of the profiles needs columns: a table or texts"));
     }
-    let partition = args.cut.clusters(analysis, &analysis.tree()?)?.partition;
+    let partition = args.shared.cut.clusters(analysis, &analysis.tree()?)?.partition;
     session.say_agreement(&partition);
     let profiles = analysis.profiles(&partition, args.top)?;
-    let listing = listing(analysis, &profiles);
-    session.draw(&analysis.profile_figure(&profiles), &style, |target, out| {
-        Ok(target.write_listing(&listing, out))
-    })
+    run.finish(&analysis.profile_figure(&profiles), &listing(analysis, &profiles))
 }
 
-pub fn listing(analysis: &Analysis, profiles: &[Profile]) -> Listing {
+fn listing(analysis: &Analysis, profiles: &[Profile]) -> Listing {
     let whole = |(cluster, profile): (usize, &Profile)| -> [Value; 3] {
         [
             (cluster + 1).into(),

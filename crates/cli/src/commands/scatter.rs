@@ -2,11 +2,10 @@ use cladix::View;
 use cladix::io::Listing;
 use cladix::render::Scatter;
 
-use crate::args::{Common, CutArgs, StyleArgs};
+use super::tabular::TabularArgs;
+use crate::args::StyleArgs;
 use crate::failure::Outcome;
-use crate::output::Format::{Csv, Text};
-use crate::picture::and_pictures;
-use crate::session::{Needs, Session, say};
+use crate::session::{Needs, say};
 
 /// The clusters in two dimensions
 #[derive(clap::Args)]
@@ -24,27 +23,18 @@ pub struct Args {
     #[arg(long)]
     no_labels: bool,
     #[command(flatten)]
-    common: Common,
-    #[command(flatten)]
-    cut: CutArgs,
-    #[command(flatten)]
-    style: StyleArgs,
+    shared: TabularArgs,
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let style = args.style.to_style()?;
-    let needs = Needs {
-        formats: &and_pictures(&[Csv, Text]),
-        set_aside: args.colour_by.as_slice(),
-        ..Needs::default()
-    };
-    let session = Session::start(&args.common, &needs)?;
-    let analysis = &session.analysis;
+    let run =
+        args.shared.start(Needs { set_aside: args.colour_by.as_slice(), ..Needs::default() })?;
+    let (session, analysis) = (&run.session, &run.session.analysis);
     let colour_by =
         args.colour_by.as_ref().map(|name| analysis.dataset().annotation(name)).transpose()?;
-    StyleArgs::check_palettes(&style, colour_by)?;
+    StyleArgs::check_palettes(&run.style, colour_by)?;
     let scatter = analysis.scatter(args.view)?;
-    let partition = args.cut.clusters(analysis, &analysis.tree()?)?.partition;
+    let partition = args.shared.cut.clusters(analysis, &analysis.tree()?)?.partition;
     session.say_agreement(&partition);
     let ([x, y], [x_share, y_share]) = (&scatter.axes, [0, 1].map(|axis| scatter.share_text(axis)));
     say(&format!(
@@ -62,6 +52,5 @@ pub fn run(args: &Args) -> Outcome {
     let rows = items.map(|((label, cluster), &[x, y])| {
         [label.as_str().into(), (cluster + 1).into(), x.into(), y.into()]
     });
-    let listing = Listing::new(["label", "cluster", "x", "y"], rows);
-    session.draw(&figure, &style, |target, out| Ok(target.write_listing(&listing, out)))
+    run.finish(&figure, &Listing::new(["label", "cluster", "x", "y"], rows))
 }

@@ -36,7 +36,7 @@ pub fn run(args: &Args) -> Outcome {
 }
 
 /// Each cluster by its members.
-pub fn names(step: &Step, labels: &[String]) -> Vec<String> {
+fn names(step: &Step, labels: &[String]) -> Vec<String> {
     step.clusters
         .iter()
         .map(|items| {
