@@ -34,17 +34,25 @@ pub struct Scatter {
 }
 
 impl Analysis {
-    /// The items in `view`. By default that is a table's columns if it has only one or two, and else its
-    /// principal components; other data, and a table with gaps, get principal coordinates.
+    /// The view that suits the data: a table's columns if it has only one or two, and else its principal
+    /// components. Other data, and a table with gaps or categories, get principal coordinates.
+    pub(crate) fn usual_view(&self) -> View {
+        let numbers = !self.options().pairwise && self.options().categories.is_empty();
+        match &self.dataset().data {
+            Data::Table { table, .. } if numbers && table.columns().len() <= 2 => View::Columns,
+            Data::Table { .. } if numbers => View::Pca,
+            _ => View::Pcoa,
+        }
+    }
+
+    /// The items in `view`, or else in the one that suits the data: the columns or principal components
+    /// of a whole table of numbers, and otherwise principal coordinates.
+    ///
+    /// # Errors
+    /// The input is a tree, or the view does not fit the data.
     pub fn scatter(&self, view: Option<View>) -> Result<Scatter, Error> {
         let (distances, options) = (self.distances()?, self.options());
-        let view = view.unwrap_or(match &self.dataset().data {
-            Data::Table { table, .. } if !options.pairwise && table.columns().len() <= 2 => {
-                View::Columns
-            }
-            Data::Table { .. } if !options.pairwise => View::Pca,
-            _ => View::Pcoa,
-        });
+        let view = view.unwrap_or_else(|| self.usual_view());
         let numbered = |name: &str| [1, 2].map(|axis| format!("{name}{axis}"));
         let (axes, ordination) =
             match (view, self.table().filter(|_| options.categories.is_empty())) {
@@ -81,5 +89,24 @@ impl Analysis {
                 }
             };
         Ok(Scatter { view, axes, ordination: self.explained(ordination)? })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Measure, Missing, Settings, Table};
+
+    #[test]
+    fn categories_get_principal_coordinates_whatever_becomes_of_gaps() {
+        for missing in [None, Some(Missing::DropRows)] {
+            let cells = ndarray::array![[0.0, 0.0], [1.0, 0.0], [3.0, 1.0]];
+            let data =
+                Data::Table { table: Table::new(cells, None, None).unwrap(), categories: vec![1] };
+            let settings =
+                Settings { metric: Some(Measure::Gower.into()), missing, ..Settings::default() };
+            let scatter = Analysis::new(data.into(), settings).unwrap().scatter(None);
+            assert_eq!(scatter.unwrap().view, View::Pcoa);
+        }
     }
 }

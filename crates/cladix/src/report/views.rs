@@ -69,9 +69,8 @@ pub fn profiles(writer: &mut Writer) -> Written {
 
 pub fn scatter(writer: &mut Writer) -> Written {
     let Report { analysis, clusters, .. } = writer.report;
-    let by_columns =
-        matches!(analysis.dataset().data, Data::Table { .. }) && !analysis.options().pairwise;
-    writer.needs_data(if by_columns { usize::MAX } else { MOST_FOR_PAIRS }, "the map")?;
+    let most = if analysis.usual_view() == View::Pcoa { MOST_FOR_PAIRS } else { usize::MAX };
+    writer.needs_data(most, "the map")?;
     let scatter = analysis.scatter(None)?;
     let kept = 100.0 * scatter.ordination.shares.iter().sum::<f64>();
     let method = if scatter.view == View::Pca { "components" } else { "coordinates" };
