@@ -135,12 +135,13 @@ pub struct Ranking {
     pub candidates: Vec<String>,
     /// The name of each measure, and its value for each candidate. Higher is better.
     pub measures: Vec<(String, Vec<f64>)>,
-    /// Whether the candidates are already in order, as when they are ranked within groups.
+    /// Whether the candidates are ranked within groups that cannot be compared. They then stay in order,
+    /// and none stands out.
     pub keep_order: bool,
 }
 
 impl Ranking {
-    /// A panel for each measure, in which the best bar stands out.
+    /// A panel for each measure, in which the best bar stands out unless the order is kept.
     ///
     /// # Errors
     /// There is no measure, or one has too few or too many values.
@@ -158,13 +159,12 @@ impl Ranking {
         let panel = |(name, values): &(String, Vec<f64>)| {
             // Values that read the same are equally good.
             let best = format!("{:.2}", extent(values.iter().copied())[1]);
+            let is_pale = |value: f64| !self.keep_order && format!("{value:.2}") != best;
             let bar = |&candidate: &usize| Bar {
                 label: self.candidates[candidate].clone(),
                 value: values[candidate],
-                colour: strong.towards(
-                    Colour::WHITE,
-                    if format!("{:.2}", values[candidate]) == best { 0.0 } else { 0.55 },
-                ),
+                colour: strong
+                    .towards(Colour::WHITE, if is_pale(values[candidate]) { 0.55 } else { 0.0 }),
             };
             BarPanel {
                 title: name.clone(),

@@ -117,6 +117,16 @@ fn a_ranking_runs_from_the_best_down() {
 }
 
 #[test]
+fn a_ranking_within_groups_names_no_winner() {
+    for keep_order in [false, true] {
+        let measures = vec![("Fit".into(), vec![0.5, 0.9])];
+        let chart = Ranking { candidates: labels(2), measures, keep_order }.bars(&Style::default());
+        let bars = &chart.unwrap().panels[0].bars;
+        assert_eq!(bars[0].colour == bars[1].colour, keep_order);
+    }
+}
+
+#[test]
 fn profiles_take_the_colours_of_their_clusters() {
     for count in [1, 4, 60] {
         let columns = |cluster| {
