@@ -138,7 +138,7 @@ impl<'a> Track<'a> {
         colours: &[Colour],
         out: f64,
     ) -> bool {
-        let (pen, mut numbered) = (sketch.pen, 0);
+        let (pen, mut numbered) = (sketch.pen, vec![false; colours.len()]);
         let colour = |item| clusters(item).map_or(Colour::FAINT, |cluster| colours[cluster]);
         self.draw_strip(sketch, "Cluster", colour, out);
         for (cluster, slots) in self.runs(clusters) {
@@ -155,10 +155,10 @@ impl<'a> Track<'a> {
                 (0.85 * pen.em).min((room.end - room.start) / along).min(1.1 * pen.em / across);
             if size >= 0.55 * pen.em {
                 sketch.write(Text { size, colour: colours[cluster].contrasting(), ..number });
-                numbered += 1;
+                numbered[cluster] = true;
             }
         }
-        numbered >= colours.len()
+        !numbered.contains(&false)
     }
 
     /// Where slots are narrower than a pixel, the item in the middle of each pixel gives its colour.

@@ -152,6 +152,15 @@ fn distances_have_one_order_on_both_sides() {
 }
 
 #[test]
+fn a_cluster_without_room_for_its_number_is_in_a_legend() {
+    // The first cluster comes in two stretches, and both are numbered.
+    let partition = cladix_core::Partition::from_keys((0..2000).map(|row| row == 1000));
+    let (cells, rows, columns) = (cells(2000, 2), labels(2000), numbered(2));
+    let rows = Margin { clusters: Some(&partition), ..Margin::new(&rows) };
+    find(&draw(&Clustermap::new(&cells, rows, Margin::new(&columns))), "2 (n = 1)");
+}
+
+#[test]
 fn margins_of_other_sizes_are_refused() {
     let (cells, three, four, strips) = (cells(3, 3), labels(3), tree(labels(4), 1.0), [kinds(2)]);
     let sound = Margin::new(&three);
