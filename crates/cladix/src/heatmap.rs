@@ -120,11 +120,16 @@ pub fn tree_of_labels(tree: &Tree, labels: &[String]) -> Result<Tree, Error> {
 }
 
 /// The annotations in a table whose first column has some of these `labels`, in their order.
+/// The `encoding` is as in [`Options`](cladix_io::Options::encoding).
 ///
 /// # Errors
 /// The file cannot be read, or matches no label.
-pub fn read_annotations_for(path: &Path, labels: &[String]) -> Result<Vec<Annotation>, Error> {
-    let (theirs, annotations) = cladix_io::read_annotations(path, None)?;
+pub fn read_annotations_for(
+    path: &Path,
+    encoding: Option<String>,
+    labels: &[String],
+) -> Result<Vec<Annotation>, Error> {
+    let (theirs, annotations) = cladix_io::read_annotations(path, encoding)?;
     matched(labels, &theirs, annotations)
         .map_err(|problem| Error::Data(format!("{}: {problem}", path.display())))
 }

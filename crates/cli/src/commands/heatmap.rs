@@ -79,12 +79,15 @@ pub fn run(args: &Args) -> Outcome {
     let (analysis, labels) = (&session.analysis, session.analysis.labels());
     let shown = analysis.shown(args.most_variable.map_or(usize::MAX, |most| most as usize))?;
     let row_strips = args.strips.strips(analysis.dataset(), &args.common.options)?;
-    let column_strips =
-        args.column_annotations.as_ref().map(|path| read_annotations_for(path, &shown.columns));
+    let encoding = args.common.options.input.to_input(&[], &[])?.options.encoding;
+    let column_strips = args
+        .column_annotations
+        .as_ref()
+        .map(|path| read_annotations_for(path, encoding.clone(), &shown.columns));
     let column_strips = column_strips.transpose()?.unwrap_or_default();
     StyleArgs::check_palettes(&style, row_strips.iter().chain(&column_strips))?;
-    let mut row_tree = read_tree(args.row_tree.as_ref(), labels)?;
-    let mut column_tree = read_tree(args.column_tree.as_ref(), &shown.columns)?;
+    let mut row_tree = read_tree(args.row_tree.as_ref(), encoding.clone(), labels)?;
+    let mut column_tree = read_tree(args.column_tree.as_ref(), encoding, &shown.columns)?;
 
     if by_rows && row_tree.is_none() {
         row_tree = Some(analysis.tree()?);
@@ -127,10 +130,14 @@ pub fn run(args: &Args) -> Outcome {
 }
 
 /// The first tree of a file, whose leaves must have these `labels`.
-fn read_tree(path: Option<&PathBuf>, labels: &[String]) -> Outcome<Option<Tree>> {
+fn read_tree(
+    path: Option<&PathBuf>,
+    encoding: Option<String>,
+    labels: &[String],
+) -> Outcome<Option<Tree>> {
     let Some(path) = path else { return Ok(None) };
     let mut input = Input::default();
-    input.options.kind = Some(Kind::Trees);
+    (input.options.kind, input.options.encoding) = (Some(Kind::Trees), encoding);
     let Data::Trees { trees, .. } = Dataset::read(path, &input)?.data else {
         return Err(Failure::data(format!("{} is not a tree", path.display())));
     };
