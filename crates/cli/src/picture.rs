@@ -25,7 +25,7 @@ pub fn write(
     style: &Style,
     content: impl Fn(&Target, &mut dyn Write) -> Outcome<io::Result<()>>,
 ) -> Outcome {
-    // Both are made first, so that a figure that cannot be drawn leaves no other file changed.
+    // Every picture is made first, so that a figure that cannot be drawn leaves no other file changed.
     let is_static = |format| static_format(format).is_some();
     let scene = outputs.formats().any(is_static).then(|| figure.scene(style)).transpose()?;
     let chart = outputs
@@ -38,6 +38,13 @@ pub fn write(
         .flat_map(|scene| &scene.notes)
         .chain(chart.iter().flat_map(|chart| chart.notes()));
     notes.for_each(|note| say(&format!("note: {note}")));
+    let mut files = Vec::new();
+    for format in outputs.formats() {
+        if let (Some(own), Some(scene)) = (static_format(format), &scene) {
+            files.push((format, scene.encode(own)?));
+        }
+    }
+    files.extend(chart.map(|chart| (Format::Html, chart.to_page().into_bytes())));
     let needs_fonts = outputs.formats().any(|own| is_static(own) && own != Format::Svg);
     let lacking =
         scene.iter().filter(|_| needs_fonts).flat_map(|scene| scene.characters_without_font());
@@ -47,12 +54,9 @@ pub fn write(
             some_of(boxes.iter())
         ));
     }
-    outputs.write(|target, out| match (static_format(target.format), &scene, &chart) {
-        (Some(format), Some(scene), _) => Ok(out.write_all(&scene.encode(format)?)),
-        (.., Some(chart)) if target.format == Format::Html => {
-            Ok(out.write_all(chart.to_page().as_bytes()))
-        }
-        _ => content(target, out),
+    outputs.write(|target, out| match files.iter().find(|(format, _)| *format == target.format) {
+        Some((_, bytes)) => Ok(out.write_all(bytes)),
+        None => content(target, out),
     })
 }
 
