@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use cladix::consensus::Scheme;
-use cladix::core::{named, rounded};
+use cladix::core::{counted, named, rounded};
 use cladix::io::{Listing, Value};
 use cladix::render::{Dendrogram, Orientation};
 use cladix::{Clusters, Consensus, ConsensusSettings, Data, Dataset, Partition, Target, Vary};
@@ -140,7 +140,8 @@ pub fn run(mut args: Args) -> Outcome {
         (1..).zip(settings.clusters.iter().flat_map(Partition::sizes)).zip(&consensus.stability)
     {
         say(&format!(
-            "cluster {number}, of {size} items, has stability {}",
+            "cluster {number}, of {}, has stability {}",
+            counted(*size, "item"),
             rounded(*stability, 3)
         ));
     }

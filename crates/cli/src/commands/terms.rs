@@ -37,7 +37,9 @@ pub fn run(Args { common: Common { path, options } }: &Args) -> Outcome {
             Npy => write_npy(out, cells.dense()?.view().into_dyn()),
             Text => {
                 let shown = terms.len().min(MOST_TO_READ);
-                say(&format!("note: as text, only the {shown} most frequent terms are shown"));
+                if shown < terms.len() {
+                    say(&format!("note: as text, only the {shown} most frequent terms are shown"));
+                }
                 let first: Cells = cells.select_columns(&(0..shown).collect::<Vec<_>>());
                 let first = first.dense()?;
                 Listing::matrix(labels, &terms[..shown], |i, j| first[[i, j]]).write_aligned(out)
