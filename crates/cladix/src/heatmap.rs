@@ -49,7 +49,7 @@ impl Analysis {
             return Err(lacking());
         }
         let mut cells = table.cells().select_columns(&kept).dense()?.into_owned();
-        let standardised = self.measure().is_some_and(scales_columns);
+        let standardised = self.measure().is_some_and(Measure::needs_all_rows);
         if standardised {
             Scaling::Z.columns(cells.view_mut());
         }
@@ -73,7 +73,7 @@ impl Analysis {
         metric: Option<Dissimilarity>,
         method: Option<Method>,
     ) -> Result<Tree, Error> {
-        let own = self.measure().filter(|&own| !scales_columns(own) && own != Measure::Haversine);
+        let own = self.measure().filter(|&own| !own.needs_all_rows() && own != Measure::Haversine);
         let settings = Settings {
             metric: metric.or(own.map(Dissimilarity::from)),
             method: method.or(self.settings().method),
@@ -94,11 +94,6 @@ impl Analysis {
             ))
         })
     }
-}
-
-fn scales_columns(measure: Measure) -> bool {
-    use Measure::*;
-    matches!(measure, BurrowsDelta | EderDelta | CosineDelta | SEuclidean | Mahalanobis | Gower)
 }
 
 /// `tree` with its items numbered as their `labels` are, so that it can order a table.

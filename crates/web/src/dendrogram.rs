@@ -7,7 +7,7 @@ use cladix_render::{Colour, Dendrogram, Error, FAN_DEPTH, Legend, Orientation, O
 use serde_json::{Value, json};
 
 use crate::chart::{Canvas, axis_key, em, extend, merged};
-use crate::side::{Axes, Side, codes, tree_model};
+use crate::side::{Axes, Side, codes};
 use crate::text::plain;
 use crate::{Chart, Interactive, legends};
 
@@ -59,7 +59,7 @@ impl Interactive for Dendrogram<'_> {
             ));
         }
         let mut model = side.model(style);
-        model.tree = Some(tree_model(&outline, node_details(self, &outline)));
+        model.tree = model.tree.map(|tree| merged(tree, node_details(self, &outline)));
         let palette = codes(&style.palettes.clusters.with_spares(outline.colours.len()));
         model.cut = Some(json!({ "height": height, "movable": movable, "palette": palette }));
         let legible = |colours: &[Colour]| {

@@ -13,7 +13,7 @@ use plotly::common::{HoverInfo, Line, Mode};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::chart::{axis_key, em, merged};
+use crate::chart::{axis_key, em};
 use crate::text::{plain_within, widest};
 
 /// The most that labels may take, and the room for one strip, in font sizes.
@@ -271,23 +271,22 @@ impl Side<'_> {
             colours: self.clusters.as_ref().map_or(Vec::new(), |(_, colours)| codes(colours)),
             strips: self.strips.iter().map(strip).collect(),
             label_colours: None,
-            tree: self.outline.map(|outline| tree_model(outline, json!({}))),
+            tree: self.outline.map(tree_model),
             cut: None,
         }
     }
 }
 
-/// The nodes of a tree as the script reads them, and any `more` that is known.
-pub fn tree_model(Outline { tree, skeleton, .. }: &Outline, more: Value) -> Value {
+/// The nodes of a tree as the script reads them.
+fn tree_model(Outline { tree, skeleton, .. }: &Outline) -> Value {
     let parents = tree.nodes().filter_map(|node| Some(tree.parent(node)?.index()));
     let support = tree.nodes().filter_map(|node| Some((node.index(), tree.node(node).support?)));
-    let nodes = json!({
+    json!({
         "parents": Vec::from_iter(parents),
         "places": skeleton.places(tree, |slot| slot as f64 + 0.5),
         "levels": skeleton.levels,
         "edges": skeleton.edges,
         "measure": skeleton.measure,
         "support": BTreeMap::from_iter(support),
-    });
-    merged(nodes, more)
+    })
 }

@@ -79,7 +79,7 @@ impl Legend {
     }
 
     /// The number and size of each cluster, with its marker if the figure has `markers`.
-    pub fn of_clusters(partition: &Partition, colours: &[Colour], markers: bool) -> Self {
+    pub(crate) fn of_clusters(partition: &Partition, colours: &[Colour], markers: bool) -> Self {
         let swatch = |(cluster, size): (usize, &usize)| Swatch {
             label: format!("{} (n = {size})", cluster + 1),
             colour: colours[cluster],
@@ -89,7 +89,7 @@ impl Legend {
     }
 
     /// A colour bar, with the colour of missing values if there are `gaps`.
-    pub fn of_scale(title: &str, scale: ColourScale, gaps: bool) -> Self {
+    pub(crate) fn of_scale(title: &str, scale: ColourScale, gaps: bool) -> Self {
         let swatches = Vec::from_iter(gaps.then(|| Swatch::block("missing", scale.missing)));
         Self { title: title.into(), bar: Some(scale), swatches }
     }

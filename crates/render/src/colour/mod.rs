@@ -46,7 +46,7 @@ impl Colour {
     }
 
     /// Black or white, whichever reads better on this colour.
-    pub fn contrasting(self) -> Self {
+    pub(crate) fn contrasting(self) -> Self {
         if self.lightness() > 58.0 { Self::hex(0) } else { Self::WHITE }
     }
 

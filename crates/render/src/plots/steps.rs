@@ -7,7 +7,10 @@ use crate::error::check_count;
 use crate::layout::{Frame, Sketch, Track, compose, extent, font, share, widened};
 use crate::{Align, Area, Colour, Error, Figure, Scene, Style, Text};
 
-/// The distance matrix before each merge, with the pair that merges marked.
+/// The most items whose matrices can be read on one sheet.
+const MOST_ITEMS: usize = 30;
+
+/// The distance matrix before each merge, with the pair that merges marked, for 2 to 30 items.
 #[derive(Clone, Debug)]
 pub struct Steps<'a> {
     /// The label of each item.
@@ -28,18 +31,10 @@ pub struct Stage<'a> {
 }
 
 impl Steps<'_> {
-    /// The most items whose matrices can be read on one sheet.
-    pub const MOST_ITEMS: usize = 30;
-
-    /// Refuses more than [`Steps::MOST_ITEMS`].
-    pub fn check_items(items: usize) -> Result<(), Error> {
-        let rule =
-            format!("a figure of the steps holds 2 to {} items, not {items}", Self::MOST_ITEMS);
-        Error::require((2..=Self::MOST_ITEMS).contains(&items), &rule)
-    }
-
     fn check(&self) -> Result<(), Error> {
-        Self::check_items(self.labels.len())?;
+        let items = self.labels.len();
+        let rule = format!("a figure of the steps holds 2 to {MOST_ITEMS} items, not {items}");
+        Error::require((2..=MOST_ITEMS).contains(&items), &rule)?;
         for Stage { clusters, distances, next } in &self.stages {
             check_count("rows of distances", clusters.len(), distances.nrows())?;
             check_count("columns of distances", clusters.len(), distances.ncols())?;
