@@ -31,7 +31,7 @@ fn check_heights(distances: &dyn Distances<f64>, method: Method, expected: &[f64
 
 /// Sizes on both sides of each switch between algorithms for small inputs.
 fn sizes() -> impl Strategy<Value = usize> {
-    prop_oneof![1..20usize, 60..70usize, 125..180usize]
+    prop_oneof![1..20usize, 44..54usize, 125..135usize, 195..210usize]
 }
 
 proptest! {
@@ -85,6 +85,22 @@ fn complete_linkage_breaks_ties_as_the_textbook_does_in_rounds_too() {
     assert_eq!(
         linkage(&distances, Method::Complete).unwrap(),
         Textbook(Method::Complete).link(&distances).unwrap()
+    );
+}
+
+#[test]
+fn rounds_that_look_past_the_nearest_neighbour_change_no_merge() {
+    let distances = euclidean(&noise(6400, 12, 10));
+    for method in [Method::Average, Method::Ward] {
+        let merges = on_threads(3, || linkage(&distances, method).unwrap());
+        assert_same_tree(&merges, &Kodama(method).link(&distances).unwrap(), 1e-9);
+        assert_eq!(on_threads(1, || linkage(&distances, method).unwrap()), merges);
+    }
+    // A closure runs one closest pair at a time, and so breaks ties as the textbook does.
+    let tied = euclidean(&cells(6400, 9, 4, 11));
+    assert_eq!(
+        linkage(&tied, Method::Complete),
+        linkage(&tied, |u: Update<f64>| u.to_a.max(u.to_b))
     );
 }
 

@@ -29,7 +29,7 @@ pub fn link<T: Float>(
         }
         if live.is_alive(b) && live.distance(a, b) == distance {
             live.merge((a, b), rule, record)?;
-            bounds.set(b, Neighbour { distance: T::infinity(), slot: 0 });
+            bounds.set(b, Neighbour::none());
             vectorized!(|simd| bounds.lower(simd, a, live.column()));
         }
         bounds.set(a, live.nearest_later(a));

@@ -4,8 +4,11 @@ mod chain;
 mod general;
 mod live;
 mod nearest;
+mod pairing;
 mod rounds;
+mod shortlist;
 mod spanning;
+mod square;
 mod tiny;
 mod triangle;
 mod walk;
@@ -16,7 +19,8 @@ use crate::record::Record;
 use crate::rule::Scale;
 use crate::{Error, Input, Kind, Linker, Method, Rule, Workspace};
 use live::Live;
-use nearest::Among;
+use nearest::{Among, Search};
+use shortlist::Shortlists;
 use triangle::Triangle;
 
 /// Up to here the general algorithm is the fastest for reducible rules too.
@@ -67,8 +71,9 @@ fn link<T: Float>(
         matrix.recycle(workspace);
         return record.finish_spanning();
     }
-    if items <= tiny::MOST_ITEMS {
-        tiny::link(matrix.get(), scale, rule, &mut record)?;
+    if rule.kind() != Kind::Minimum && items <= square::MOST_ITEMS {
+        let link = if items <= tiny::MOST_ITEMS { tiny::link } else { square::link };
+        link(matrix.get(), scale, rule, &mut record)?;
         matrix.recycle(workspace);
         return record.finish_in_order(rule.kind());
     }
@@ -82,7 +87,11 @@ fn link<T: Float>(
         let values = workspace.matrix.reuse(pair_count(items))?;
         if rule.kind() == Kind::General || items <= MOST_FOR_GENERAL {
             let mut triangle = Triangle::new(values, vec![T::one(); items]);
-            let (later, slots) = (triangle.load(original, scale, Among::Later), triangle.slots);
+            let mut team = Search::team(items);
+            triangle.load(original, scale, &mut team, |search, i, row, next| {
+                search.scan(i, row, Among::Later, next)
+            });
+            let (later, slots) = (Search::finish(team.iter()), triangle.slots);
             general::link(Live::new(values, items, slots), &later, rule, &mut record)?;
             return record.finish_in_order(rule.kind());
         }
@@ -101,8 +110,9 @@ pub(crate) fn link_reducible<T: Float>(
 ) -> Result<(), Error> {
     let items = sizes.len();
     let mut triangle = Triangle::new(values, sizes);
-    let nearest = triangle.load(original, scale, Among::All);
-    let nearest = rounds::link(&mut triangle, nearest, rule, record)?;
+    let mut team = Shortlists::team(items);
+    triangle.load(original, scale, &mut team, Shortlists::scan);
+    let nearest = rounds::link(&mut triangle, Shortlists::finish(team.iter()), rule, record)?;
     let slots = triangle.slots;
     chain::link(Live::new(values, items, slots), nearest, rule, record)
 }

@@ -13,6 +13,13 @@ pub struct Neighbour<T> {
     pub slot: usize,
 }
 
+impl<T: Float> Neighbour<T> {
+    /// What a cluster with no neighbour has.
+    pub fn none() -> Self {
+        Self { distance: T::infinity(), slot: 0 }
+    }
+}
+
 /// Which clusters count as neighbours.
 #[derive(Clone, Copy)]
 pub enum Among<'a, T> {
@@ -26,19 +33,21 @@ pub enum Among<'a, T> {
 /// One thread's share of the search. It must see its rows from the last to the first: then an equal
 /// distance met later always belongs to a lower neighbour.
 pub struct Search<T> {
-    distances: Vec<T>,
-    slots: Vec<T>,
+    /// Both are padded by [`MAX_LANES`].
+    pub distances: Vec<T>,
+    pub slots: Vec<T>,
 }
 
 impl<T: Float> Search<T> {
+    pub fn new(count: usize) -> Self {
+        let mut distances = vec![T::infinity(); count];
+        distances.resize(count + MAX_LANES, T::neg_infinity());
+        Self { distances, slots: vec![T::zero(); count + MAX_LANES] }
+    }
+
     /// One search for each thread that a triangle of `count` rows is worth.
     pub fn team(count: usize) -> Vec<Self> {
-        let search = || {
-            let mut distances = vec![T::infinity(); count];
-            distances.resize(count + MAX_LANES, T::neg_infinity());
-            Self { distances, slots: vec![T::zero(); count + MAX_LANES] }
-        };
-        (0..parallel::threads_for(count * count / 2)).map(|_| search()).collect()
+        (0..parallel::threads_for(count * count / 2)).map(|_| Self::new(count)).collect()
     }
 
     /// Takes in the distances from cluster `i` to the later ones, while fetching the `next` row.
@@ -76,16 +85,18 @@ impl<T: Float> Search<T> {
         (self.distances[i], self.slots[i]) = (distance, T::of_count(i + 1 + at));
     }
 
+    /// The neighbour of each cluster, among the rows that this thread saw.
+    pub fn found(&self) -> impl ExactSizeIterator<Item = Neighbour<T>> {
+        let found = self.distances.iter().zip(&self.slots).take(self.slots.len() - MAX_LANES);
+        found.map(|(&distance, slot)| Neighbour { distance, slot: slot.widen() as u32 as usize })
+    }
+
     /// Joins what the threads found. A cluster with no neighbour is at infinity from any slot.
     pub fn finish<'a>(team: impl Iterator<Item = &'a Self>) -> Vec<Neighbour<T>> {
         let mut nearest = Vec::new();
         for search in team {
-            let none = Neighbour { distance: T::infinity(), slot: 0 };
-            nearest.resize(search.slots.len() - MAX_LANES, none);
-            for ((best, &distance), slot) in
-                nearest.iter_mut().zip(&search.distances).zip(&search.slots)
-            {
-                let found = Neighbour { distance, slot: slot.widen() as usize };
+            nearest.resize(search.found().len(), Neighbour::none());
+            for (best, found) in nearest.iter_mut().zip(search.found()) {
                 if found < *best {
                     *best = found;
                 }

@@ -1,7 +1,6 @@
 //! Rounds of reciprocal nearest neighbours (Bruynooghe 1977), for reducible rules.
 //!
-//! Two clusters that are each other's nearest stay so whatever else merges, so all such pairs merge
-//! at once. A round is one parallel sweep from the last row to the first, in which each row takes in
+//! Many [pairs](super::pairing) merge at once. A round is one parallel sweep from the last row to the first, in which each row takes in
 //! the merges, shrinks where it lies, and is searched for the next round's neighbours.
 //!
 //! When b merges into a, the distance from b to a slot k between them lies in row k but is needed
@@ -14,7 +13,9 @@ use std::ops::Range;
 use cladix_core::simd::*;
 use cladix_core::{Float, parallel, vectorized};
 
-use super::nearest::{Among, Neighbour, Search};
+use super::nearest::Neighbour;
+use super::pairing::partners;
+use super::shortlist::{Shortlist, Shortlists};
 use super::triangle::Triangle;
 use crate::record::Record;
 use crate::rule::{Batch, Pair};
@@ -33,14 +34,14 @@ const LOOK_AHEAD: usize = 1024;
 /// Runs rounds while they pay, and returns the neighbours of the clusters that are left.
 pub fn link<T: Float>(
     triangle: &mut Triangle<T>,
-    mut nearest: Vec<Neighbour<T>>,
+    mut lists: Vec<Shortlist<T>>,
     rule: &dyn Rule<T>,
     record: &mut Record<T>,
 ) -> Result<Vec<Neighbour<T>>, Error> {
-    let mut tiles = vec![Vec::new(); parallel::threads_for(nearest.len().pow(2) / 2)];
-    while nearest.len() >= FEWEST_CLUSTERS {
-        let round = Round::plan(triangle, &nearest, rule);
-        if round.pairs.len() * CLUSTERS_PER_PAIR < nearest.len() {
+    let mut tiles = vec![Vec::new(); parallel::threads_for(lists.len().pow(2) / 2)];
+    while lists.len() >= FEWEST_CLUSTERS {
+        let round = Round::plan(triangle, &partners(triangle, &lists, rule), rule);
+        if round.pairs.len() * CLUSTERS_PER_PAIR < lists.len() {
             break;
         }
         for (&(a, b), &between) in round.pairs.iter().zip(&round.columns.between) {
@@ -50,12 +51,12 @@ pub fn link<T: Float>(
                 between,
             )?;
         }
-        nearest = round.sweep(&mut triangle.rows, &mut tiles);
+        lists = round.sweep(&mut triangle.rows, &mut tiles);
         triangle.rows = round.survivors(take(&mut triangle.rows));
         triangle.slots.names = round.survivors(take(&mut triangle.slots.names));
         triangle.slots.sizes = round.survivors(round.merged_sizes.clone());
     }
-    Ok(nearest)
+    Ok(lists.into_iter().map(|list| list[0]).collect())
 }
 
 struct Round<'a, T> {
@@ -87,7 +88,7 @@ struct Open<'a, T> {
 /// What a thread keeps through a sweep. It reads only the tile that it wrote itself, because moving
 /// a cache line between cores can cost more than fetching it from memory.
 struct Worker<'a, T> {
-    search: Search<T>,
+    search: Shortlists<T>,
     tile: &'a mut [T],
     to_a: Vec<T>,
     to_b: Vec<T>,
@@ -95,13 +96,21 @@ struct Worker<'a, T> {
 }
 
 impl<'a, T: Float> Round<'a, T> {
-    fn plan(triangle: &Triangle<T>, nearest: &[Neighbour<T>], rule: &'a dyn Rule<T>) -> Self {
-        let (count, sizes) = (nearest.len(), triangle.slots.sizes.clone());
+    fn plan(
+        triangle: &Triangle<T>,
+        partners: &[Option<Neighbour<T>>],
+        rule: &'a dyn Rule<T>,
+    ) -> Self {
+        let (count, sizes) = (partners.len(), triangle.slots.sizes.clone());
         let (mut pairs, mut as_before, mut bs_before) = (Vec::new(), vec![0], vec![0]);
         let mut homes: Vec<u32> = (0..count as u32).collect();
         let (mut survives, mut merged_sizes) = (vec![0; count / 8 + 4], sizes.clone());
-        for (a, &Neighbour { distance, slot: b }) in nearest.iter().enumerate() {
-            if a < b && nearest[b].slot == a && distance.is_finite() {
+        let mut between = Vec::new();
+        for (a, partner) in partners.iter().enumerate() {
+            if let Some(Neighbour { distance, slot: b }) =
+                partner.filter(|partner| a < partner.slot)
+            {
+                between.push(distance);
                 pairs.push((a as u32, b as u32));
                 merged_sizes[a] += sizes[b];
                 homes[b] = a as u32;
@@ -113,7 +122,7 @@ impl<'a, T: Float> Round<'a, T> {
         }
         let slots = || pairs.iter().map(|&(a, b)| (a as usize, b as usize));
         let columns = Pair {
-            between: slots().map(|(a, _)| nearest[a].distance).collect(),
+            between,
             size_a: slots().map(|(a, _)| sizes[a]).collect(),
             size_b: slots().map(|(_, b)| sizes[b]).collect(),
         };
@@ -158,12 +167,12 @@ impl<'a, T: Float> Round<'a, T> {
         ((self.pairs.len() + MAX_LANES).div_ceil(8) | 1) * 8
     }
 
-    fn sweep(&self, rows: &mut [&mut [T]], tiles: &mut [Vec<T>]) -> Vec<Neighbour<T>> {
+    fn sweep(&self, rows: &mut [&mut [T]], tiles: &mut [Vec<T>]) -> Vec<Shortlist<T>> {
         let (count, stride) = (rows.len(), self.stride());
-        let searches = Search::team(count - self.pairs.len());
+        let searches = Shortlists::team(count - self.pairs.len());
         let share = (BLOCK_ROWS.min(count / 16) / searches.len()).clamp(SHARE_ROWS.0, SHARE_ROWS.1);
         let block_rows = share * searches.len();
-        let zeros = || vec![T::zero(); stride.max(block_rows)];
+        let zeros = || vec![T::zero(); stride.max(share)];
         let workers = searches.into_iter().zip(tiles).map(|(search, tile)| {
             tile.resize(tile.len().max(stride * share), T::zero());
             Worker { search, tile, to_a: zeros(), to_b: zeros(), retiring: zeros() }
@@ -171,7 +180,8 @@ impl<'a, T: Float> Round<'a, T> {
         let mut team: Vec<_> = workers.collect();
         // The row of a b is only read, so it moves here, where all threads can see it.
         let mut retired: Vec<&[T]> = vec![&[]; count];
-        let mut open: Vec<Open<T>> = Vec::new();
+        let (mut open, mut columns) =
+            (Vec::<Open<T>>::new(), vec![T::zero(); block_rows * block_rows]);
         for start in (0..count).step_by(block_rows).rev() {
             let block = start..count.min(start + block_rows);
             for b in block.clone().rev().filter(|&slot| self.retires(slot)) {
@@ -182,7 +192,7 @@ impl<'a, T: Float> Round<'a, T> {
             for pair in open.extract_if(.., |pair| pair.a as usize >= start) {
                 rows[pair.a as usize] = pair.row_a;
             }
-            self.absorb_within(block.clone(), rows, &retired, &mut team[0].to_b);
+            self.absorb_within(block.clone(), rows, &retired, &mut columns, team.len());
 
             // Each share of the block's rows gets the same slots of the open pairs' rows.
             let mut pieces: Vec<_> =
@@ -200,13 +210,13 @@ impl<'a, T: Float> Round<'a, T> {
                     let k = first + rows.len();
                     if self.shrink(k, row, rows.len(), &retired, worker) {
                         let next = rows.last().map_or(&**row, |next| next);
-                        worker.search.scan(k - self.bs_before[k] as usize, row, Among::All, next);
+                        worker.search.scan(k - self.bs_before[k] as usize, row, next);
                     }
                 }
                 self.absorb_tile(first, &mut pieces, worker);
             });
         }
-        Search::finish(team.iter().map(|worker| &worker.search))
+        Shortlists::finish(team.iter().map(|worker| &worker.search))
     }
 
     /// Serves the pairs whose a is in the `block` itself, and so cannot wait for the tile.
@@ -215,15 +225,28 @@ impl<'a, T: Float> Round<'a, T> {
         block: Range<usize>,
         rows: &mut [&mut [T]],
         retired: &[&[T]],
-        scratch: &mut [T],
+        columns: &mut [T],
+        threads: usize,
     ) {
-        for a in block.clone() {
-            let Some((_, b)) = self.pair_of(a) else { continue };
-            let between = a + 1..b.min(block.end);
-            for (to_b, k) in scratch.iter_mut().zip(between.clone()) {
-                *to_b = if self.retires(k) { retired[k] } else { &*rows[k] }[b - k - 1];
-            }
-            self.absorb(a, &mut rows[a][..between.len()], a + 1, scratch);
+        let pairs =
+            &self.pairs[self.as_before[block.start] as usize..self.as_before[block.end] as usize];
+        let between = |&(a, b): &(u32, u32)| a as usize + 1..block.end.min(b as usize);
+        let sources: Vec<&[T]> =
+            block.clone().map(|k| if self.retires(k) { retired[k] } else { &*rows[k] }).collect();
+        // Every value here is a miss of the cache, so long walks are shared out.
+        let threads = threads.min(parallel::threads_for(rows.len() * block.len() / 2));
+        parallel::for_each(
+            threads,
+            pairs.iter().zip(columns.chunks_mut(block.len())),
+            |(pair, column)| {
+                for (to_b, k) in column.iter_mut().zip(between(pair)) {
+                    *to_b = sources[k - block.start][pair.1 as usize - k - 1];
+                }
+            },
+        );
+        for (pair, to_b) in pairs.iter().zip(columns.chunks_mut(block.len())) {
+            let a = pair.0 as usize;
+            self.absorb(a, &mut rows[a][..between(pair).len()], a + 1, to_b);
         }
     }
 

@@ -7,7 +7,8 @@ use crate::record::Record;
 use crate::rule::{Batch, Pair, Scale};
 use crate::{Error, Rule};
 
-pub const MOST_ITEMS: usize = 64;
+/// From here the [square](super::square) is faster.
+pub const MOST_ITEMS: usize = 48;
 
 pub fn link<T: Float>(
     matrix: &Condensed<T>,

@@ -1,6 +1,6 @@
 use cladix_core::{Condensed, Float, parallel, split_rows, vectorized};
 
-use super::nearest::{Among, Neighbour, Search, TASK_ROWS};
+use super::nearest::TASK_ROWS;
 use crate::rule::Scale;
 
 /// The working matrix. Clusters sit in slots, in the order of their lowest items. Each row is a
@@ -24,17 +24,21 @@ impl<'a, T: Float> Triangle<'a, T> {
         Self { rows: split_rows(values, items), slots }
     }
 
+    pub fn distance(&self, a: usize, b: usize) -> T {
+        self.rows[a.min(b)][a.abs_diff(b) - 1]
+    }
+
     /// In one pass copies the `original`, unless its values are here already, brings them into the
-    /// rule's space and finds the neighbours.
-    pub fn load(
+    /// rule's space and has one of the `team` `scan` each slot's row, knowing the row that is next.
+    pub fn load<Search: Send>(
         &mut self,
         original: Option<&Condensed<T>>,
         scale: Scale<T>,
-        among: Among<T>,
-    ) -> Vec<Neighbour<T>> {
-        let mut team = Search::team(self.rows.len());
+        team: &mut [Search],
+        scan: impl Fn(&mut Search, usize, &[T], &[T]) + Sync,
+    ) {
         let tasks = self.rows.chunks_mut(TASK_ROWS).enumerate().rev();
-        parallel::share(&mut team, tasks, |search, (task, mut rows)| {
+        parallel::share(team, tasks, |search, (task, mut rows)| {
             while let Some(row) = rows.split_off_last_mut() {
                 let i = task * TASK_ROWS + rows.len();
                 if original.is_some() || !scale.changes_nothing() {
@@ -44,10 +48,9 @@ impl<'a, T: Float> Triangle<'a, T> {
                     (Some(matrix), _) => matrix.row(i.saturating_sub(1)),
                     (None, next) => next.unwrap_or(row),
                 };
-                search.scan(i, row, among, next);
+                scan(search, i, row, next);
             }
         });
-        Search::finish(team.iter())
     }
 }
 
