@@ -1,11 +1,14 @@
 use cladix_core::memory::{Buffer, Bytes};
 use cladix_core::{Condensed, pair_count};
-use cladix_linkage::{Method, Workspace};
+use cladix_linkage::{Method, Points, Workspace};
 use cladix_tree::{Cut, Tree, correlation};
 
 use crate::engine::Job;
 use crate::source::Source;
 use crate::{Analysis, Dissimilarity, Error, Score};
+
+/// Distances of fewer cycles than this are computed about as fast as they are read back.
+const WORTH_STORING: usize = 4;
 
 /// How one metric and method did.
 #[derive(Clone, Debug, PartialEq)]
@@ -54,9 +57,13 @@ impl Analysis {
             let source = own.as_ref().or(self.source());
             let computed =
                 source.map_or_else(|| self.distances(), |source| Ok(source.distances()))?;
-            let too_large = source.is_some()
-                && Bytes::of::<f64>(pair_count(computed.items())) > self.settings().max_memory;
-            let (fits, rows) = (source.is_some() && !too_large, self.whole_rows(metric));
+            let size = Bytes::of::<f64>(pair_count(computed.items()));
+            let too_large = source.is_some() && size > self.settings().max_memory;
+            // A method that needs a matrix makes one of its own beside the one that is kept.
+            let fits = source.is_some()
+                && computed.cost() > WORTH_STORING
+                && Bytes(2 * size.0) <= self.settings().max_memory;
+            let rows = self.whole_rows(metric);
             let stored = self.explained(
                 fits.then(|| Condensed::of_with(computed, Buffer::default(), self.progress()))
                     .transpose(),
@@ -68,7 +75,9 @@ impl Analysis {
             let judged = sampled.as_ref().map_or(all, Source::distances);
             let start = comparisons.len();
             for &method in methods {
-                let job = Job { distances: all, rows, method };
+                let by_points =
+                    rows.is_some_and(|(rows, measure)| Points::are_faster(rows, measure, method));
+                let job = Job { distances: if by_points { computed } else { all }, rows, method };
                 if too_large && !job.has_path_without_matrix() && methods == usual {
                     self.note(format!(
                         "{method} linkage is left out, since it needs a matrix above --max-memory"

@@ -33,8 +33,9 @@ pub struct Replicator<'a> {
     sources: Vec<Option<Source>>,
     methods: Vec<Method>,
     resampling: bool,
-    /// The sums over all columns, where a replicate's are those less the few that it omits.
-    totals: Option<(Measure, Condensed<f64>)>,
+    /// The sums over all columns, to compute and stored, where a replicate's are those less the few
+    /// that it omits.
+    totals: Option<(RowDistances<f64>, Condensed<f64>)>,
     workspaces: Mutex<Vec<Workspace<f64>>>,
 }
 
@@ -61,7 +62,10 @@ impl<'a> Replicator<'a> {
             (&Vary::Columns(Scheme::Subsample(share)), Some(summed), Some(Cells::Dense(cells)))
                 if share > 0.6 && cells.ncols() >= 200 && !analysis.options().pairwise =>
             {
-                cladix_metrics::pdist(cells.view(), summed).ok().map(|totals| (summed, totals))
+                summed
+                    .over(cells.view())
+                    .ok()
+                    .and_then(|sums| Condensed::of(&sums).ok().map(|totals| (sums, totals)))
             }
             _ => None,
         };
@@ -92,6 +96,7 @@ impl<'a> Replicator<'a> {
         })?;
         let pool = || self.workspaces.lock().expect("nothing panics under the lock");
         let mut workspace = pool().pop().unwrap_or_default();
+        // Only on a matrix does the order of the rows decide ties, so that they cannot pose as support.
         let job = Job {
             distances: distances.distances(),
             rows: None,
@@ -118,12 +123,12 @@ impl<'a> Replicator<'a> {
         match (source, analysis.table().zip(analysis.measure())) {
             (Some(Source::Words(lists)), _) => Ok(Source::Words(lists.select(rows, columns))),
             (_, Some((table, measure))) if self.resampling => match &self.totals {
-                Some((summed, totals)) => {
+                Some((sums, totals)) => {
                     let omitted: Vec<_> = (0..table.columns().len())
                         .filter(|column| columns.binary_search(column).is_err())
                         .collect();
                     let omitted =
-                        summed.over(table.cells().select(rows, &omitted).dense()?.view())?;
+                        sums.resample(rows, &omitted).expect("a subsample omits a column")?;
                     let afresh = |i: usize, j: usize| {
                         let both = table.cells().select(&[rows[i], rows[j]], columns);
                         let both = both.dense().expect("the cells are dense");
@@ -161,16 +166,16 @@ impl<'a> Replicator<'a> {
         rows: &[usize],
         columns: &[usize],
     ) -> Result<Source, cladix_metrics::Error> {
-        let by_rank = matches!(measure, Measure::BurrowsDelta | Measure::EderDelta);
-        let weighted = matches!(cells, Cells::Dense(_)) && measure.takes_weights() && !by_rank;
+        if let Some(Source::Dense(all)) = self.analysis.source()
+            && let Some(drawn) = all.resample(rows, columns)
+        {
+            return drawn.map(Source::Dense);
+        }
+        let weighted = matches!(cells, Cells::Dense(_)) && measure.takes_weights();
         let runs = columns.chunk_by(|a, b| weighted && a == b);
         let (columns, weights): (Vec<_>, Vec<_>) =
             runs.map(|run| (run[0], run.len() as f64)).unzip();
-        let all = self.analysis.options();
-        let categories: Vec<_> =
-            (0..columns.len()).filter(|&at| all.categories.contains(&columns[at])).collect();
-        let options =
-            Options { weights: weighted.then_some(&weights), categories: &categories, ..all };
+        let options = Options { weights: weighted.then_some(&weights), ..self.analysis.options() };
         Source::of_cells(&cells.select(rows, &columns), measure, options)
     }
 }

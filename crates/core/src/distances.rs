@@ -35,11 +35,7 @@ pub trait Distances<T: Float>: Sync {
     /// Fills `out[r]` with the distances from row `first + r` to the last `out[r].len()` rows of
     /// `others`. Slices of full length thus make a rectangle, and shrinking ones a triangle.
     fn block(&self, first: usize, others: Range<usize>, out: &mut [&mut [T]]) {
-        for (i, row) in (first..).zip(out) {
-            for (j, distance) in (others.end - row.len()..).zip(row.iter_mut()) {
-                *distance = self.pair(i, j);
-            }
-        }
+        block_by_pairs(self, first, others, out);
     }
 
     /// About how many cycles a pair takes in a block, which decides when threads are worth waking.
@@ -61,6 +57,20 @@ pub trait Distances<T: Float>: Sync {
     /// The stored matrix, if these distances are one, so that a reader need not copy it.
     fn stored(&self) -> Option<&Condensed<T>> {
         None
+    }
+}
+
+/// [`Distances::block`] one pair at a time, as it is unless overridden.
+pub fn block_by_pairs<T: Float>(
+    distances: &(impl Distances<T> + ?Sized),
+    first: usize,
+    others: Range<usize>,
+    out: &mut [&mut [T]],
+) {
+    for (i, row) in (first..).zip(out) {
+        for (j, distance) in (others.end - row.len()..).zip(row.iter_mut()) {
+            *distance = distances.pair(i, j);
+        }
     }
 }
 
@@ -117,14 +127,18 @@ impl<T: Float> Block<T> {
 }
 
 /// A power of two that brings `distances` near 1, so that sums of their squares stay in range. It
-/// goes by the first item's row, which for a metric reaches at least half of the largest distance.
+/// goes by the largest of a stored matrix, or else by the first item's row, which for a metric reaches
+/// at least half of the largest distance.
 pub fn unit_factor<T: Float>(distances: &dyn Distances<T>) -> Result<f64, Error> {
     if distances.items() == 0 {
         return Err(Error::NoItems);
     }
-    let largest = Block(Vec::new()).triangle(distances, 0..1)?[0]
-        .iter()
-        .fold(0.0, |largest, d| d.widen().max(largest));
+    let largest = match distances.stored() {
+        Some(matrix) => matrix.largest().widen(),
+        None => Block(Vec::new()).triangle(distances, 0..1)?[0]
+            .iter()
+            .fold(0.0, |largest, d| d.widen().max(largest)),
+    };
     Ok(if largest > 0.0 { largest.factor_towards(0) } else { 1.0 })
 }
 

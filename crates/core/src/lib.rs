@@ -28,7 +28,7 @@ mod table;
 mod union_find;
 
 pub use condensed::{Condensed, pair_count, split_rows};
-pub use distances::{Block, Distances, Subset, unit_factor};
+pub use distances::{Block, Distances, Subset, block_by_pairs, unit_factor};
 pub use error::Error;
 pub use float::Float;
 pub use merges::{Link, Merge, Merges};

@@ -5,6 +5,7 @@ use std::ops::Range;
 use cladix_core::{Float, vectorized};
 
 use crate::Error;
+use crate::gaps::Gaps;
 use crate::kernels::*;
 use crate::panels::Panels;
 use crate::prepare::{Form, Prepared};
@@ -58,6 +59,23 @@ impl<T: Float> Formula<T> {
         Ok((formula, panels?))
     }
 
+    /// What [`Formula::block`] leaves to do, for the forms that need to know the gaps.
+    pub fn gaps(&self, panels: &Panels<T>) -> Option<Gaps<T>> {
+        let Form::Moments { centred } = self.form else { return None };
+        Some(Gaps::new(panels, centred))
+    }
+
+    /// Whether each column of the panels is one of the table.
+    pub fn keeps_columns(&self) -> bool {
+        !(self.plain && matches!(self.form, Form::Sets(_)))
+    }
+
+    /// The same formula for columns of these `weights`.
+    pub fn with_weights(self, weights: &[f64]) -> Self {
+        let plain = self.plain && weights.iter().all(|&weight| weight == 1.0);
+        Self { plain, all: T::of(weights.iter().sum()), ..self }
+    }
+
     pub fn block(
         &self,
         panels: &Panels<T>,
@@ -100,7 +118,7 @@ impl<T: Float> Formula<T> {
             Form::Haversine => run!(Haversine),
             Form::Sets(measure) if plain => run!(Bits(Sets { measure, all })),
             Form::Sets(measure) => run!(Sets { measure, all }, pairwise with 3),
-            Form::Moments { centred } => run!(Moments { centred, all }, pairwise with 5),
+            Form::Moments { .. } => run!(Products),
         }
     }
 
@@ -108,8 +126,9 @@ impl<T: Float> Formula<T> {
     pub fn cycles_per_vector(&self) -> usize {
         match self.form {
             Form::Powers(_) | Form::JensenShannon | Form::Haversine => 40,
+            Form::Moments { .. } => 2,
             _ if self.pairwise => 8,
-            Form::Canberra => 8,
+            Form::Canberra => 4,
             _ => 1,
         }
     }

@@ -13,6 +13,8 @@ pub const EARTH_RADIUS: f64 = 6371.0088;
 pub trait Kernel<T: Float, const N: usize>: Copy {
     /// Whether a step is so short that a tile needs many vectors to keep the processor busy.
     const WIDE: bool = false;
+    /// Whether the tile should call [`Kernel::step_twice`].
+    const TWICE: bool = false;
 
     fn step<S: Simd>(
         &self,
@@ -22,6 +24,17 @@ pub trait Kernel<T: Float, const N: usize>: Copy {
         b: Vector<T, S>,
         weight: Vector<T, S>,
     ) -> [Vector<T, S>; N];
+
+    /// Two columns, each as its `a`, `b` and `weight`, for a kernel that gains by seeing both.
+    #[inline(always)]
+    fn step_twice<S: Simd>(
+        &self,
+        simd: S,
+        sums: [Vector<T, S>; N],
+        [[a, b, weight], [c, d, other]]: [[Vector<T, S>; 3]; 2],
+    ) -> [Vector<T, S>; N] {
+        self.step(simd, self.step(simd, sums, a, b, weight), c, d, other)
+    }
 
     fn finish<S: Simd>(&self, simd: S, sums: [Vector<T, S>; N]) -> Vector<T, S>;
 
@@ -135,16 +148,50 @@ kernel! {
     stretch |factor| [largest, sum * factor];
 }
 
+/// The divider sets the pace, so two columns share a division. The cells are scaled so that the
+/// product of two is in range.
 #[derive(Clone, Copy)]
 pub struct Canberra;
 
-kernel! {
-    impl Canberra, 1 sums; |_, simd, [sum]|
-    step |a, b, weight| {
-        let bottom = (a.abs() + b.abs()).max(T::min_positive_value());
-        [((a - b).abs() / bottom).mul_add(weight, sum)]
-    };
-    finish sum;
+impl Canberra {
+    /// The top and the bottom of a term. The bottom is a tiny power of two in place of zero.
+    #[inline(always)]
+    fn term<T: Float, S: Simd>([a, b, weight]: [Vector<T, S>; 3]) -> [Vector<T, S>; 2] {
+        [(a - b).abs() * weight, (a.abs() + b.abs()).max(T::min_positive_value().sqrt())]
+    }
+}
+
+impl<T: Float> Kernel<T, 1> for Canberra {
+    const TWICE: bool = true;
+
+    #[inline(always)]
+    fn step<S: Simd>(
+        &self,
+        _: S,
+        [sum]: [Vector<T, S>; 1],
+        a: Vector<T, S>,
+        b: Vector<T, S>,
+        weight: Vector<T, S>,
+    ) -> [Vector<T, S>; 1] {
+        let [top, bottom] = Self::term::<T, S>([a, b, weight]);
+        [sum + top / bottom]
+    }
+
+    #[inline(always)]
+    fn step_twice<S: Simd>(
+        &self,
+        _: S,
+        [sum]: [Vector<T, S>; 1],
+        [first, second]: [[Vector<T, S>; 3]; 2],
+    ) -> [Vector<T, S>; 1] {
+        let ([a, b], [c, d]) = (Self::term::<T, S>(first), Self::term::<T, S>(second));
+        [sum + a.mul_add(d, c * b) / (b * d)]
+    }
+
+    #[inline(always)]
+    fn finish<S: Simd>(&self, _: S, [sum]: [Vector<T, S>; 1]) -> Vector<T, S> {
+        sum
+    }
 }
 
 /// Canberra as R's `dist` has it: the mean term of the columns that are not both zero, times all.
@@ -265,28 +312,20 @@ kernel! {
     };
 }
 
-/// Cosine, or with `centred` correlation, from moments: for pairs that each have their own columns.
+/// The dot product, to which a gap adds nothing.
 #[derive(Clone, Copy)]
-pub struct Moments<T> {
-    pub centred: bool,
-    pub all: T,
-}
+pub struct Products;
 
 kernel! {
-    impl Moments<T>, 5 sums; |own, simd, [sa, sb, aa, bb, ab]|
-    step |a, b, weight| {
-        let (wa, wb) = (a * weight, b * weight);
-        [sa + wa, sb + wb, wa.mul_add(a, aa), wb.mul_add(b, bb), wa.mul_add(b, ab)]
-    };
-    finish {
-        let share = if own.centred { own.all.recip() } else { T::zero() };
-        let (va, vb) = (aa - sa * sa * share, bb - sb * sb * share);
-        let distance = splat(simd, T::one()) - (ab - sa * sb * share) / (va * vb).sqrt();
-        // A variance within rounding of zero is that of a row which is constant here.
-        let noise = T::epsilon() * T::of(64.0);
-        let varies = va.simd_gt(aa * noise) & vb.simd_gt(bb * noise);
-        varies.select(distance.max(T::zero()).min(T::of(2.0)), splat(simd, T::nan()))
-    };
+    impl Products, 1 sums, wide: true; |_, simd, [sum]|
+    step |a, b, weight| [(or_zero::<T, S>(simd, a) * weight).mul_add(or_zero::<T, S>(simd, b), sum)];
+    finish sum;
+}
+
+/// Zero in place of NaN.
+#[inline(always)]
+pub fn or_zero<T: Float, S: Simd>(simd: S, cells: Vector<T, S>) -> Vector<T, S> {
+    cells.simd_eq(cells).select(cells, splat(simd, T::zero()))
 }
 
 /// Runs a kernel of `N` sums on the columns where neither row is NaN, and counts their weight.

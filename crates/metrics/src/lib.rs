@@ -15,6 +15,7 @@
 mod embedding;
 mod error;
 mod formula;
+mod gaps;
 mod kernels;
 mod math;
 mod measure;

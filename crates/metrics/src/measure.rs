@@ -141,11 +141,19 @@ impl Measure {
 }
 
 /// The distance of one pair, or NaN where it is undefined or [needs all
-/// rows](Measure::needs_all_rows). [`Measure::over`] is far faster for many pairs.
+/// rows](Measure::needs_all_rows). [`Items`](crate::Items) packs all its rows at once instead.
 impl<T: Float> Metric<[T], T> for Measure {
     fn distance(&self, a: &[T], b: &[T]) -> T {
         let rows = stack(Axis(0), &[aview1(a), aview1(b)]).ok().filter(|_| !self.needs_all_rows());
         rows.and_then(|rows| self.over(rows.view()).ok()).map_or(T::nan(), |both| both.pair(0, 1))
+    }
+
+    fn prepared(
+        &self,
+        items: &mut dyn Iterator<Item = &[T]>,
+    ) -> Option<Box<dyn Distances<T> + Send>> {
+        let rows = stack(Axis(0), &items.map(aview1).collect::<Vec<_>>()).ok()?;
+        Some(Box::new(self.over(rows.view()).ok()?))
     }
 }
 

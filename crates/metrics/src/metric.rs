@@ -1,12 +1,21 @@
 use std::borrow::Borrow;
 use std::marker::PhantomData;
+use std::ops::Range;
 
-use cladix_core::{Distances, Float};
+use cladix_core::{Distances, Float, block_by_pairs};
 
 /// The distance of two items of any type. A closure will do.
 pub trait Metric<Item: ?Sized, T>: Sync {
     /// How far apart `a` and `b` are: finite, not negative, and the same both ways.
     fn distance(&self, a: &Item, b: &Item) -> T;
+
+    /// The distances of all `items` in a form that is faster than one pair at a time, if there is one.
+    fn prepared(
+        &self,
+        _items: &mut dyn Iterator<Item = &Item>,
+    ) -> Option<Box<dyn Distances<T> + Send>> {
+        None
+    }
 }
 
 impl<Item: ?Sized, T, F: Fn(&Item, &Item) -> T + Sync> Metric<Item, T> for F {
@@ -25,23 +34,22 @@ impl<Item: ?Sized, T, F: Fn(&Item, &Item) -> T + Sync> Metric<Item, T> for F {
 /// assert_eq!(distances.as_slice(), [2.0, 1.0, 1.0]);
 /// # Ok::<(), cladix_metrics::Error>(())
 /// ```
-pub struct Items<'a, Stored, Item: ?Sized, M> {
+pub struct Items<'a, Stored, Item: ?Sized, M, T> {
     items: &'a [Stored],
     metric: M,
+    prepared: Option<Box<dyn Distances<T> + Send>>,
     seen_as: PhantomData<fn(&Item)>,
 }
 
-impl<'a, Stored: Borrow<Item>, Item: ?Sized, M> Items<'a, Stored, Item, M> {
+impl<'a, Stored: Borrow<Item>, Item: ?Sized, M: Metric<Item, T>, T> Items<'a, Stored, Item, M, T> {
     /// Pairs `items` with a `metric` over them or over what they borrow as.
-    pub fn new<T>(items: &'a [Stored], metric: M) -> Self
-    where
-        M: Metric<Item, T>,
-    {
-        Self { items, metric, seen_as: PhantomData }
+    pub fn new(items: &'a [Stored], metric: M) -> Self {
+        let prepared = metric.prepared(&mut items.iter().map(Borrow::borrow));
+        Self { items, metric, prepared, seen_as: PhantomData }
     }
 }
 
-impl<Stored, Item, T, M> Distances<T> for Items<'_, Stored, Item, M>
+impl<Stored, Item, T, M> Distances<T> for Items<'_, Stored, Item, M, T>
 where
     Stored: Borrow<Item> + Sync,
     Item: ?Sized,
@@ -53,6 +61,16 @@ where
     }
 
     fn pair(&self, i: usize, j: usize) -> T {
-        self.metric.distance(self.items[i].borrow(), self.items[j].borrow())
+        match &self.prepared {
+            Some(prepared) => prepared.pair(i, j),
+            None => self.metric.distance(self.items[i].borrow(), self.items[j].borrow()),
+        }
+    }
+
+    fn block(&self, first: usize, others: Range<usize>, out: &mut [&mut [T]]) {
+        match &self.prepared {
+            Some(prepared) => prepared.block(first, others, out),
+            None => block_by_pairs(self, first, others, out),
+        }
     }
 }

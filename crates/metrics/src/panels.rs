@@ -37,13 +37,8 @@ impl<T: Float> Panels<T> {
         weights: Vec<T>,
         row: impl Fn(usize, &mut [T]) + Sync,
     ) -> Result<Self, Error> {
-        let (columns, length) = (weights.len(), rows.next_multiple_of(Self::WIDTH) * weights.len());
-        let mut cells = zeros::<T>((length + MAX_LANES) as u128)?;
-        let start = cells.as_ptr().align_offset(64).min(MAX_LANES);
-        let panels = cells[start..][..length].chunks_mut(Self::WIDTH * columns).enumerate();
-        let mut team = vec![vec![T::zero(); TILE_ROWS * columns]; parallel::threads_for(length)];
-        parallel::share(&mut team, panels, |scratch, (index, panel)| {
-            let first = index * Self::WIDTH;
+        let columns = weights.len();
+        Self::filled(rows, weights, TILE_ROWS * columns, |first, panel, scratch| {
             for lane in (0..Self::WIDTH.min(rows - first)).step_by(TILE_ROWS) {
                 (first + lane..rows)
                     .zip(scratch.chunks_mut(columns))
@@ -53,14 +48,42 @@ impl<T: Float> Panels<T> {
                     column[lane..lane + TILE_ROWS].copy_from_slice(&cells);
                 }
             }
-        });
-        Ok(Self { cells, start, rows, weights })
+        })
     }
 
-    pub fn select(&self, rows: &[usize]) -> Result<Self, Error> {
-        Self::new(rows.len(), self.weights.clone(), |i, out| {
-            out.iter_mut().enumerate().for_each(|(column, out)| *out = self.cell(rows[i], column));
+    /// Just these `rows` of just these `columns`, which get new `weights`.
+    pub fn select(
+        &self,
+        rows: &[usize],
+        columns: &[usize],
+        weights: Vec<T>,
+    ) -> Result<Self, Error> {
+        Self::filled(rows.len(), weights, 0, |first, panel, _| {
+            let own = rows[first..].iter().take(Self::WIDTH);
+            let places: Vec<_> = own.map(|&row| self.place(row, 0)).collect();
+            for (out, &column) in panel.chunks_exact_mut(Self::WIDTH).zip(columns) {
+                let cells = &self.cells[column * Self::WIDTH..];
+                out.iter_mut().zip(&places).for_each(|(out, &place)| *out = cells[place]);
+            }
         })
+    }
+
+    /// Has `fill` write each panel, given its first row and so many cells of `scratch`.
+    fn filled(
+        rows: usize,
+        weights: Vec<T>,
+        scratch: usize,
+        fill: impl Fn(usize, &mut [T], &mut [T]) + Sync,
+    ) -> Result<Self, Error> {
+        let length = rows.next_multiple_of(Self::WIDTH) * weights.len();
+        let mut cells = zeros::<T>((length + MAX_LANES) as u128)?;
+        let start = cells.as_ptr().align_offset(64).min(MAX_LANES);
+        let panels = cells[start..][..length].chunks_mut(Self::WIDTH * weights.len()).enumerate();
+        let mut team = vec![vec![T::zero(); scratch]; parallel::threads_for(length)];
+        parallel::share(&mut team, panels, |scratch, (index, panel)| {
+            fill(index * Self::WIDTH, panel, scratch)
+        });
+        Ok(Self { cells, start, rows, weights })
     }
 
     pub fn rows(&self) -> usize {
@@ -71,8 +94,23 @@ impl<T: Float> Panels<T> {
         self.weights.len()
     }
 
+    pub fn weights(&self) -> &[T] {
+        &self.weights
+    }
+
     pub fn cell(&self, row: usize, column: usize) -> T {
-        self.panel(row, column..column + 1)[row % Self::WIDTH]
+        self.cells[self.place(row, column)]
+    }
+
+    /// A column's cells from the `first` row on, which is a multiple of the number of lanes.
+    #[inline(always)]
+    pub fn vector<S: Simd>(&self, simd: S, first: usize, column: usize) -> Vector<T, S> {
+        load(simd, &self.cells, self.place(first, column))
+    }
+
+    #[inline(always)]
+    fn place(&self, row: usize, column: usize) -> usize {
+        self.start + (row / Self::WIDTH * self.columns() + column) * Self::WIDTH + row % Self::WIDTH
     }
 
     /// Some `columns` of the panel that holds `row`.
@@ -158,7 +196,7 @@ impl<T: Float> Panels<T> {
     /// Fetches one of so many shares of what follows a `column` of the panel that holds `row`.
     #[inline(always)]
     fn fetch_share(&self, row: usize, column: usize, (share, shares): (usize, usize)) {
-        let next = self.start + (row / Self::WIDTH * self.columns() + column) * Self::WIDTH;
+        let next = self.place(row / Self::WIDTH * Self::WIDTH, column);
         let lines = DEPTH * PANEL_BYTES / 64;
         for line in share * lines / shares..(share + 1) * lines / shares {
             prefetch(&self.cells, next + line * 64 / size_of::<T>());
@@ -180,7 +218,28 @@ impl<T: Float> Panels<T> {
         // Rounding down changes nothing, but shows the compiler that the lanes are in range.
         let top = top % Self::WIDTH / TILE_ROWS * TILE_ROWS;
         let left = left % Self::WIDTH / (VECTORS * lanes) * (VECTORS * lanes);
-        for ((rows, strip), &weight) in rows.zip(strips).zip(&self.weights[part]) {
+        let mut columns = rows.zip(strips).zip(&self.weights[part]);
+        while let Some(((rows, strip), &weight)) = columns.next() {
+            if K::TWICE
+                && let Some(second) = columns.next()
+            {
+                for (r, sums) in sums.iter_mut().enumerate() {
+                    for (v, sums) in sums.iter_mut().enumerate() {
+                        let mut both = [[splat(simd, weight); 3]; 2];
+                        for (cells, ((rows, strip), &weight)) in
+                            both.iter_mut().zip([((rows, strip), &weight), second])
+                        {
+                            *cells = [
+                                splat(simd, rows[top + r]),
+                                load(simd, strip, left + v * lanes),
+                                splat(simd, weight),
+                            ];
+                        }
+                        *sums = kernel.step_twice(simd, *sums, both);
+                    }
+                }
+                continue;
+            }
             let weight = splat(simd, weight);
             for (r, sums) in sums.iter_mut().enumerate() {
                 let a = splat(simd, rows[top + r]);
@@ -197,11 +256,23 @@ impl<T: Float> Panels<T> {
 /// Writes the lanes that fall inside `row`, given the item of the first lane and the `end` of those
 /// that the row holds.
 #[inline(always)]
-fn write<T: Float, S: Simd>(vector: Vector<T, S>, row: &mut [T], item: usize, end: usize) {
+pub fn write<T: Float, S: Simd>(vector: Vector<T, S>, row: &mut [T], item: usize, end: usize) {
     let at = (item + row.len()).wrapping_sub(end);
     match row.get_mut(at..at.wrapping_add(lanes::<T, S>())) {
         Some(whole) => vector.store_slice(whole),
         None => write_some(vector.as_slice(), row, at),
+    }
+}
+
+/// Undoes [`write`], with zero in the other lanes.
+#[inline(always)]
+pub fn read<T: Float, S: Simd>(simd: S, row: &[T], item: usize, end: usize) -> Vector<T, S> {
+    let at = (item + row.len()).wrapping_sub(end);
+    match row.get(at..at.wrapping_add(lanes::<T, S>())) {
+        Some(whole) => load(simd, whole, 0),
+        None => {
+            SimdBase::from_fn(simd, |lane| *row.get(at.wrapping_add(lane)).unwrap_or(&T::zero()))
+        }
     }
 }
 

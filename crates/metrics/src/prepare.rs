@@ -39,6 +39,8 @@ pub struct Prepared<'a> {
     pub weights: Vec<f64>,
     pub form: Form,
     pub pairwise: bool,
+    /// Whether any choice of these columns is as good as that choice prepared on its own.
+    pub by_column: bool,
     pub notes: Vec<Note>,
 }
 
@@ -68,7 +70,12 @@ impl<'a> Prepared<'a> {
         use Measure::*;
         let pairwise = options.pairwise || measure == Gower;
         let weights = check(cells.view(), measure, options, pairwise)?;
-        let mut own = Self { cells, weights, form: EUCLIDEAN, pairwise, notes: Vec::new() };
+        let by_column = match measure {
+            Cosine | CosineDelta | Correlation => pairwise,
+            _ => !matches!(measure, Spearman | Mahalanobis | JensenShannon | Haversine),
+        };
+        let mut own =
+            Self { cells, weights, form: EUCLIDEAN, pairwise, by_column, notes: Vec::new() };
         if matches!(measure, SEuclidean | BurrowsDelta | EderDelta | CosineDelta) {
             own.take_copy();
             own.notes.extend(Scaling::Z.columns(own.cells.view_mut()));
@@ -144,13 +151,10 @@ impl<'a> Prepared<'a> {
     /// That leaves the most room for small differences.
     pub fn safe_scale<T: Float>(&self) -> Result<T, Error> {
         let power = match self.form {
-            Form::Squares { .. } => 2,
-            Form::Absolute
-            | Form::Largest
-            | Form::Powers(_)
-            | Form::Canberra
-            | Form::BrayCurtis
-            | Form::Hamming => 1,
+            Form::Squares { .. } | Form::Canberra => 2,
+            Form::Absolute | Form::Largest | Form::Powers(_) | Form::BrayCurtis | Form::Hamming => {
+                1
+            }
             _ => return Ok(T::one()),
         };
         let largest = largest(self.cells.as_slice().expect("the layout is standard"));

@@ -5,8 +5,9 @@ use cladix_core::{Condensed, Distances, Float, parallel};
 use ndarray::{Array2, ArrayView2, Axis};
 
 use crate::formula::Formula;
+use crate::gaps::Gaps;
 use crate::panels::Panels;
-use crate::prepare::Prepared;
+use crate::prepare::{Prepared, column_weight};
 use crate::{Error, Measure, Note, Options};
 
 /// Rows of one set that [`cdist`] computes as one task.
@@ -54,6 +55,9 @@ pub fn cdist<T: Float>(
 pub struct RowDistances<T> {
     panels: Panels<T>,
     formula: Formula<T>,
+    gaps: Option<Gaps<T>>,
+    /// The measure, if it prepared no column in a way that depends on the others.
+    by_column: Option<Measure>,
     notes: Vec<Note>,
 }
 
@@ -69,20 +73,49 @@ impl<T: Float> RowDistances<T> {
         measure: Measure,
         options: Options,
     ) -> Result<Self, Error> {
-        Self::pack(Prepared::new(rows, measure, options)?, size_of::<T>() < size_of::<Cell>())
-    }
-
-    pub(crate) fn pack(mut prepared: Prepared, narrowing: bool) -> Result<Self, Error> {
-        if narrowing {
+        let mut prepared = Prepared::new(rows, measure, options)?;
+        if size_of::<T>() < size_of::<Cell>() {
             prepared.centre();
         }
         let (formula, panels) = Formula::pack(&prepared)?;
-        Ok(Self { panels, formula, notes: prepared.notes })
+        let alone = prepared.by_column && options.weights.is_none() && formula.keeps_columns();
+        Ok(Self {
+            by_column: alone.then_some(measure),
+            notes: prepared.notes,
+            ..Self::of(panels, formula)
+        })
+    }
+
+    fn of(panels: Panels<T>, formula: Formula<T>) -> Self {
+        Self { gaps: formula.gaps(&panels), panels, formula, by_column: None, notes: Vec::new() }
     }
 
     /// The distances of just these `rows`, in this order, with the values that they have here.
     pub fn select(&self, rows: &[usize]) -> Result<Self, Error> {
-        Ok(Self { panels: self.panels.select(rows)?, formula: self.formula, notes: Vec::new() })
+        let columns: Vec<_> = (0..self.panels.columns()).collect();
+        Ok(Self::of(
+            self.panels.select(rows, &columns, self.panels.weights().to_vec())?,
+            self.formula,
+        ))
+    }
+
+    /// The distances of all rows in another order on a draw of the `columns`, in which neighbours
+    /// may repeat, without preparing the cells again. `None` if the measure would have to.
+    pub fn resample(&self, rows: &[usize], columns: &[usize]) -> Option<Result<Self, Error>> {
+        // The scale of the cells leaves room for a few times as many terms.
+        let measure =
+            self.by_column.filter(|_| (1..=4 * self.panels.columns()).contains(&columns.len()))?;
+        let mut weights = (0..columns.len()).map(|at| column_weight(measure, at, columns.len()));
+        let runs = columns.chunk_by(|a, b| a == b);
+        let (columns, weights): (Vec<_>, Vec<f64>) =
+            runs.map(|run| (run[0], weights.by_ref().take(run.len()).sum::<f64>())).unzip();
+        let panels =
+            self.panels.select(rows, &columns, weights.iter().map(|&w| T::of(w)).collect());
+        Some(
+            panels
+                .map(|panels| Self::of(panels, self.formula.with_weights(&weights)))
+                .map_err(Error::from),
+        )
     }
 
     /// What the preparation noticed about the data.
@@ -103,7 +136,10 @@ impl<T: Float> Distances<T> for RowDistances<T> {
     }
 
     fn block(&self, first: usize, others: Range<usize>, out: &mut [&mut [T]]) {
-        self.formula.block(&self.panels, first, others, out);
+        self.formula.block(&self.panels, first, others.clone(), out);
+        if let Some(gaps) = &self.gaps {
+            gaps.finish(&self.panels, first, others, out);
+        }
     }
 
     fn cost(&self) -> usize {

@@ -124,6 +124,7 @@ fn shortcuts_give_what_clustering_each_draw_plainly_gives() {
         (Measure::Cityblock, Scheme::Subsample(0.9)),
         (Measure::Correlation, Scheme::Bootstrap(1.0)),
         (Measure::SEuclidean, Scheme::Bootstrap(0.5)),
+        (Measure::EderDelta, Scheme::Bootstrap(1.0)),
         (Measure::EderDelta, Scheme::Bands(vec![50, 100, 240])),
     ] {
         let cluster = |draw: &Draw| {

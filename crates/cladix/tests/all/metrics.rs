@@ -1,8 +1,9 @@
 //! Laws that all measures obey, and arithmetic that is easy to get wrong.
 
+use cladix::consensus::Sampler;
 use cladix::core::sprs::CsMat;
 use cladix::metrics::{
-    Items, Note, Options, RowDistances, SparseDistances, WordLists, WordSimilarity, pdist,
+    Items, Metric, Note, Options, RowDistances, SparseDistances, WordLists, WordSimilarity, pdist,
 };
 use cladix::ndarray::{Array2, Axis, ShapeBuilder, array, concatenate, s};
 use cladix::{Condensed, Distances, Measure, Scaling};
@@ -46,6 +47,45 @@ proptest! {
     }
 
     #[test]
+    fn a_draw_of_packed_columns_is_those_columns_packed_anew(rows in 3..70usize, pairwise: bool, seed: u64) {
+        let mut all = noise(rows, 30, seed).mapv(|cell| (cell - 0.2).max(0.0));
+        all.zip_mut_with(&cells(rows, 30, 12, !seed), |cell, &die| if pairwise && die == 0.0 { *cell = f64::NAN });
+        let (mut sampler, options) = (Sampler::new(seed, 1), Options { pairwise, ..Options::default() });
+        let (order, mut columns) = (sampler.distinct(rows, rows), Vec::from_iter((0..42).map(|_| sampler.below(30))));
+        columns.sort_unstable();
+        let (drawn, mut compared) = (all.select(Axis(0), &order).select(Axis(1), &columns), 0);
+        for measure in measures().filter(|measure| measure.takes_weights()) {
+            if let Some(found) = RowDistances::<f64>::new(all.view(), measure, options)?.resample(&order, &columns) {
+                println!("{measure}");
+                let expected = Condensed::of(&RowDistances::new(drawn.view(), measure, options)?)?;
+                assert_close(Condensed::of(&found?)?.as_slice(), expected.as_slice(), 1e-11);
+                compared += 1;
+            }
+        }
+        prop_assert!(compared >= 12);
+    }
+
+    #[test]
+    fn with_gaps_each_pair_is_compared_on_the_columns_that_both_have(rows in 2..70usize, columns in prop_oneof![24..30usize, 130..200usize], one_in in 4..40usize, seed: u64) {
+        let mut all = noise(rows, columns, seed);
+        all.zip_mut_with(&cells(rows, columns, one_in, !seed), |cell, &die| if die == 0.0 { *cell = f64::NAN });
+        // Nearly all of the first row's variance lies where the second has a gap.
+        (all[[0, 0]], all[[1, 0]]) = (1e5, f64::NAN);
+        all.push_row(all.row(1).to_owned().view())?;
+        for measure in [Measure::Cosine, Measure::Correlation] {
+            let shared = |a: &Vec<f64>, b: &Vec<f64>| {
+                let (a, b): (Vec<f64>, Vec<f64>) = a.iter().zip(b).filter(|&(a, b)| !(a + b).is_nan()).unzip();
+                measure.distance(&a[..], &b[..])
+            };
+            let items: Vec<_> = all.rows().into_iter().map(|row| row.to_vec()).collect();
+            let lazy = RowDistances::<f64>::new(all.view(), measure, Options { pairwise: true, ..Options::default() })?;
+            let found = Condensed::of(&lazy)?;
+            assert_close(found.as_slice(), Condensed::of(&Items::new(&items, shared))?.as_slice(), 1e-9);
+            prop_assert_eq!((lazy.pair(rows, 0), lazy.pair(1, rows)), (found.pair(0, rows), 0.0));
+        }
+    }
+
+    #[test]
     fn sparse_rows_give_the_dense_distances(rows in 30..90usize, seed: u64) {
         // Some columns are full enough for the dense tile and most are not.
         let mut dense = noise(rows, 200, seed);
@@ -73,6 +113,19 @@ fn long_rows_sum_every_column() {
         distances(&rows, Measure::Cityblock),
         Condensed::of(&Items::new(&items, plain)).unwrap().as_slice()
     );
+    assert_eq!(
+        distances(&rows, Measure::SEuclidean),
+        Condensed::of(&Items::new(&items, Measure::SEuclidean)).unwrap().as_slice()
+    );
+}
+
+#[test]
+fn canberra_keeps_its_terms_over_the_whole_range() {
+    let rows = array![
+        [1e140, 0.0, 1e-140, 3e-140, 0.0, 0.0, 1.0],
+        [3e140, 0.0, 3e-140, 1e-140, 0.0, 1e-140, 4.0]
+    ];
+    assert_close(&distances(&rows, Measure::Canberra), &[0.5 + 0.5 + 0.5 + 1.0 + 0.6], 1e-15);
 }
 
 #[test]
@@ -186,6 +239,10 @@ fn pairwise_stretches_or_names_the_pair() {
     .unwrap();
     assert_close(&[lazy.pair(0, 1)], &[4.2426407], 1e-7);
     assert_fails(Condensed::of(&lazy), &["row 0 and row 2", "no column in common"]);
+    let flat_where_shared = array![[0.1, 0.1, 0.1, 7.0], [1.0, 2.0, 4.0, f64::NAN]];
+    let options = Options { pairwise: true, ..Options::default() };
+    let lazy = RowDistances::<f64>::new(flat_where_shared.view(), Measure::Correlation, options);
+    assert_fails(Condensed::of(&lazy.unwrap()), &["constant in the columns that both have"]);
 }
 
 #[test]
