@@ -1,19 +1,11 @@
 //! Each engine on the same matrices.
 
 use cladix::core::Silent;
-use cladix::linkage::{Kodama, Linker, Matrix, Workspace};
+use cladix::linkage::Workspace;
 use cladix::metrics::pdist;
 use cladix::{Condensed, Measure, Method};
-use cladix_benches::blobs;
+use cladix_benches::{blobs, engines};
 use criterion::{BatchSize, Criterion};
-
-/// Add a line here to time another engine.
-fn engines(method: Method) -> Vec<(&'static str, Box<dyn Linker<f64>>)> {
-    vec![
-        ("matrix", Box::new(Matrix(method))),
-        ("kodama", Box::new(Kodama(method))), // The peer.
-    ]
-}
 
 fn benchmarks(criterion: &mut Criterion) {
     for items in [10, 100, 1000, 5000] {

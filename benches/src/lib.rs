@@ -1,9 +1,19 @@
-//! Seeded inputs for benchmarks.
+//! The engines and the seeded inputs of the benchmarks.
 
 use cladix::consensus::Sampler;
-use cladix::linkage::linkage;
+use cladix::linkage::{Kodama, Linker, Matrix, linkage};
 use cladix::ndarray::Array2;
 use cladix::{Measure, Method, Tree};
+
+/// The engines that do `method`, by name. Add a line to time another, here and beside the peers.
+pub fn engines(method: Method) -> impl Iterator<Item = (&'static str, Box<dyn Linker<f64>>)> {
+    let engines: Vec<(_, Box<dyn Linker<f64>>, _)> = vec![
+        // Its name, the engine, and whether it does this method.
+        ("matrix", Box::new(Matrix(method)), true),
+        ("kodama", Box::new(Kodama(method)), true),
+    ];
+    engines.into_iter().filter_map(|(name, engine, does_it)| does_it.then_some((name, engine)))
+}
 
 /// Seeded random numbers.
 pub struct Random(Sampler);

@@ -103,6 +103,11 @@ def save_files(folder: Path) -> None:
         with pd.ExcelWriter(folder / name, engine=engine) as writer:
             frame.to_excel(writer, sheet_name="First", index=False, startrow=2, startcol=1)
             frame[["name", "y"]].to_excel(writer, sheet_name="Second", index=False)
+    ratios = ["=B2/C2", "=B3/C3", "=B4/C4"]
+    frame.assign(ratio=ratios).to_excel(folder / "formulas.xlsx", index=False)
+    with pd.ExcelWriter(folder / "stray-cell.xlsx") as writer:
+        frame.assign(x=[1, 3, 4], y=[2, 5, 9]).to_excel(writer, index=False)
+        writer.sheets["Sheet1"]["XFD1048576"] = " "
     cells = np.array([[1, 0, 5], [0, 7, 100]])
     for name, kind in [("half", "<f2"), ("big-endian", ">i4"), ("bytes", "u1")]:
         np.save(folder / f"{name}.npy", np.asfortranarray(cells.astype(kind)))

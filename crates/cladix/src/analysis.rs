@@ -13,7 +13,7 @@ use crate::source::Source;
 use crate::{Data, Dataset, Dissimilarity, Engine, Error, LeafOrder, Missing, Precision, Settings};
 
 /// The most items for [`Analysis::steps`].
-pub const MOST_FOR_STEPS: usize = 30;
+const MOST_FOR_STEPS: usize = 30;
 /// Below this many documents z-scores mean little.
 const FEWEST_FOR_DELTA: usize = 5;
 /// Above this many items, an index that needs all pairs is taken on a sample of half as many.
@@ -48,12 +48,16 @@ impl Analysis {
             } else {
                 (settings.missing, settings.max_missing)
             };
-            notes.extend(missing::resolve(
+            let done = missing::resolve(
                 Parts { table, categories, annotations: &mut dataset.annotations },
                 choice,
                 limit,
-            )?);
-            pairwise = choice == Some(Missing::Pairwise);
+            )?;
+            // R's Canberra, which pairwise promises, differs even without gaps.
+            let differs =
+                done.is_some() || gower || settings.metric == Some(Measure::Canberra.into());
+            pairwise = choice == Some(Missing::Pairwise) && differs;
+            notes.extend(done);
             notes.extend(dominant_columns(table, &settings));
         }
         if let Data::Table { table, .. } | Data::Terms { table, .. } = &mut dataset.data
@@ -109,7 +113,7 @@ impl Analysis {
     }
 
     /// The cells of [`Analysis::table`] in the units of the input.
-    pub fn unscaled(&self) -> Option<&Cells> {
+    pub(crate) fn unscaled(&self) -> Option<&Cells> {
         self.unscaled.as_ref().or(self.table().map(Table::cells))
     }
 
@@ -135,6 +139,13 @@ impl Analysis {
             ("precision", unless(settings.precision.to_string(), Precision::Double.to_string())),
         ];
         entries.into_iter().filter_map(|(name, value)| Some((name.into(), value?))).collect()
+    }
+
+    /// [`Analysis::record`] as people read it, with the metric and the method first.
+    pub fn record_in_order(&self) -> Vec<(String, String)> {
+        let mut record = Vec::from_iter(self.record());
+        record.sort_by_key(|(name, _)| (name != "metric", name != "method"));
+        record
     }
 
     /// The distances of the items, computed on demand unless they were given.
@@ -175,7 +186,7 @@ impl Analysis {
     /// The clusters and their distances before any merge and after each.
     ///
     /// # Errors
-    /// There are more than [`MOST_FOR_STEPS`] items.
+    /// There are more than 30 items.
     pub fn steps(&self) -> Result<Vec<Step>, Error> {
         let (distances, items) = (self.distances()?, self.labels().len());
         if items > MOST_FOR_STEPS {
@@ -211,7 +222,12 @@ impl Analysis {
     /// with the Deltas as a matter of course.
     pub(crate) fn note_geometry(&self, metric: Option<Dissimilarity>, method: Method) {
         let fits = matches!(metric, Some(Dissimilarity::Rows(measure)) if measure.is_euclidean() || is_delta(measure) && method == Method::Ward);
-        if method.assumes_euclidean() && !fits {
+        if metric == Some(Measure::SqEuclidean.into()) && method.assumes_euclidean() {
+            // R's centroid and median want squares, and on them its ward.D is Ward's method.
+            if method != Method::WardD {
+                self.note(format!("{method} linkage squares the distances itself, unlike R's centroid and median; give --metric euclidean"));
+            }
+        } else if method.assumes_euclidean() && !fits {
             let given =
                 metric.map_or("these may not be".into(), |metric| format!("{metric} is not"));
             self.note(format!("{method} linkage assumes Euclidean distances, which {given}"));
@@ -303,6 +319,9 @@ fn resolve_defaults(data: &Data, settings: &mut Settings) -> Result<(), Error> {
         }
         Data::Terms { .. } => Some(Measure::EderDelta.into()),
         _ if scaled => return refuse("only a table can be scaled"),
+        _ if settings.missing.is_some() => {
+            return refuse("only a table has missing cells to deal with");
+        }
         Data::Words { .. } => Some(Dissimilarity::Words(WordSimilarity::default())),
         Data::Distances { .. } => None,
         Data::Trees { .. } if settings.metric.is_none() && settings.method.is_none() => {

@@ -58,6 +58,9 @@ impl Analysis {
     /// The cut into one of these `counts` with the best silhouette. A tree without its data is cut at
     /// its largest gap instead.
     pub fn best_cut(&self, tree: &Tree, counts: RangeInclusive<usize>) -> Result<Clusters, Error> {
+        if counts.start() == counts.end() && tree.items() > 2 {
+            return self.cut(tree, Cut::Count(*counts.end()));
+        }
         let scores = self.scores(tree, counts)?;
         let widest = scores
             .iter()
@@ -78,8 +81,13 @@ impl Analysis {
             (None, Some((_, score))) => (
                 count(score),
                 format!(
-                    "k = {} has the largest gap in height; a silhouette needs the data",
-                    count(score)
+                    "k = {} has the largest gap in height; {}",
+                    count(score),
+                    if self.distances().is_ok() {
+                        "no cut has a silhouette"
+                    } else {
+                        "a silhouette needs the data"
+                    }
                 ),
             ),
             (None, None) => {

@@ -1,4 +1,4 @@
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use cladix_core::{Annotation, Condensed, Table, Values, counted, some_of, visible};
@@ -93,6 +93,20 @@ impl Dataset {
         let data = Data::of(content, &input.terms, &mut labels).map_err(in_file)?;
         let mut dataset = Self { data, annotations, label_column, notes, files };
         if let Some(labels) = labels {
+            let (items, file) =
+                (dataset.labels().len(), input.labels.as_ref().expect("they came from it"));
+            if labels.len() != items {
+                let hint = if labels.len() == items + 1 {
+                    "; if the first is a heading, remove it"
+                } else {
+                    ""
+                };
+                return Err(Error::Data(format!(
+                    "{}: expected {items} labels but found {}{hint}",
+                    file.display(),
+                    labels.len()
+                )));
+            }
             dataset = dataset.with_labels(labels)?;
         }
         if let Some(path) = &input.annotations {
@@ -101,6 +115,12 @@ impl Dataset {
             let matched = matched(dataset.labels(), &labels, annotations)
                 .map_err(|problem| Error::Data(format!("{}: {problem}", path.display())))?;
             dataset.annotations.extend(matched);
+            let known: HashSet<_> = labels.iter().collect();
+            let lacking: Vec<_> =
+                dataset.labels().iter().filter(|label| !known.contains(label)).collect();
+            let note = (!lacking.is_empty())
+                .then(|| format!("{} has no row for {}", path.display(), some_of(lacking.iter())));
+            dataset.notes.extend(note);
         }
         dataset.files.extend(input.labels.iter().chain(&input.annotations).cloned());
         Ok(dataset)
@@ -140,6 +160,14 @@ impl Dataset {
         match &self.data {
             Data::Table { table, .. } | Data::Terms { table, .. } => Some(table),
             _ => None,
+        }
+    }
+
+    /// The number of measurements, terms or words that each item has.
+    pub(crate) fn columns(&self) -> usize {
+        match &self.data {
+            Data::Words { lists, .. } => lists.first().map_or(0, Vec::len),
+            _ => self.table().map_or(0, |table| table.columns().len()),
         }
     }
 
@@ -193,8 +221,8 @@ impl Dataset {
                 format!("{items} {rows} × {} {unit}, as {cells}", table.columns().len())
             }
             Data::Distances { .. } => format!("distances of {items} items"),
-            Data::Words { lists, .. } => {
-                format!("{items} lists × {} words", lists.first().map_or(0, Vec::len))
+            Data::Words { .. } => {
+                format!("{} × {}", counted(items, "list"), counted(self.columns(), "word"))
             }
             Data::Trees { trees, .. } if trees.len() == 1 => {
                 format!("a tree of {}", counted(items, "item"))

@@ -151,11 +151,13 @@ impl Analysis {
 impl Explain for Failure {
     fn explain(&self, names: Names) -> String {
         const PATHS: &str = "These need no matrix: single linkage under any metric; complete under euclidean, seuclidean, mahalanobis, \
-            sqeuclidean, cosine, correlation, spearman or haversine; average under any of those but haversine; and ward, centroid or \
+            sqeuclidean, cosine, cosine-delta, correlation, spearman or haversine; average under any of those but haversine; and ward, centroid or \
             median under the first three. All but single need a dense table without gaps";
         match self {
             Self::Engine(error) => error.explain(names),
-            Self::NoPathWithoutMatrix(Some(error)) => format!("{}. {PATHS}", error.explain(names)),
+            Self::NoPathWithoutMatrix(Some(error)) => {
+                format!("{}; --precision single halves a matrix. {PATHS}", error.explain(names))
+            }
             Self::NoPathWithoutMatrix(None) => {
                 format!("the points engine cannot run this method on these distances. {PATHS}")
             }

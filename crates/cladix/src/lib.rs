@@ -43,7 +43,7 @@ mod settings;
 mod source;
 mod support;
 
-pub use analysis::{Analysis, MOST_FOR_STEPS};
+pub use analysis::Analysis;
 pub use cladix_core::{
     Annotation, Cells, Condensed, Distances, Merges, Partition, Progress, Table,
 };

@@ -1,6 +1,6 @@
 //! What becomes of a table's missing cells.
 
-use cladix_core::{Annotation, Cells, Table, named, some_of};
+use cladix_core::{Annotation, Cells, Table, counted, named, some_of};
 
 use crate::Error;
 
@@ -50,6 +50,17 @@ pub fn resolve(
     let ((whole_rows, gappy_rows), (whole_columns, gappy_columns)) =
         (split(&in_row), split(&in_column));
     let too_empty = (0..height).find(|&row| in_row[row] as f64 / width as f64 > max_missing);
+    // A heading or a footnote among the rows must not become an item in the middle of the data.
+    if let Some(row) = in_row.iter().position(|&lacks| lacks == width && width > 1)
+        && matches!(choice, None | Some(Missing::Mean))
+        && !whole_rows.is_empty()
+    {
+        return Err(Error::Data(format!(
+            "{} has no values; remove it, or give --missing drop-rows (drops {} of {height})",
+            names.row(row),
+            gappy_rows.len()
+        )));
+    }
     let note = match choice {
         None => {
             let drops = |dropped: usize, all: usize| {
@@ -90,8 +101,8 @@ pub fn resolve(
         }
         Some(Missing::DropRows) => {
             let note = format!(
-                "dropped {} rows with missing cells: {}",
-                gappy_rows.len(),
+                "dropped {} with missing cells: {}",
+                counted(gappy_rows.len(), "row"),
                 some_of(gappy_rows.iter().map(|&row| names.row(row)))
             );
             *table = table.select_rows(&whole_rows);
@@ -102,8 +113,8 @@ pub fn resolve(
         }
         Some(Missing::DropColumns) => {
             let note = format!(
-                "dropped {} columns with missing cells: {}",
-                gappy_columns.len(),
+                "dropped {} with missing cells: {}",
+                counted(gappy_columns.len(), "column"),
                 some_of(gappy_columns.iter().map(|&column| &table.columns()[column]))
             );
             *table = table.select_columns(&whole_columns);
@@ -120,7 +131,7 @@ pub fn resolve(
                     "{name} lacks {lacks} of its {width} cells; give --missing drop-rows, or raise --max-missing from {max_missing}"
                 )));
             }
-            None => format!("skipped {total} missing cells pair by pair"),
+            None => format!("skipped {} pair by pair", counted(total, "missing cell")),
         },
         Some(Missing::Mean) => {
             if let Some(&column) = gappy_columns
@@ -140,7 +151,7 @@ pub fn resolve(
                     cells.iter().filter(|cell| !cell.is_nan()).map(|cell| cell / count).sum();
                 cells.iter_mut().filter(|cell| cell.is_nan()).for_each(|cell| *cell = mean);
             }
-            format!("filled {total} missing cells with their columns' means")
+            format!("filled {} with the column's mean", counted(total, "missing cell"))
         }
     };
     Ok(Some(note))

@@ -38,6 +38,11 @@ impl Analysis {
             None => vec![Vec::new(); partition.count()],
         };
         let categories = self.options().categories;
+        if let Some(table) = self.table().filter(|_| !categories.is_empty()) {
+            let names =
+                cladix_core::some_of(categories.iter().map(|&column| &table.columns()[column]));
+            self.note(format!("categories have no mean, so the profiles leave out {names}"));
+        }
         let profile = |((&size, medoid), contrasts): ((&usize, usize), Vec<Contrast>)| {
             let measured =
                 contrasts.into_iter().filter(|contrast| !categories.contains(&contrast.column));

@@ -233,10 +233,7 @@ impl Analysis {
         Error,
     > {
         self.distances()?;
-        let columns = match &self.dataset().data {
-            Data::Words { lists, .. } => lists.first().map_or(0, Vec::len),
-            _ => self.table().map_or(0, |table| table.columns().len()),
-        };
+        let columns = self.dataset().columns();
         let scheme = match &settings.vary {
             Vary::Columns(_) if columns == 0 => {
                 return Err(Error::Data("a distance matrix has no columns to resample; give --vary order or --vary settings".into()));
@@ -264,7 +261,24 @@ impl Analysis {
             ),
             _ => (MEASURES[2], "shuffled rows".into(), 100),
         };
-        self.note_geometry(self.settings().metric, self.method());
+        let (metrics, methods) = match &settings.vary {
+            Vary::Settings(metrics, methods) => (&metrics[..], &methods[..]),
+            _ => (&[][..], &[][..]),
+        };
+        for metric in metrics
+            .iter()
+            .map(|&metric| Some(metric))
+            .chain(metrics.is_empty().then_some(self.settings().metric))
+        {
+            for &method in methods.iter().chain(methods.is_empty().then_some(&self.method())) {
+                self.note_geometry(metric, method);
+            }
+        }
+        if settings.iterations.is_some_and(|iterations| (1..combinations).contains(&iterations)) {
+            return Err(Error::Settings(format!(
+                "{combinations} combinations of metric and method need at least as many iterations"
+            )));
+        }
         let (iterations, seed) = (settings.iterations.unwrap_or(usual), self.settings().seed);
         Ok((
             Resampled {

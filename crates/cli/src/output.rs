@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use cladix::core::{named, visible};
-use cladix::io::Listing;
+use cladix::io::{Listing, Output};
 
 use crate::failure::{Failure, Outcome};
 use crate::picture::PICTURES;
@@ -156,11 +156,31 @@ impl Outputs {
         }
     }
 
-    /// Has `content` write each output. Its inner result is that of the writing itself.
+    /// Refuses to add a document to a `folder` of texts, which would change the next result.
+    pub fn spare_folder(&self, folder: &Path) -> Outcome {
+        let Ok(folder) = folder.canonicalize() else { return Ok(()) };
+        let inside = |path: &Path| {
+            std::path::absolute(path)
+                .ok()
+                .and_then(|path| path.parent()?.canonicalize().ok())
+                .is_some_and(|parent| parent.starts_with(&folder))
+        };
+        let mut paths = self.0.iter().filter_map(|target| target.path.as_deref());
+        match paths.find(|path| cladix::io::names_a_document(path) && inside(path)) {
+            Some(path) => Err(Failure::usage(format!(
+                "{} would become one of the texts; write it outside their folder",
+                path.display()
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// Has `content` write each output, and replaces no file until all are written. Its inner result is that of the writing itself.
     pub fn write(
         &self,
         content: impl Fn(&Target, &mut dyn Write) -> Outcome<io::Result<()>>,
     ) -> Outcome {
+        let mut staged = Vec::new();
         for target in &self.0 {
             let mut failure = None;
             let mut write = |out: &mut dyn Write| {
@@ -169,7 +189,11 @@ impl Outputs {
                 })
             };
             let written = match &target.path {
-                Some(path) => cladix::io::write_file(path, write),
+                Some(path) => Output::open(path).and_then(|mut file| {
+                    buffered(&mut file, write)?;
+                    staged.push((path, file));
+                    Ok(())
+                }),
                 None if target.terminal().is_some() => {
                     let mut bytes = Vec::new();
                     write(&mut bytes).and_then(|()| {
@@ -178,10 +202,7 @@ impl Outputs {
                             .try_for_each(|line| writeln!(io::stdout(), "{}", visible(line)))
                     })
                 }
-                None => {
-                    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-                    write(&mut out).and_then(|()| out.flush())
-                }
+                None => buffered(&mut io::stdout().lock(), write),
             };
             written.map_err(|error| {
                 failure.unwrap_or_else(|| {
@@ -192,16 +213,24 @@ impl Outputs {
                 })
             })?;
         }
-        Ok(())
+        staged
+            .into_iter()
+            .try_for_each(|(path, file)| file.commit().map_err(|error| cannot_write(path, &error)))
     }
 }
 
+fn buffered(
+    out: &mut dyn Write,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, out);
+    write(&mut out).and_then(|()| out.flush())
+}
+
+/// A pipe is not tried, since its reader would take that for the whole output.
 fn check_writable(path: &Path) -> io::Result<()> {
-    if path.is_dir() {
-        return Err(io::ErrorKind::IsADirectory.into());
-    }
-    let folder = path.parent().filter(|folder| *folder != "").unwrap_or(".".as_ref());
-    folder.metadata().map(drop)
+    let is_device = path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir());
+    if is_device { Ok(()) } else { Output::open(path).map(drop) }
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> Failure {

@@ -76,6 +76,15 @@ pub fn read(
     let dataset =
         Dataset::read(path, &options.input.to_input(&options.settings.metrics()?, set_aside)?)?;
     outputs.spare(dataset.files.iter().chain(&options.input.terms.stop_list()))?;
+    if path.is_dir() && matches!(dataset.data, Data::Terms { .. }) {
+        outputs.spare_folder(path)?;
+    }
+    if options.input.tree.is_some() && !matches!(dataset.data, Data::Trees { .. }) {
+        return Err(Failure::usage("--tree is for a file of trees"));
+    }
+    if options.input.terms.are_given() && !matches!(dataset.data, Data::Terms { .. }) {
+        return Err(Failure::usage("the options for texts need a folder, or --as texts"));
+    }
     Ok(dataset)
 }
 
@@ -124,12 +133,13 @@ impl Session {
             if wanted.is_some_and(|wanted| !(1..=count).contains(&wanted)) {
                 return Err(Failure::usage(format!("--tree must be from 1 to {count}")));
             }
+            if count > 1 && wanted.is_none() {
+                return Err(Failure::data(format!(
+                    "{} holds {count} trees; give --tree N for one, or run `cladix consensus`",
+                    path.display()
+                )));
+            }
             *trees = vec![trees.swap_remove(wanted.unwrap_or(1) - 1)];
-            dataset.notes.extend(
-                (count > 1 && wanted.is_none()).then(|| {
-                    format!("this is the first of {count} trees; give --tree N for another")
-                }),
-            );
         }
         let analysis = Analysis::new(dataset, options.settings.to_settings(needs.lists)?)?
             .with_progress(progress());
@@ -139,14 +149,11 @@ impl Session {
             .as_ref()
             .map(|name| analysis.dataset().annotation(name).cloned())
             .transpose()?;
-        let mut record: Vec<_> = analysis
-            .record()
+        let record = analysis
+            .record_in_order()
             .into_iter()
-            .filter(|(name, _)| !needs.unused.contains(&name.as_str()))
-            .collect();
-        record.sort_by_key(|(name, _)| (name != "metric", name != "method"));
-        let settings: Vec<_> =
-            record.iter().map(|(name, value)| format!("{name} {value}")).collect();
+            .filter(|(name, _)| !needs.unused.contains(&name.as_str()));
+        let settings: Vec<_> = record.map(|(name, value)| format!("{name} {value}")).collect();
         let name = if path == "-" { "standard input".as_ref() } else { path };
         let line = format!(
             "{}: {}; {}",
@@ -169,8 +176,14 @@ impl Session {
     pub fn say_agreement(&self, partition: &Partition) {
         self.say_notes();
         if let (Some(truth), Some(index)) = (&self.truth, self.agreement(partition)) {
+            let (known, items) = (truth.groups().0.len(), self.analysis.labels().len());
+            let scope = if known < items {
+                format!(", on the {known} of {items} items that have one")
+            } else {
+                String::new()
+            };
             say(&format!(
-                "adjusted Rand index with \"{}\": {}",
+                "adjusted Rand index with \"{}\"{scope}: {}",
                 truth.name,
                 cladix::io::Value::from(index).shown()
             ));

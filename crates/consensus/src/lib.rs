@@ -5,8 +5,7 @@
 //! consensus tree or the support for another tree.
 //!
 //! ```
-//! use cladix_consensus::{Given, Tally};
-//! use cladix_tree::Tree;
+//! use cladix_consensus::{Given, Tally, Tree};
 //!
 //! let trees = Tree::all_from_newick("(((A,B),C),D); (D,(C,(B,A))); ((A,(B,C)),D);");
 //! let tally = Tally::of(&Given::new(trees.collect::<Result<_, _>>()?, None)?)?;
@@ -24,6 +23,8 @@ mod resampled;
 mod sampler;
 mod tally;
 
+pub use cladix_core::{Merges, Partition, Progress, Silent};
+pub use cladix_tree::Tree;
 pub use error::Error;
 pub use multiscale::{Unbiased, approximately_unbiased};
 #[cfg(feature = "serde")]

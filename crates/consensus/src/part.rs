@@ -39,11 +39,7 @@ impl Part {
     ) -> Result<Self, Error> {
         let mut made = Vec::new();
         run(replicates, numbers.clone(), progress, |Replicate { tree, items, redraws }| {
-            let linkage = tree
-                .merges()?
-                .iter()
-                .map(|merge| (merge.left, merge.right, merge.height, merge.size))
-                .collect();
+            let linkage = tree.merges()?.iter().map(|&merge| merge.into()).collect();
             made.push(Numbered { number: numbers.start + made.len(), redraws, items, linkage });
             Ok(())
         })?;
@@ -103,12 +99,7 @@ impl Part {
             )));
         }
         let replicates = all.into_iter().map(|Numbered { redraws, items, linkage, .. }| {
-            let merges = Merges::new(
-                linkage
-                    .into_iter()
-                    .map(|(left, right, height, size)| Merge { left, right, height, size })
-                    .collect(),
-            )?;
+            let merges = Merges::new(linkage.into_iter().map(Merge::from).collect())?;
             Ok(Replicate {
                 tree: Tree::from_merges(&merges, Some(vec![String::new(); labels.len()]))?,
                 items,

@@ -83,7 +83,7 @@ impl Scheme {
                 Ok(rounded(share).min(columns - 1))
             }
             _ => Err(Error::BadParameter(
-                "the fraction of the columns must be above 0 and at most 1",
+                "the fraction of the columns must be above 0 and at most 1, or 2 with replacement",
             )),
         }
     }

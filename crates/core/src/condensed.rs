@@ -12,7 +12,7 @@ const BLOCK_ROWS: usize = 48;
 
 /// A stored distance matrix: the pairs (0, 1), (0, 2) … (n − 2, n − 1), as SciPy's `pdist` and R's
 /// `dist` order them. There is at least one item, and every distance is finite and not negative.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Condensed<T> {
     items: usize,
     values: Buffer<T>,
@@ -20,16 +20,14 @@ pub struct Condensed<T> {
 }
 
 impl<T: Float> Condensed<T> {
-    /// Checks `values` and takes them over. No values means one item.
+    /// Checks `values`, a `Vec` or a [`Buffer`], and takes them over. No values means one item.
     ///
     /// # Errors
     /// The length is not n(n − 1)/2, or a value is negative, infinite or NaN.
     pub fn new(values: impl Into<Buffer<T>>) -> Result<Self, Error> {
         let values = values.into();
-        let items = (2 * values.len()).isqrt() + 1;
-        if pair_count(items) != values.len() as u128 {
-            return Err(Error::CondensedLength { length: values.len() });
-        }
+        let items =
+            item_count(values.len()).ok_or(Error::CondensedLength { length: values.len() })?;
         Self::filled(items, values, None, &Silent)
     }
 
@@ -103,6 +101,13 @@ impl<T: Float> Condensed<T> {
         self.largest
     }
 
+    /// The distances, in condensed order.
+    pub fn into_vec(self) -> Vec<T> {
+        let mut values = Vec::from(self.values);
+        values.truncate(pair_count(self.items) as usize);
+        values
+    }
+
     /// Gives up the storage, which starts with the distances.
     pub fn into_buffer(self) -> Buffer<T> {
         self.values
@@ -161,6 +166,12 @@ impl<T: Float> Distances<T> for Condensed<T> {
 /// n(n − 1)/2, in a type that it cannot overflow.
 pub fn pair_count(items: usize) -> u128 {
     items as u128 * items.saturating_sub(1) as u128 / 2
+}
+
+/// The number of items that have so many `pairs`, if there is one.
+pub fn item_count(pairs: usize) -> Option<usize> {
+    let items = (2 * pairs).isqrt() + 1;
+    (pair_count(items) == pairs as u128).then_some(items)
 }
 
 /// Splits a condensed matrix into its rows, of which the last is empty.

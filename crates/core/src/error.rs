@@ -54,10 +54,7 @@ impl Explain for Error {
                     Some(available) => format!("only {available} is available"),
                     None => "the system refused that much".into(),
                 };
-                format!(
-                    "this needs {needed} of memory, but {limit}; use fewer rows, or single \
-                     precision, which halves a matrix"
-                )
+                format!("this needs {needed} of memory, but {limit}")
             }
             Self::Stopped => "stopped on request".into(),
         }

@@ -27,7 +27,7 @@ pub mod simd;
 mod table;
 mod union_find;
 
-pub use condensed::{Condensed, pair_count, split_rows};
+pub use condensed::{Condensed, item_count, pair_count, split_rows};
 pub use distances::{Block, Distances, Subset, block_by_pairs, unit_factor};
 pub use error::Error;
 pub use float::Float;

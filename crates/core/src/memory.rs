@@ -83,7 +83,7 @@ fn in_huge_pages<T>(values: Vec<T>) -> Vec<T> {
 }
 
 /// Memory for a matrix, which can be kept for the next one.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Buffer<T>(Vec<T>);
 
 impl<T: Zeroable> Buffer<T> {
@@ -106,6 +106,12 @@ impl<T> Default for Buffer<T> {
 impl<T> From<Vec<T>> for Buffer<T> {
     fn from(values: Vec<T>) -> Self {
         Self(values)
+    }
+}
+
+impl<T> From<Buffer<T>> for Vec<T> {
+    fn from(buffer: Buffer<T>) -> Self {
+        buffer.0
     }
 }
 

@@ -141,6 +141,33 @@ impl Merges {
     }
 }
 
+impl From<Merge> for (usize, usize, f64, usize) {
+    fn from(Merge { left, right, height, size }: Merge) -> Self {
+        (left, right, height, size)
+    }
+}
+
+impl From<(usize, usize, f64, usize)> for Merge {
+    fn from((left, right, height, size): (usize, usize, f64, usize)) -> Self {
+        Self { left, right, height, size }
+    }
+}
+
+impl<'a> IntoIterator for &'a Merges {
+    type Item = &'a Merge;
+    type IntoIter = std::slice::Iter<'a, Merge>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.iter()
+    }
+}
+
+impl From<Merges> for Vec<Merge> {
+    fn from(merges: Merges) -> Self {
+        merges.0
+    }
+}
+
 impl std::ops::Deref for Merges {
     type Target = [Merge];
 

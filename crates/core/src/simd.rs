@@ -135,3 +135,14 @@ pub fn sums<A: Float, B: Float, const N: usize>(
     }
     totals
 }
+
+/// The dot product, the same on every instruction set.
+#[inline]
+pub fn dot(a: &[f64], b: &[f64]) -> f64 {
+    vectorized!(|_| sums(
+        a,
+        b,
+        #[inline(always)]
+        |a, b| [a * b]
+    )[0])
+}

@@ -10,6 +10,9 @@ pub struct Notation {
     pub grouping: bool,
 }
 
+/// Stands for a formula that was saved without its value.
+pub const UNCALCULATED: &str = "#NO VALUE SAVED!";
+
 pub fn is_missing(cell: &str) -> bool {
     const MARKS: [&str; 12] =
         ["", "na", "n/a", "nan", "null", "#n/a", "<na>", "n.a.", "?", "-", "–", "."];
@@ -62,9 +65,11 @@ fn formatted(cell: &str, notation: Notation) -> Option<f64> {
 
 /// The sign of a cell and what is left without it and any currency or percent sign.
 fn undecorated(cell: &str) -> Option<(bool, &str)> {
-    let decoration =
-        |c: char| matches!(c, '$' | '€' | '£' | '¥' | '%' | ' ' | '\u{a0}' | '\u{202f}');
-    let cell = cell.trim_matches(decoration);
+    let decoration = |c: char| is_currency(c) || matches!(c, '%' | ' ' | '\u{a0}' | '\u{202f}');
+    let (priced, cell) = (cell.contains(is_currency), cell.trim_matches(decoration));
+    if priced && cell == "-" {
+        return Some((false, "0")); // As accountants write it.
+    }
     let bracketed = cell.strip_prefix('(').and_then(|inner| inner.strip_suffix(')'));
     let unsigned = bracketed.or(cell.strip_prefix(['-', '−']));
     let digits = unsigned.or(cell.strip_prefix('+')).unwrap_or(cell).trim_matches(decoration);
@@ -72,6 +77,10 @@ fn undecorated(cell: &str) -> Option<(bool, &str)> {
         .trim_start_matches('.')
         .starts_with(|c: char| c.is_ascii_digit())
         .then_some((unsigned.is_some(), digits))
+}
+
+fn is_currency(c: char) -> bool {
+    matches!(c, '$' | '¢'..='¥' | '฿' | '\u{20a0}'..='\u{20c0}')
 }
 
 fn in_thousands(whole: &str, groups: impl Fn(char) -> bool) -> bool {
@@ -109,9 +118,31 @@ pub fn evidence(cell: &str) -> Option<Evidence> {
 /// Whether text is a number with something attached, such as `12 kg` or `<0.5`, and so a
 /// measurement that was meant to be one.
 pub fn is_measurement(cell: &str) -> bool {
+    const CURRENCIES: [&str; 16] = [
+        "USD", "EUR", "GBP", "CHF", "JPY", "CNY", "INR", "CAD", "AUD", "SEK", "NOK", "DKK", "kr",
+        "R$", "US$", "Rs",
+    ];
     let bounded = cell.trim_start_matches(['<', '>', '≤', '≥', '~', '=', ' ']);
-    let attached = bounded.trim_end_matches(char::is_lowercase).len();
-    let (value, unit) = bounded.split_once(' ').unwrap_or(bounded.split_at(attached));
-    let short_unit = unit.chars().count() <= 3 && !unit.contains(|c: char| c.is_ascii_digit());
-    could_be_number(value) && short_unit && !["st", "nd", "rd", "th"].contains(&unit)
+    let price = CURRENCIES.iter().find_map(|code| bounded.strip_prefix(code));
+    let bounded = price.unwrap_or(bounded).trim_start_matches(|c| is_currency(c) || c == ' ');
+    let (value, unit) =
+        bounded.split_at(bounded.rfind(|c: char| c.is_ascii_digit()).map_or(0, |last| last + 1));
+    // Attached to a number, capitals mostly make a name, such as 10B.
+    let is_unit = match unit.strip_prefix(' ') {
+        _ if unit.contains(['/', '°', 'µ', '²', '³']) => unit.chars().count() <= 8,
+        Some(apart) => apart.chars().count() <= 3,
+        None => {
+            unit.chars().count() <= 3
+                && (unit.chars().all(char::is_lowercase) || matches!(unit, "K" | "M"))
+        }
+    };
+    let is_number = |decimal| number(value, Notation { decimal, grouping: true }).is_some();
+    (is_number(Decimal::Point) || is_number(Decimal::Comma))
+        && is_unit
+        && !["st", "nd", "rd", "th"].contains(&unit)
+}
+
+/// Whether this is a whole number with zeros in front, as codes have and measurements do not.
+pub fn is_padded(cell: &str) -> bool {
+    cell.len() > 1 && cell.starts_with('0') && cell.bytes().all(|byte| byte.is_ascii_digit())
 }

@@ -5,6 +5,9 @@ use cladix_core::some_of;
 use crate::error::quoted;
 use crate::{Error, Options};
 
+/// In the name of one column.
+const MOST_COMMAS: usize = 4;
+
 /// What the options ask for one column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Asked {
@@ -20,11 +23,21 @@ pub fn asked(names: &[String], options: &Options) -> Result<Vec<Asked>, Error> {
         if options.columns.is_empty() { Asked::Nothing } else { Asked::SetAside };
         names.len()
     ];
-    for name in &options.columns {
-        asked[find(names, name, "--columns")?] = Asked::Cluster;
-    }
-    for name in &options.ignore {
-        asked[find(names, name, "--ignore")?] = Asked::Ignore;
+    for (listed, option, wish) in [
+        (&options.columns, "--columns", Asked::Cluster),
+        (&options.ignore, "--ignore", Asked::Ignore),
+    ] {
+        let mut rest = &listed[..];
+        while !rest.is_empty() {
+            // A list was split at its commas, which a name may have too.
+            let mut joined = (1..=rest.len().min(MOST_COMMAS + 1)).map(|count| {
+                find(names, &rest[..count].join(","), option).map(|column| (column, count))
+            });
+            let alone = joined.next().expect("there is a name");
+            let (column, count) =
+                alone.or_else(|error| joined.find_map(Result::ok).ok_or(error))?;
+            (asked[column], rest) = (wish, &rest[count..]);
+        }
     }
     for column in options.annotations.iter().filter_map(|name| find(names, name, "").ok()) {
         asked[column] = Asked::SetAside;

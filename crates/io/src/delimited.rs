@@ -18,7 +18,8 @@ const LONGEST_LINE: usize = 100_000_000;
 const SAMPLE_LINES: usize = 40;
 const SAMPLE_BYTES: usize = 1 << 17;
 
-pub fn parse(text: &str, separator: Option<u8>) -> Result<Grid<'_>, Error> {
+/// The first `skipped` lines have no say in the separator.
+pub fn parse(text: &str, separator: Option<u8>, skipped: usize) -> Result<Grid<'_>, Error> {
     if text.len() as u64 > MOST_BYTES {
         return Err(too_large());
     }
@@ -34,7 +35,7 @@ pub fn parse(text: &str, separator: Option<u8>) -> Result<Grid<'_>, Error> {
         declared.filter(|declared| declared.len() == 1).map(|declared| declared.as_bytes()[0]);
     let body =
         if declared.is_some() { text.trim_start_matches(|c| c != '\n' && c != '\r') } else { text };
-    let separator = separator.or(declared).unwrap_or_else(|| detect_separator(body));
+    let separator = separator.or(declared).unwrap_or_else(|| detect_separator(body, skipped));
     let mut grid = split(body, separator)?;
     adopt_commented_header(&mut grid, body, separator);
     Ok(grid)
@@ -56,9 +57,10 @@ fn adopt_commented_header<'a>(grid: &mut Grid<'a>, text: &'a str, separator: u8)
 }
 
 /// The separator under which most of the first lines is numbers, or else the most regular one.
-fn detect_separator(text: &str) -> u8 {
+fn detect_separator(text: &str, skipped: usize) -> u8 {
     let mut sample = String::new();
-    for line in lines(text).filter(|line| !line.trim().is_empty()).take(SAMPLE_LINES) {
+    for line in lines(text).skip(skipped).filter(|line| !line.trim().is_empty()).take(SAMPLE_LINES)
+    {
         sample.extend([&line[..line.floor_char_boundary(SAMPLE_BYTES / 8)], "\n"]);
         if sample.len() > SAMPLE_BYTES {
             break;

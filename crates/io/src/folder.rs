@@ -10,8 +10,8 @@ use crate::{Content, Error, Options, Reading};
 /// Formats that are not running text, even where their bytes are.
 const NOT_TEXT: &[&str] = &[
     "csv", "tsv", "json", "xml", "html", "htm", "svg", "rtf", "pdf", "doc", "docx", "odt", "epub",
-    "xls", "xlsx", "ods", "png", "jpg", "jpeg", "gif", "zip", "npy", "nwk", "dot", "hclust", "ini",
-    "db", "lnk", "bak", "tmp",
+    "xls", "xlsx", "ods", "png", "jpg", "jpeg", "gif", "zip", "npy", "nwk", "dot", "hclust",
+    "newick", "tre", "tree", "gv", "ini", "db", "lnk", "bak", "tmp",
 ];
 
 pub fn read(folder: &Path, options: &Options) -> Result<Reading, Error> {
@@ -20,15 +20,10 @@ pub fn read(folder: &Path, options: &Options) -> Result<Reading, Error> {
         for entry in folder.read_dir()? {
             let entry = entry?;
             let (path, name) = (entry.path(), entry.file_name().to_string_lossy().to_lowercase());
-            let hidden = name.starts_with(['.', '~']) || name.ends_with('~') || name == "__macosx";
-            let extension = name
-                .trim_end_matches(".gz")
-                .rsplit_once('.')
-                .map_or("", |(_, extension)| extension);
             match entry.file_type()? {
-                _ if hidden => skipped.push(path),
+                _ if is_hidden(&name) => skipped.push(path),
                 kind if kind.is_dir() => folders.push(path),
-                _ if path.is_file() && !NOT_TEXT.contains(&extension) => files.push(path),
+                _ if path.is_file() && names_a_document(&path) => files.push(path),
                 _ => skipped.push(path),
             }
         }
@@ -84,4 +79,16 @@ pub fn read(folder: &Path, options: &Options) -> Result<Reading, Error> {
         files: read,
         ..Content::Texts { labels, documents }.into()
     })
+}
+
+/// Whether a file of this name, in a folder of texts, would be read as one of them.
+pub fn names_a_document(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let extension =
+        name.trim_end_matches(".gz").rsplit_once('.').map_or("", |(_, extension)| extension);
+    !is_hidden(&name) && !NOT_TEXT.contains(&extension)
+}
+
+fn is_hidden(name: &str) -> bool {
+    name.starts_with(['.', '~']) || name.ends_with('~') || name == "__macosx"
 }

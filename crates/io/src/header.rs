@@ -21,7 +21,12 @@ pub fn has_header(sheet: &Sheet, options: &Options) -> Result<bool, Error> {
     let ask = |problem: &str, choices: &str| {
         Err(Error::ambiguous(format!("{problem}; give {choices}")).at(sheet.line(0, 0)))
     };
-    let unclear = || ask("this row may be names or data", "--header yes or --header no");
+    let unclear = || {
+        ask(
+            "this row may be names or data",
+            "--header yes or --header no, or --skip N if the table begins further down",
+        )
+    };
     let body = sheet.numbers.slice(s![1..sheet.height().min(SAMPLE_ROWS), ..]);
     if sheet.short_header {
         if sheet.width() == 2
@@ -50,6 +55,17 @@ pub fn has_header(sheet: &Sheet, options: &Options) -> Result<bool, Error> {
     let corner = sheet.text(0, 0);
     let whole = top.iter().all(|cell| cell.fract() == 0.0);
     let identifies = names_an_identifier(corner) && !corner.contains(|c: char| c.is_ascii_digit());
+    // Merged cells leave a name only over the first of their columns.
+    let merged = numeric.iter().any(|&column| {
+        column > 0 && sheet.text(0, column).is_empty() && sheet.is_text(0, column - 1)
+    });
+    if merged && named > 0 && options.skip.is_none() && is_whole(body.row(0)) {
+        let line = sheet.line(0, 0);
+        return ask(
+            "this row may be a heading above the names",
+            &format!("--skip {line} --header yes if so, or else --skip {}", line - 1),
+        );
+    }
     if named >= top.len() && named > 0
         || sheet.is_text(0, 0) && named <= 1 && (numeric[0] == 0 || identifies && whole)
     {
@@ -115,8 +131,7 @@ pub fn has_header(sheet: &Sheet, options: &Options) -> Result<bool, Error> {
 /// Whether the first column holds labels. `top` is the first row of data.
 pub fn has_labels(sheet: &Sheet, top: usize) -> bool {
     let (name, cells) = (sheet.text(0, 0), sheet.numbers.slice(s![top.., 0]));
-    let whole = cells.iter().all(|cell| cell.is_nan() || cell.fract() == 0.0);
-    let by_name = top > 0 && (is_unnamed(name) || whole && names_an_identifier(name));
+    let by_name = top > 0 && (is_unnamed(name) || names_an_identifier(name) && is_whole(cells));
     // R calls an unnamed column X when it reads one back.
     let numbered = top > 0 && name == "X" && counts_rows(cells);
     sheet.width() > 1
@@ -139,14 +154,23 @@ pub fn refuse_row_numbers(sheet: &Sheet, top: usize, name: &str) -> Result<(), E
 /// Whether a first column is the axis along which the others were measured, such as years.
 pub fn is_axis(sheet: &Sheet, top: usize) -> bool {
     let cells = sheet.numbers.slice(s![top.., 0]).to_vec();
-    top > 0 && cells.len() > 2 && sheet.width() > 2 && is_even(&cells)
+    let is_time = words(sheet.text(0, 0)).first().is_some_and(|word| {
+        ["year", "month", "week", "day", "date", "time"].contains(&word.as_str())
+    });
+    top > 0
+        && cells.len() > 2
+        && sheet.width() > 2
+        && (is_even(&cells) || is_time && cells.is_sorted_by(|a, b| a < b))
 }
 
 /// Whether any column is a numbering of the rows, by its name and its cells.
 pub fn is_numbering(name: &str, cells: ArrayView1<f64>) -> bool {
-    let whole = cells.iter().all(|cell| cell.is_nan() || cell.fract() == 0.0);
-    names_a_key(name) && whole
+    names_a_key(name) && is_whole(cells)
         || (is_unnamed(name) || names_an_identifier(name)) && counts_rows(cells)
+}
+
+pub fn is_whole(cells: ArrayView1<f64>) -> bool {
+    cells.iter().all(|cell| cell.is_nan() || cell.fract() == 0.0)
 }
 
 pub fn mostly_numbers(cells: ArrayView1<f64>) -> bool {
@@ -202,6 +226,8 @@ fn names_a_key(name: &str) -> bool {
     let words = words(name);
     match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         [.., "id" | "uid" | "uuid"] | ["id", ..] => true,
+        ["zip" | "zipcode" | "postcode" | "fips" | "sku" | "isbn" | "phone" | "date"]
+        | ["zip" | "postal", "code"] => true,
         [thing, "no" | "nr" | "num" | "number" | "code"] => THINGS.contains(&thing),
         [joined] => joined
             .strip_suffix("id")
@@ -234,11 +260,4 @@ fn is_even(cells: &[f64]) -> bool {
     let [first, second, ..] = *cells else { return true };
     let step = second - first;
     step != 0.0 && cells.windows(2).all(|two| (two[1] - two[0] - step).abs() <= 1e-6 * step.abs())
-}
-
-pub fn is_total(label: &str) -> bool {
-    let label = label.trim_end_matches(':');
-    ["total", "totals", "grand total", "sum", "all"]
-        .iter()
-        .any(|word| label.eq_ignore_ascii_case(word))
 }

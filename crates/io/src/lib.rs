@@ -23,9 +23,11 @@ mod folder;
 mod grid;
 mod header;
 mod listing;
+mod margins;
 #[cfg(feature = "sparse")]
 mod matrix_market;
 mod npy;
+mod numbers;
 mod options;
 mod output;
 mod pairs;
@@ -36,14 +38,16 @@ mod sheet;
 mod source;
 mod square;
 mod table;
+mod totals;
 mod words;
 #[cfg(feature = "xlsx")]
 mod workbook;
 
+pub use cladix_core::{Annotation, Condensed, Table};
 pub use error::{Error, ErrorKind};
+pub use folder::names_a_document;
 pub use listing::{Listing, Value, write_matrix_csv};
 pub use npy::write_npy;
-pub use options::{Decimal, Kind, Options, TextColumns};
-pub use output::write_file;
+pub use options::{Decimal, Kind, Options, TextColumns, Totals};
+pub use output::Output;
 pub use read::{Content, Reading, read, read_annotations, read_bytes, read_lines};
-pub use source::MOST_BYTES;

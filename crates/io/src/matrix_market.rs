@@ -48,7 +48,7 @@ pub fn read(text: &str, folder: Option<&Path>, options: &Options) -> Result<Read
                 .into_content(kind)?
                 .into()
         }
-        _ => crate::table::from_numbers(table, &Options { transpose: false, ..options.clone() })?,
+        _ => crate::numbers::from_numbers(table, &Options { transpose: false, ..options.clone() })?,
     };
     Ok(Reading { files, ..reading })
 }

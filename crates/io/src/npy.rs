@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use cladix_core::memory::{Bytes, zeros};
-use cladix_core::{Merges, Table, numbered, pair_count};
+use cladix_core::{Merges, Table, item_count, numbered};
 use ndarray::{Array2, ArrayViewD, ShapeBuilder};
 use ndarray_npy::WriteNpyExt;
 use ndarray_npy::npy::header::Header;
@@ -34,13 +34,13 @@ pub fn read(bytes: &[u8], options: &Options) -> Result<Reading, Error> {
                 .expect("the length fits"),
         )
     };
-    let table = |cells| crate::table::from_numbers(Table::new(cells, None, None)?, options);
-    let items = (2 * count).isqrt() + 1;
+    let table = |cells| crate::numbers::from_numbers(Table::new(cells, None, None)?, options);
+    let items = item_count(count).unwrap_or(0);
     Ok(match (&header.shape[..], options.kind) {
         (_, Some(kind @ (Kind::Words | Kind::Texts))) => {
             return Err(Error::invalid(format!("an array of numbers cannot be {kind}")));
         }
-        (&[_], None) if pair_count(items) == count as u128 && count > 1 => {
+        (&[_], None) if items > 2 => {
             return Err(Error::ambiguous(format!(
                 "these {count} values may be the distances of {items} items or one column; give --as distances or --as table"
             )));

@@ -22,6 +22,10 @@ pub struct Options {
     pub text_columns: TextColumns,
     /// Whether the first row of the file holds names.
     pub header: Option<bool>,
+    /// The lines above the table. Given this, no further line is taken for a title.
+    pub skip: Option<usize>,
+    /// What becomes of rows that may be totals. Those that plainly are, are skipped unless this keeps them.
+    pub totals: Option<Totals>,
     /// The character between cells; a space stands for any run of blanks.
     pub separator: Option<u8>,
     /// The decimal mark.
@@ -74,6 +78,17 @@ pub enum TextColumns {
     /// They become columns of category codes.
     Categories,
 }
+
+/// What becomes of rows and columns that sum up the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Totals {
+    /// They are left out.
+    Skip,
+    /// They are data.
+    Keep,
+}
+
+cladix_core::named!(Totals { "skip" => Self::Skip, "keep" => Self::Keep });
 
 /// A decimal mark.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

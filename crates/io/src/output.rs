@@ -1,31 +1,82 @@
-use std::fs::OpenOptions;
-use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::fs::{File, OpenOptions};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 
-/// Replaces the file at `path` with what `write` gives, whole or not at all.
+/// Linux follows no more links than this.
+const MOST_LINKS: usize = 40;
+
+/// A file that is replaced whole by [`Output::commit`], or else not at all.
 ///
 /// A symbolic link is followed and kept. A device or a pipe is written as it stands.
-pub fn write_file<E: From<io::Error>>(
-    path: &Path,
-    write: impl FnOnce(&mut dyn Write) -> Result<(), E>,
-) -> Result<(), E> {
-    let buffered = |out: &mut dyn Write| {
-        let mut out = BufWriter::with_capacity(1 << 16, out);
-        write(&mut out)?;
-        Ok(out.flush()?)
-    };
-    match path.metadata() {
-        Ok(existing) if !existing.is_file() => {
-            return buffered(&mut OpenOptions::new().write(true).open(path)?);
+#[derive(Debug)]
+pub struct Output(Sink);
+
+#[derive(Debug)]
+enum Sink {
+    Staged(AtomicWriteFile),
+    Device(File),
+}
+
+impl Output {
+    /// Starts the new content of `path`.
+    ///
+    /// # Errors
+    /// The file or its folder may not be written.
+    pub fn open(path: &Path) -> io::Result<Self> {
+        if let Ok(existing) = path.metadata() {
+            let file = OpenOptions::new().write(true).open(path)?;
+            if !existing.is_file() {
+                return Ok(Self(Sink::Device(file)));
+            }
+            if existing.permissions().readonly() {
+                return Err(io::ErrorKind::PermissionDenied.into());
+            }
         }
-        Ok(existing) if existing.permissions().readonly() => {
-            return Err(io::Error::from(io::ErrorKind::PermissionDenied).into());
-        }
-        _ => {}
+        let staged =
+            AtomicWriteFile::open(behind_links(path)?).map_err(|error| match error.kind() {
+                kind @ io::ErrorKind::PermissionDenied => {
+                    io::Error::new(kind, "its folder may not be written")
+                }
+                _ => error,
+            })?;
+        Ok(Self(Sink::Staged(staged)))
     }
-    let mut file = AtomicWriteFile::open(path.canonicalize().unwrap_or(path.to_owned()))?;
-    buffered(&mut file)?;
-    Ok(file.commit()?)
+
+    /// Puts what was written in the place of the old file.
+    pub fn commit(self) -> io::Result<()> {
+        match self.0 {
+            Sink::Staged(file) => file.commit(),
+            Sink::Device(_) => Ok(()),
+        }
+    }
+
+    fn file(&mut self) -> &mut File {
+        match &mut self.0 {
+            Sink::Staged(file) => file.as_file_mut(),
+            Sink::Device(file) => file,
+        }
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file().flush()
+    }
+}
+
+/// The file that `path` leads to, which need not exist.
+fn behind_links(path: &Path) -> io::Result<PathBuf> {
+    let mut path = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        let Ok(target) = path.read_link() else { return Ok(path) };
+        path.pop();
+        path.push(target);
+    }
+    Err(io::Error::other("its links form a loop"))
 }

@@ -120,7 +120,7 @@ pub fn read_annotations(
             Some(grid) => grid?,
             None => {
                 text = decode(&bytes, &options)?;
-                delimited::parse(&text, None)?
+                delimited::parse(&text, None, 0)?
             }
         };
         let items = Items::new(rectangular(Sheet::new(grid, &options)?)?, true, &options)?;
@@ -144,6 +144,9 @@ fn interpret(bytes: Vec<u8>, folder: Option<&Path>, options: &Options) -> Result
     }
     if let Some(grid) = workbook(&bytes, options) {
         return from_grid(grid?, options);
+    }
+    if options.sheet.is_some() {
+        return Err(Error::invalid("--sheet is for workbooks, and this is none"));
     }
     let text = decode(&bytes, options)?;
     let (start, kind) = (text.trim_start(), options.kind);
@@ -171,7 +174,7 @@ fn interpret(bytes: Vec<u8>, folder: Option<&Path>, options: &Options) -> Result
             .unzip();
         return Ok(Content::Texts { labels, documents }.into());
     }
-    let grid = delimited::parse(&text, options.separator)?;
+    let grid = delimited::parse(&text, options.separator, options.skip.unwrap_or(0))?;
     from_grid(grid, options)
 }
 

@@ -5,9 +5,10 @@ use std::collections::HashSet;
 
 use ndarray::s;
 
-use crate::header::{is_total, is_unnamed, mostly_numbers};
+use crate::header::{is_unnamed, mostly_numbers};
 use crate::sheet::Sheet;
 use crate::square::key;
+use crate::totals::is_total;
 
 /// Rows and columns of a sheet, in the order that a reader expects.
 pub struct Part {
@@ -66,7 +67,7 @@ pub fn square(sheet: &Sheet) -> Option<(Part, bool)> {
             numbers.iter().partition(|&&column| labels.contains(&key(sheet.text(0, column))));
         let margins = other_rows.iter().all(|&row| is_total(sheet.text(row, label)))
             && others.iter().all(|&column| is_total(sheet.text(0, column)));
-        let nearly_all = margins || 4 * other_rows.len().max(others.len()) <= rows.len();
+        let nearly_all = margins || other_rows.len().max(others.len()) <= (rows.len() / 4).max(1);
         (rows.len() >= 3 && rows.len() == columns.len() && nearly_all).then(|| {
             (
                 Part { rows: [vec![0], rows].concat(), columns: [vec![label], columns].concat() },

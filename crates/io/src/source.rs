@@ -12,6 +12,8 @@ use crate::{Error, Options};
 
 /// The most bytes that a text file, a pipe or a decompressed file may hold: 4 GB.
 pub const MOST_BYTES: u64 = 4_000_000_000;
+/// Tables and texts seldom pack to less than one part in this many.
+const USUAL_PACKING: u64 = 20;
 
 /// The content of a file, or of standard input for `-`.
 pub fn load(path: &Path) -> Result<Vec<u8>, Error> {
@@ -27,8 +29,7 @@ pub fn load(path: &Path) -> Result<Vec<u8>, Error> {
     {
         return Err(too_large());
     }
-    let mut bytes = zeros(u128::from(metadata.len()) + 1)?;
-    bytes.clear();
+    let mut bytes = with_room(metadata.len())?;
     std::fs::File::open(path)?.read_to_end(&mut bytes)?;
     Ok(bytes)
 }
@@ -38,12 +39,42 @@ pub fn decompress(bytes: Vec<u8>) -> Result<Vec<u8>, Error> {
     if !bytes.starts_with(&[0x1f, 0x8b]) {
         return Ok(bytes);
     }
-    read_limited(MultiGzDecoder::new(bytes.as_slice())).map_err(|error| match error.kind {
+    unpack(&bytes).map_err(|error| match error.kind {
         crate::ErrorKind::Io => {
             Error::invalid(format!("the gzip data cannot be unpacked: {}", error.message))
         }
         _ => error,
     })
+}
+
+/// Content beyond what its packed size suggests is measured first, so that a refusal takes no memory.
+fn unpack(packed: &[u8]) -> Result<Vec<u8>, Error> {
+    let likely = ((64 << 20) + USUAL_PACKING * packed.len() as u64).min(MOST_BYTES);
+    // The last four bytes give the size, unless there are several members or it is over 4 GiB.
+    let declared = packed.last_chunk().map_or(0, |&size| u32::from_le_bytes(size).into());
+    let (mut bytes, mut decoder) = (with_room(likely.min(declared))?, MultiGzDecoder::new(packed));
+    decoder.by_ref().take(likely).read_to_end(&mut bytes)?;
+    let size = bytes.len() as u64
+        + std::io::copy(
+            &mut decoder.take(MOST_BYTES + 1 - bytes.len() as u64),
+            &mut std::io::sink(),
+        )?;
+    if size > MOST_BYTES {
+        return Err(too_large());
+    }
+    if size > bytes.len() as u64 {
+        drop(bytes);
+        bytes = with_room(size)?;
+        MultiGzDecoder::new(packed).read_to_end(&mut bytes)?;
+    }
+    Ok(bytes)
+}
+
+/// An empty vector in which `size` bytes can be read without its growing.
+fn with_room(size: u64) -> Result<Vec<u8>, Error> {
+    let mut bytes = zeros(u128::from(size) + 1)?;
+    bytes.clear();
+    Ok(bytes)
 }
 
 pub fn decode<'a>(bytes: &'a [u8], options: &Options) -> Result<Cow<'a, str>, Error> {
@@ -93,7 +124,13 @@ pub fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
 
 fn read_limited(reader: impl Read) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
-    reader.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
+    reader.take(MOST_BYTES + 1).read_to_end(&mut bytes).map_err(|error| match error.kind() {
+        std::io::ErrorKind::OutOfMemory => Error::invalid(format!(
+            "it does not fit in memory, which ran out after {}",
+            Bytes(bytes.len() as u128)
+        )),
+        _ => error.into(),
+    })?;
     if bytes.len() as u64 > MOST_BYTES { Err(too_large()) } else { Ok(bytes) }
 }
 

@@ -6,8 +6,8 @@ use ndarray::{Array2, s};
 use crate::columns::{self, Asked};
 use crate::error::quoted;
 use crate::header;
-use crate::sheet::{Sheet, is_text};
-use crate::{Content, Error, Options, Reading, TextColumns, cell};
+use crate::sheet::{SAMPLE_CELLS, Sheet, is_text};
+use crate::{Content, Error, Options, Reading, TextColumns, cell, totals};
 
 /// A sheet with its items in rows.
 pub struct Items<'a> {
@@ -34,13 +34,7 @@ impl<'a> Items<'a> {
             return Err(Error::invalid("there is a header but no rows"));
         }
         let mut labelled = header::has_labels(&sheet, top);
-        if ends_with_totals(&sheet, top, labelled) {
-            sheet.notes.push(format!(
-                "skipped the row of totals on line {}",
-                sheet.line(sheet.height() - 1, 0)
-            ));
-            sheet.drop_last_row();
-        }
+        totals::drop(&mut sheet, top, labelled, options)?;
         let mut options = options.clone();
         if options.transpose {
             // Turned, the first column is the header, so that is what naming it as the label asks for.
@@ -53,7 +47,7 @@ impl<'a> Items<'a> {
                 labelled = true;
             } else if !labelled && options.label.is_none() && header::is_axis(&sheet, top) {
                 sheet.notes.push(format!(
-                    "took the evenly spaced column {} as names; give --label 1 to cluster it",
+                    "took the column {} as names; give --label 1 to cluster it",
                     quoted(&corner)
                 ));
                 labelled = true;
@@ -73,7 +67,10 @@ impl<'a> Items<'a> {
                 (1..items.names.len()).find(|&column| items.identifies(column))
             }
             None if labelled && matches!(items.asked[0], Asked::Nothing | Asked::SetAside) => {
-                Some(0)
+                let better = (1..items.names.len())
+                    .find(|&column| items.identifies(column))
+                    .filter(|_| items.repeats(0));
+                better.or(Some(0))
             }
             None => {
                 if items.asked[0] == Asked::Nothing {
@@ -93,15 +90,18 @@ impl<'a> Items<'a> {
             TextColumns::YesNo => self
                 .texts(column)
                 .all(|text| cell::is_missing(text) || cell::yes_or_no(text).is_some()),
-            TextColumns::Categories => {
-                2 * Partition::from_keys(self.texts(column)).count() <= self.rows().len() + 1
-            }
+            TextColumns::Categories => self.repeats(column),
         };
         compared
             && self.asked[column] == Asked::Nothing
             && !header::is_unnamed(name)
             && !header::names_an_identifier(name)
             && self.rows().len() > 1
+    }
+
+    /// Whether a column has so few values that they name groups.
+    fn repeats(&self, column: usize) -> bool {
+        2 * Partition::from_keys(self.texts(column)).count() <= self.rows().len() + 1
     }
 
     /// Whether a later column is text that differs in every row.
@@ -124,25 +124,46 @@ impl<'a> Items<'a> {
         self.rows().map(move |row| self.sheet.text(row, column))
     }
 
+    /// Cells from all over a column: fewer in a wide table, so that all samples together stay small.
+    fn sample(&self, column: usize) -> impl Iterator<Item = &str> + Clone {
+        let wanted = (SAMPLE_CELLS / self.names.len()).max(4);
+        self.rows()
+            .step_by(self.rows().len().div_ceil(wanted).max(1))
+            .map(move |row| self.sheet.text(row, column))
+    }
+
+    /// 45% is read as 45, which 0.46 beside it would contradict.
+    fn refuse_mixed_percent(&self, column: usize) -> Result<(), Error> {
+        if !self.sample(column).any(|text| text.ends_with('%')) {
+            return Ok(());
+        }
+        let is_share = |&row: &usize| {
+            (f64::MIN_POSITIVE..=1.0).contains(&self.sheet.numbers[[row, column]].abs())
+                && !self.sheet.text(row, column).contains('%')
+        };
+        let Some(row) = self.rows().find(is_share) else { return Ok(()) };
+        let (cell, name) = (quoted(self.sheet.text(row, column)), quoted(&self.names[column]));
+        let message = format!(
+            "{cell} in column {name} may be a share or a percentage; give it a % as the others have"
+        );
+        Err(Error::ambiguous(message).at(self.sheet.line(row, column)))
+    }
+
     pub fn labels(&self) -> Option<Vec<String>> {
         self.label.map(|column| self.texts(column).map(str::to_owned).collect())
     }
 
     pub fn annotation(&self, column: usize) -> Annotation {
         let cells = self.sheet.numbers.slice(s![self.top.., column]);
-        let padded = |text: &str| {
-            text.len() > 1
-                && text.starts_with('0')
-                && text.bytes().all(|byte| byte.is_ascii_digit())
-        };
-        let values = if cells.iter().any(|&cell| is_text(cell)) || self.texts(column).any(padded) {
-            let text = |(text, cell): (&str, &f64)| {
-                (is_text(*cell) || !cell.is_nan()).then(|| text.to_owned())
+        let values =
+            if cells.iter().any(|&cell| is_text(cell)) || self.texts(column).any(cell::is_padded) {
+                let text = |(text, cell): (&str, &f64)| {
+                    (is_text(*cell) || !cell.is_nan()).then(|| text.to_owned())
+                };
+                Values::Categories(self.texts(column).zip(cells).map(text).collect())
+            } else {
+                Values::Numbers(cells.to_vec())
             };
-            Values::Categories(self.texts(column).zip(cells).map(text).collect())
-        } else {
-            Values::Numbers(cells.to_vec())
-        };
         Annotation { name: self.names[column].clone(), values }
     }
 
@@ -154,7 +175,8 @@ impl<'a> Items<'a> {
                 header::is_numbering(
                     &self.names[column],
                     self.sheet.numbers.slice(s![self.top.., column]),
-                )
+                ) || self.sample(column).any(cell::is_padded)
+                    && header::is_whole(self.sheet.numbers.slice(s![self.top.., column]))
             };
             if asked == Asked::Ignore {
                 continue;
@@ -168,6 +190,7 @@ impl<'a> Items<'a> {
                     .notes
                     .push(format!("skipped the empty column {}", quoted(&self.names[column])));
             } else if census.texts == 0 && !census.infinite {
+                self.refuse_mixed_percent(column)?;
                 used.push(column);
             } else if self.holds_measurements(column, census) {
                 return Err(self.bad_cell(column));
@@ -251,17 +274,28 @@ impl<'a> Items<'a> {
         let item = self
             .label
             .map_or(String::new(), |label| format!(" of {}", quoted(self.sheet.text(row, label))));
-        let mut message = format!(
-            "{cell} in column {name}{item} is not a finite number; correct it, or give --ignore {name}"
-        );
-        if row == self.top
+        let (text, line) = (self.sheet.text(row, column), self.sheet.line(row, column));
+        let message = if text == cell::UNCALCULATED {
+            format!(
+                "the formula in column {name}{item} has no value; save the workbook from a spreadsheet program, or give --ignore {name}"
+            )
+        } else if row == self.top
             && (0..self.names.len()).all(|column| self.sheet.numbers[[row, column]].is_nan())
         {
-            message = format!(
-                "{cell} in column {name} is not a number; if this is a second header row or a row of units, remove it"
-            );
-        }
-        Error::invalid(message).at(self.sheet.line(row, column))
+            format!(
+                "{cell} in column {name} is not a number; if the names are on this line give --skip {}, and if it holds units remove it",
+                line - 1
+            )
+        } else if self.sheet.separator().is_none() && cell::evidence(text).is_some() {
+            format!(
+                "{cell} in column {name}{item} is stored as text; give --decimal point or --decimal comma to read it"
+            )
+        } else {
+            format!(
+                "{cell} in column {name}{item} is not a finite number; correct it, or give --ignore {name}"
+            )
+        };
+        Error::invalid(message).at(line)
     }
 
     fn encode_categories(&mut self, column: usize) {
@@ -309,58 +343,4 @@ fn keep(numbers: Array2<f64>, top: usize, columns: &[usize]) -> Array2<f64> {
     }
     cells.truncate(shape.0 * shape.1);
     Array2::from_shape_vec(shape, cells).expect("the length fits")
-}
-
-/// Whether the last row is called a total and adds up a column, or lacks its label and adds up all.
-fn ends_with_totals(sheet: &Sheet, top: usize, labelled: bool) -> bool {
-    let last = sheet.height() - 1;
-    let adds_up = |column: usize| {
-        let sum: f64 =
-            sheet.numbers.slice(s![top..last, column]).iter().filter(|cell| !cell.is_nan()).sum();
-        (sum - sheet.numbers[[last, column]]).abs() <= 1e-3 * sum.abs()
-    };
-    let numbers: Vec<_> =
-        (0..sheet.width()).filter(|&column| sheet.numbers[[last, column]].is_finite()).collect();
-    let called = (0..sheet.width().min(3)).any(|column| header::is_total(sheet.text(last, column)));
-    let unlabelled = labelled && sheet.text(last, 0).is_empty() && !numbers.is_empty();
-    last > top + 1
-        && (called && numbers.iter().copied().any(adds_up)
-            || unlabelled && numbers.iter().copied().all(adds_up))
-}
-
-/// Applies the options to a table that holds nothing but numbers.
-pub fn from_numbers(mut table: Table, options: &Options) -> Result<Reading, Error> {
-    if options.transpose {
-        table = table.transposed();
-    }
-    let (asked, label) = (
-        columns::asked(table.columns(), options)?,
-        columns::label(table.columns(), options)?.flatten(),
-    );
-    let annotation = |column: usize| {
-        let values = table.cells().select_columns(&[column]).dense()?.iter().copied().collect();
-        Ok::<_, Error>(Annotation {
-            name: table.columns()[column].clone(),
-            values: Values::Numbers(values),
-        })
-    };
-    let named =
-        options.annotations.iter().filter_map(|name| columns::find(table.columns(), name, "").ok());
-    let annotations = named.map(annotation).collect::<Result<_, _>>()?;
-    let labels = label.map(annotation).transpose()?;
-    let used: Vec<_> = (0..asked.len())
-        .filter(|&at| matches!(asked[at], Asked::Nothing | Asked::Cluster) && Some(at) != label)
-        .collect();
-    if used.len() < asked.len() {
-        table = table.select_columns(&used);
-    }
-    if let Some(labels) = &labels {
-        table.set_labels(labels.texts().into_iter().map(Option::unwrap_or_default).collect())?;
-    }
-    let label_column = labels.map(|labels| labels.name);
-    Ok(Reading {
-        annotations,
-        label_column,
-        ..Content::Table { table, categories: Vec::new() }.into()
-    })
 }

@@ -44,8 +44,21 @@ pub fn read(mut sheet: Sheet, options: &Options) -> Result<Reading, Error> {
     let named = || names.iter().position(|name| generic.contains(&name.to_lowercase().as_str()));
     let meanings = columns::label(&names, options)?
         .unwrap_or((top == 1 && is_heading || in_rows).then_some(0).or_else(named));
-    let used = (0..names.len())
-        .filter(|&at| matches!(asked[at], Asked::Nothing | Asked::Cluster) && Some(at) != meanings);
+    let is_language = |name: &String| {
+        let name = name.to_lowercase();
+        !generic.contains(&name.as_str())
+            && !["note", "notes", "remark", "remarks", "comment", "comments"]
+                .contains(&name.as_str())
+    };
+    let (used, others): (Vec<_>, Vec<_>) = (0..names.len())
+        .filter(|&at| matches!(asked[at], Asked::Nothing | Asked::Cluster) && Some(at) != meanings)
+        .partition(|&at| asked[at] == Asked::Cluster || is_language(&names[at]));
+    if !others.is_empty() {
+        sheet.notes.push(format!(
+            "skipped as no language: {}",
+            cladix_core::some_of(others.iter().map(|&at| &names[at]))
+        ));
+    }
     // "na" and "nan" are words in many languages.
     let word = |row, column| {
         Some(sheet.text(row, column))
@@ -54,6 +67,7 @@ pub fn read(mut sheet: Sheet, options: &Options) -> Result<Reading, Error> {
             .to_owned()
     };
     let (labels, lists) = used
+        .into_iter()
         .map(|at| (names[at].clone(), (top..sheet.height()).map(|row| word(row, at)).collect()))
         .unzip();
     let label_column = meanings.map(|column| names[column].clone());

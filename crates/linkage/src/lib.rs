@@ -34,7 +34,10 @@ mod rule;
 mod steps;
 mod textbook;
 
-pub use cladix_core::{Condensed, Distances, Float, Merge, Merges};
+pub use cladix_core::{
+    Condensed, Distances, Float, Link, Merge, Merges, Progress, Silent, Stage, ndarray,
+};
+pub use cladix_metrics::{Items, Measure};
 pub use error::Error;
 #[cfg(feature = "kodama")]
 pub use kodama::Kodama;
@@ -58,5 +61,5 @@ pub fn linkage<'a, T: Float>(
     distances: impl Into<Input<'a, T>>,
     rule: impl Rule<T>,
 ) -> Result<Merges, Error> {
-    Matrix(rule).link_with(distances.into(), &mut Workspace::default(), &cladix_core::Silent)
+    Matrix(rule).link_with(distances.into(), &mut Workspace::default(), &Silent)
 }

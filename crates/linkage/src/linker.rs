@@ -63,6 +63,12 @@ impl<'a, T: Float, D: Distances<T>> From<&'a D> for Input<'a, T> {
     }
 }
 
+impl<'a, T: Float> From<&'a dyn Distances<T>> for Input<'a, T> {
+    fn from(distances: &'a dyn Distances<T>) -> Self {
+        Self::Borrowed(distances)
+    }
+}
+
 impl<T> From<Condensed<T>> for Input<'_, T> {
     fn from(matrix: Condensed<T>) -> Self {
         Self::Owned(matrix)

@@ -93,7 +93,8 @@ impl Explain for Note {
             }
             Self::LowRank { rank, columns } => {
                 format!(
-                    "the {columns} columns have rank {rank}, so mahalanobis uses {rank} dimensions"
+                    "the {columns} columns have rank {rank}, so mahalanobis uses {}",
+                    cladix_core::counted(*rank, "dimension")
                 )
             }
         }

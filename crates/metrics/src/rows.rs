@@ -55,7 +55,7 @@ pub fn cdist<T: Float>(
 pub struct RowDistances<T> {
     panels: Panels<T>,
     formula: Formula<T>,
-    gaps: Option<Gaps<T>>,
+    gaps: Option<Box<Gaps<T>>>,
     /// The measure, if it prepared no column in a way that depends on the others.
     by_column: Option<Measure>,
     notes: Vec<Note>,
@@ -87,7 +87,13 @@ impl<T: Float> RowDistances<T> {
     }
 
     fn of(panels: Panels<T>, formula: Formula<T>) -> Self {
-        Self { gaps: formula.gaps(&panels), panels, formula, by_column: None, notes: Vec::new() }
+        Self {
+            gaps: formula.gaps(&panels).map(Box::new),
+            panels,
+            formula,
+            by_column: None,
+            notes: Vec::new(),
+        }
     }
 
     /// The distances of just these `rows`, in this order, with the values that they have here.

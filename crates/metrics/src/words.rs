@@ -68,7 +68,7 @@ impl WordLists {
     }
 
     /// The number of words in each list.
-    pub fn meanings(&self) -> usize {
+    fn meanings(&self) -> usize {
         self.lists.first().map_or(0, Vec::len)
     }
 

@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 
+use cladix_core::simd::dot;
 use cladix_core::{Cells, Float, parallel};
 use ndarray::{Array2, Axis, Zip};
 
 use crate::Error;
-use crate::eigen::{Vectors, add_scaled, dot};
+use crate::eigen::{Vectors, add_scaled};
 
 /// Rows are summed in this many fixed shares, so that the result is the same on any thread count.
 pub const SHARES: usize = 8;

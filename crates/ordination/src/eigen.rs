@@ -3,7 +3,7 @@
 //! A block Lanczos method: grow an orthonormal basis by the residuals of the best vectors so far, and
 //! solve the small problem within it. A block of several finds equal eigenvalues too.
 
-use cladix_core::simd::sums;
+use cladix_core::simd::dot;
 use cladix_core::vectorized;
 use nalgebra::DMatrix;
 
@@ -27,15 +27,6 @@ pub struct Axis {
     pub value: f64,
     /// Of unit length with its largest entry positive, or all zeros if the value is not above 0.
     pub vector: Vec<f64>,
-}
-
-pub fn dot(a: &[f64], b: &[f64]) -> f64 {
-    vectorized!(|_| sums(
-        a,
-        b,
-        #[inline(always)]
-        |a, b| [a * b]
-    )[0])
 }
 
 pub fn add_scaled(sum: &mut [f64], factor: f64, vector: &[f64]) {

@@ -1,7 +1,8 @@
 use cladix_core::Cells;
+use cladix_core::simd::dot;
 
 use crate::centred::Centred;
-use crate::eigen::{dot, leading};
+use crate::eigen::leading;
 use crate::{Error, Ordination};
 
 /// scikit-learn's limits, which are needed to stop where it stops.

@@ -4,7 +4,7 @@
 //! loading, or for [`pcoa`] of its farthest item, so results do not flip from run to run.
 //!
 //! ```
-//! use cladix_core::ndarray::array;
+//! use cladix_ordination::ndarray::array;
 //!
 //! let view = cladix_ordination::pca(&array![[0.0, 0.0], [3.0, 4.0], [6.0, 8.0]].into())?;
 //! assert!((view.points[2][0] - 5.0).abs() < 1e-12);
@@ -19,6 +19,7 @@ mod pcoa;
 
 use centred::Centred;
 use cladix_core::{Cells, Explain, Names};
+pub use cladix_core::{Condensed, ndarray};
 pub use factors::factors;
 pub use pcoa::pcoa;
 

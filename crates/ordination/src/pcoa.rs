@@ -1,8 +1,9 @@
+use cladix_core::simd::dot;
 use cladix_core::{Block, Distances, Float, parallel, unit_factor};
 use nalgebra::DMatrix;
 
 use crate::centred::{SHARES, sum_shares};
-use crate::eigen::{add_scaled, dot, leading};
+use crate::eigen::{add_scaled, leading};
 use crate::{Error, Ordination};
 
 const BLOCK_ROWS: usize = 16;

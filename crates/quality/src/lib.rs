@@ -3,8 +3,7 @@
 //! An index that has no value, such as the silhouette of one cluster, is `None`.
 //!
 //! ```
-//! use cladix_core::{Condensed, Partition};
-//! use cladix_quality::silhouette;
+//! use cladix_quality::{Condensed, Partition, silhouette};
 //!
 //! // The points 0, 1 and 10 on a line.
 //! let distances = Condensed::new(vec![1.0, 10.0, 9.0])?;
@@ -20,6 +19,7 @@ mod profile;
 mod sweep;
 
 pub use agreement::{adjusted_rand, cophenetic_agreement, robinson_foulds};
-pub use cladix_core::Error;
+pub use cladix_core::{Cells, Condensed, Distances, Error, Partition};
+pub use cladix_tree::Tree;
 pub use indices::{Indices, Silhouette, height_gap, indices, silhouette};
 pub use profile::{Contrast, contrasts, medoids};

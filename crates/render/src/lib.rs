@@ -27,6 +27,7 @@ mod plots;
 mod scene;
 mod style;
 
+pub use cladix_tree::Tree;
 pub use colour::{Colour, ColourMap, ColourScale, Key, Legend, Palette, Palettes, Swatch};
 pub use dendrogram::{
     BranchText, Dendrogram, FAN, FAN_DEPTH, Orientation, Outline, Skeleton, Stroke,

@@ -32,7 +32,11 @@ impl fmt::Display for Error {
                 write!(f, "the document \"{}\" has no words to count", visible(label))
             }
             Self::ShortDocument(label) => {
-                write!(f, "the document \"{}\" is shorter than one segment", visible(label))
+                write!(
+                    f,
+                    "the document \"{}\" is shorter than one segment; give a smaller --segment",
+                    visible(label)
+                )
             }
             Self::NoTerms => f.write_str("no term is left after culling"),
             Self::BadSetting(rule) => f.write_str(rule),

@@ -30,7 +30,7 @@ impl Clade {
     }
 
     /// The set without a subset of it.
-    pub fn without(self, part: Self) -> Self {
+    fn without(self, part: Self) -> Self {
         Self(self.0.wrapping_sub(part.0))
     }
 }

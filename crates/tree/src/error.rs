@@ -35,7 +35,7 @@ impl Explain for Error {
             }
             Self::Core(error) => error.explain(names),
             Self::NoHeights => {
-                "the tree has no heights: its leaves are not all equally far from the root".into()
+                "the tree has no heights: its branches have no lengths, or leave its leaves at different depths".into()
             }
             Self::BadCount { count, items } => {
                 format!("cannot cut into {count} clusters; choose from 1 to {items}")

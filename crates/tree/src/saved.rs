@@ -42,7 +42,7 @@ struct Version {
 
 impl Saved {
     /// The format version that is written.
-    pub const VERSION: u64 = 1;
+    const VERSION: u64 = 1;
 
     /// Writes the file for `tree`. One without heights is an error of kind `InvalidInput`.
     pub fn write(
@@ -52,10 +52,7 @@ impl Saved {
     ) -> io::Result<()> {
         let merges =
             tree.merges().map_err(|error| io::Error::new(io::ErrorKind::InvalidInput, error))?;
-        let linkage = merges
-            .iter()
-            .map(|merge| (merge.left, merge.right, merge.height, merge.size))
-            .collect();
+        let linkage = merges.iter().map(|&merge| merge.into()).collect();
         let file = File {
             version: Self::VERSION,
             settings: Cow::Borrowed(settings),
@@ -90,12 +87,7 @@ impl Saved {
                 };
             }
         };
-        let merges = file.linkage.into_iter().map(|(left, right, height, size)| Merge {
-            left,
-            right,
-            height,
-            size,
-        });
+        let merges = file.linkage.into_iter().map(Merge::from);
         let tree =
             Tree::from_merges(&Merges::new(merges.collect())?, Some(file.labels.into_owned()))?;
         Ok(Self {

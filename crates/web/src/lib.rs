@@ -27,6 +27,7 @@ mod text;
 
 pub use assets::assets;
 pub use chart::Chart;
+pub use cladix_render as render;
 use cladix_render::{Error, Figure, Style};
 pub use page::{Cell, Page};
 

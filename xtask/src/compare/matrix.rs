@@ -3,11 +3,11 @@
 use std::time::Instant;
 
 use anyhow::{Result, anyhow};
-use cladix::linkage::{linkage, replay};
+use cladix::linkage::{Silent, Workspace, linkage, replay};
 use cladix::metrics::pdist;
 use cladix::ndarray::Array2;
 use cladix::{Condensed, Distances, Measure, Merges, Method, Method::*};
-use cladix_benches::{awkward, blobs};
+use cladix_benches::{awkward, blobs, engines};
 
 use super::clock::{Timing, report, time, time_prepared};
 use super::peers::{self, check, flat};
@@ -61,6 +61,14 @@ fn large(row: &str, method: Method) -> Result<()> {
     peers.iter().try_for_each(|peer| check(&work, &flat(&merges), &peer.result()?, 1e-9))?;
     let all = || peers::timings(&peers).chain([&kodama_timing]);
     report(&work, &timing, all());
+    for (name, engine) in engines(method).filter(|(name, _)| !["matrix", "kodama"].contains(name)) {
+        let link = |matrix: Condensed<f64>| {
+            Ok(engine.link_with(matrix.into(), &mut Workspace::default(), &Silent)?)
+        };
+        let (timing, merges) = time_prepared(name, || matrix(&points), link)?;
+        check(name, &flat(&merges), &theirs, 1e-9)?;
+        report(&format!("{work}, by {name}"), &timing, all());
+    }
     if row == "L1" {
         report(
             &format!("{work}, one thread"),

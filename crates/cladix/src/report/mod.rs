@@ -232,8 +232,7 @@ fn summary(writer: &mut Writer) {
 
 fn settings(writer: &mut Writer) -> Written {
     let Report { analysis, source, notes, .. } = writer.report;
-    let mut record: Vec<_> = analysis.record().into_iter().collect();
-    record.sort_by_key(|(name, _)| (name != "metric", name != "method"));
+    let record = analysis.record_in_order();
     let explained = |(name, value): (String, String)| match name.as_str() {
         "metric" => ("Distance".into(), format!("{value} (how unlike two items are)")),
         "method" => ("Linkage".into(), format!("{value} (how far apart two groups are)")),

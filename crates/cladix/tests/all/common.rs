@@ -102,7 +102,13 @@ pub fn assert_close(found: &[f64], expected: &[f64], tolerance: f64) {
 
 #[track_caller]
 pub fn assert_same_tree(found: &Merges, expected: &Merges, tolerance: f64) {
-    assert_close(&flat(found.to_matrix().view()), &flat(expected.to_matrix().view()), tolerance);
+    assert_eq!(found.items(), expected.items(), "the numbers of items differ");
+    for (row, (found, expected)) in found.iter().zip(expected).enumerate() {
+        let same =
+            (found.left, found.right, found.size) == (expected.left, expected.right, expected.size);
+        let close = (found.height - expected.height).abs() <= tolerance * expected.height;
+        assert!(same && close, "merge {row} is {found:?}, not {expected:?}");
+    }
 }
 
 /// The result is an error whose message has each of `parts`.

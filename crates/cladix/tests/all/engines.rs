@@ -1,6 +1,7 @@
 //! Laws that every engine obeys, judged by the textbook engine and by replaying the merges.
 
 use std::ops::ControlFlow;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use cladix::core::{Silent, Stage};
@@ -14,19 +15,25 @@ use proptest::prelude::*;
 
 use crate::common::*;
 
-/// Add a line here to put another engine through every test below.
-fn engines(method: Method) -> Vec<Box<dyn Linker<f64>>> {
-    vec![
-        Box::new(Matrix(method)),
-        Box::new(Kodama(method)), // An independent implementation.
-    ]
+/// Puts each engine that does `method` to a `law`. Add a line to have another judged.
+fn each_engine(method: Method, law: impl Fn(&dyn Linker<f64>)) {
+    let engines: &[(_, &dyn Linker<f64>, _)] = &[
+        // Its name, the engine, and whether it does this method.
+        ("matrix", &Matrix(method), true),
+        ("kodama", &Kodama(method), true),
+    ];
+    for &(name, engine, _) in engines.iter().filter(|(.., does_it)| *does_it) {
+        let obeyed = catch_unwind(AssertUnwindSafe(|| law(engine))).is_ok();
+        assert!(obeyed, "the engine {name} breaks this law under {method} linkage, as above");
+    }
 }
 
-#[track_caller]
 fn check_heights(distances: &dyn Distances<f64>, method: Method, expected: &[f64]) {
-    for engine in engines(method).into_iter().chain([Box::new(Textbook(method)) as _]) {
-        assert_close(&heights(&engine.link(distances).unwrap()), expected, 1e-7);
-    }
+    let law = |engine: &dyn Linker<f64>| {
+        assert_close(&heights(&engine.link(distances).unwrap()), expected, 1e-7)
+    };
+    law(&Textbook(method));
+    each_engine(method, law);
 }
 
 /// Sizes on both sides of each switch between algorithms for small inputs.
@@ -35,14 +42,15 @@ fn sizes() -> impl Strategy<Value = usize> {
 }
 
 proptest! {
-    #![proptest_config(seeded(24))]
+    // Another seed is no simpler, so shrinking would only repeat the message.
+    #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..seeded(24) })]
 
     #[test]
     fn without_ties_every_engine_gives_the_textbook_tree(items in sizes(), columns in 1..12usize, seed: u64) {
         let distances = euclidean(&noise(items, columns, seed));
         for method in methods() {
             let expected = Textbook(method).link(&distances).unwrap();
-            engines(method).iter().for_each(|engine| assert_same_tree(&engine.link(&distances).unwrap(), &expected, 1e-9));
+            each_engine(method, |engine| assert_same_tree(&engine.link(&distances).unwrap(), &expected, 1e-9));
         }
     }
 
@@ -50,7 +58,7 @@ proptest! {
     fn with_ties_every_merge_is_of_a_closest_pair(items in sizes(), columns in 1..4usize, values in 1..7usize, seed: u64) {
         let distances = euclidean(&cells(items, columns, values, seed));
         for method in methods() {
-            engines(method).iter().try_for_each(|engine| replay(&distances, method, &engine.link(&distances)?, 1e-9))?;
+            each_engine(method, |engine| replay(&distances, method, &engine.link(&distances).unwrap(), 1e-9).unwrap());
         }
         prop_assert_eq!(linkage(&distances, Method::Complete)?, Textbook(Method::Complete).link(&distances)?);
     }
@@ -67,14 +75,17 @@ fn large_trees_are_legal_and_the_same_on_any_thread_count() {
     for points in large_inputs() {
         let distances = euclidean(&points);
         for method in methods() {
-            let merges = on_threads(1, || linkage(&distances, method).unwrap());
-            replay(&distances, method, &merges, 1e-9).unwrap();
-            assert!(heights(&merges).is_sorted() || Rule::<f64>::kind(&method) == Kind::General);
-            assert_eq!(
-                on_threads(3, || linkage(euclidean(&points), method).unwrap()),
-                merges,
-                "{method}"
-            );
+            each_engine(method, |engine| {
+                let merges = on_threads(1, || engine.link(&distances).unwrap());
+                replay(&distances, method, &merges, 1e-9).unwrap();
+                assert!(
+                    heights(&merges).is_sorted() || Rule::<f64>::kind(&method) == Kind::General
+                );
+                let owned = || {
+                    engine.link_with(distances.clone().into(), &mut Workspace::default(), &Silent)
+                };
+                assert_eq!(on_threads(3, owned).unwrap(), merges);
+            });
         }
     }
 }
@@ -154,11 +165,9 @@ fn worked_examples_have_their_heights() {
         &[0.0, 0.0, 1.5, 4.1],
     );
     let even = Condensed::new(vec![0.7; 6]).unwrap();
-    assert!(
-        engines(Method::Average)
-            .iter()
-            .all(|engine| heights(&engine.link(&even).unwrap()).is_sorted())
-    );
+    each_engine(Method::Average, |engine| {
+        assert!(heights(&engine.link(&even).unwrap()).is_sorted())
+    });
     let ten = [
         0.4135316702,
         0.4247225664,
@@ -257,9 +266,7 @@ fn a_rule_that_gives_no_distance_is_an_error() {
 #[test]
 fn bad_distances_are_refused_by_every_engine() {
     let rows: Vec<usize> = (0..3_000_000).collect();
-    for engine in methods()
-        .flat_map(|method| engines(method).into_iter().chain([Box::new(Textbook(method)) as _]))
-    {
+    let law = |engine: &dyn Linker<f64>| {
         for bad in [f64::NAN, f64::INFINITY, -1.0] {
             let metric = |a: &usize, b: &usize| if a * b == 6 { bad } else { 1.0 };
             assert_fails(engine.link(&Items::new(&rows[..5], metric)), &["row 2 and row 3"]);
@@ -271,6 +278,10 @@ fn bad_distances_are_refused_by_every_engine() {
         assert_fails(engine.link(&Items::new(&rows, |_: &usize, _: &usize| 1.0)), &["36.0 TB"]);
         let huge = Condensed::new(vec![1e300, 2e300, 3e300]).unwrap();
         assert_close(&heights(&engine.link(&huge).unwrap())[..1], &[1e300], 1e-15);
+    };
+    for method in methods() {
+        law(&Textbook(method));
+        each_engine(method, law);
     }
     assert_fails(Condensed::new(vec![1.0; 4]), &["4 distances"]);
 }

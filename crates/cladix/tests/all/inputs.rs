@@ -1,9 +1,9 @@
 //! Files as people save them.
 
 use cladix::core::Values;
-use cladix::io::{Decimal, Kind, Listing, Options, TextColumns, write_npy};
+use cladix::io::{Decimal, Kind, Listing, Options, TextColumns, Totals, write_npy};
 use cladix::ndarray::{Array2, ArrayD, array};
-use cladix::{Analysis, Data, Dataset, Missing, Settings};
+use cladix::{Analysis, Data, Dataset, Measure, Missing, Settings};
 
 use crate::common::*;
 
@@ -46,6 +46,14 @@ fn untidy_tables_read_as_the_clean_one() {
         "# name,x,y\nab c,+1.5%,2000\nd,-3%,4\ne,+5%,6\n",
         "kind,name,x,y\n,ab c,1.5,2000\n,d,-3,4\n,e,5,6\n,Total,3.5,2010\n",
         "name,x,y\nab c,1.5,2000\nd,-3,4\ne,5,6\n,3.5,2010\n",
+        "name,x,y\nab c,1.5,2000\nd,-3,4\ne,5,6\nTotal sales,3.5,2010\nAverage,1.17,670\n",
+        "name,x,y\nAll,3.5,2010\nab c,1.5,2000\nd,-3,4\ne,5,6\n",
+        "name,x,y\nab c,1.5,2000\nd,-3,4\nSub-total,-1.5,2004\ne,5,6\nGrand Total,3.5,2010\n",
+        "name,x,y,Total\nab c,1.5,2000,2001.5\nd,-3,4,1\ne,5,6,11\n",
+        "country,2023,2024\nab c,1.5,2000\ncountry,2023,2024\nd,-3,4\ne,5,6\n",
+        "name,x,y\nab c,1.5,2000\nname,x,y\nd,-3,4\ne,5,6\n",
+        "name,code,x,y,date\nab c,00123,1.5,₹2000,20240101\nd,90210,-3,₹4,20240301\ne,7,5,₹6,20240102\n",
+        "Region,name,x,y\nN,ab c,1.5,2000\nN,d,-3,4\nS,e,5,6\n",
         "x,y,name\n1.5,2000,ab c\n-3,4,d\n5,6,e\n",
         "name,x,SampleID,kind,y\nab c,1.5,11,None,2000\nd,-3,12,None,4\ne,5,17,NA,6\n",
     ] {
@@ -145,6 +153,22 @@ fn two_plausible_readings_stop_and_the_suggestion_works() {
             "--header",
             Options { header: Some(true), ..plain() },
         ),
+        (
+            ",Sales,,Costs,\nstore,2023,2024,2023,2024\nA,1,2,3,4\nB,2,3,4,5\nC,9,9,9,9\n",
+            "--skip 1 --header yes",
+            Options { skip: Some(1), header: Some(true), ..plain() },
+        ),
+        (
+            "n,x,y\na,1,2\nb,3,4\nTotal,7,9\n",
+            "--totals",
+            Options { totals: Some(Totals::Keep), ..plain() },
+        ),
+        (
+            "n,x,y\na,1,2\nb,3,4\nRazem,4,6\n",
+            "--totals",
+            Options { totals: Some(Totals::Skip), ..plain() },
+        ),
+        (",a,b,c,d\na,0,1,3,7\nb,1,0,2,6\nc,3,2,0,4\n", "--as", as_kind(Kind::Table)),
         (numbered, "--label", Options { label: Some("none".into()), ..plain() }),
     ] {
         println!("{text:?}");
@@ -220,6 +244,11 @@ fn bad_input_is_refused_with_its_place() {
         ("n,x,y\na,1,2\nb,#DIV/0!,3\n", &["line 3", "#DIV/0!"]),
         ("n,x,y\na,1,2 kg\nb,2,3 kg\n", &["line 2", "2 kg"]),
         ("n,x,y\na,1,5kg\nb,2,6kg\n", &["line 2", "5kg"]),
+        ("n,x,y\na,1,12°C\nb,2,13°C\n", &["line 2", "12°C"]),
+        ("n,x,y\na,1,12 km/h\nb,2,9 km/h\n", &["line 2", "12 km/h"]),
+        ("n,x,y\na,1,CHF 200\nb,2,CHF 1'200\n", &["line 2", "CHF 200"]),
+        ("n,x,y\na,1,1.2M\nb,2,900K\n", &["line 2", "1.2M"]),
+        ("n,x,y\na,1,45%\nb,2,0.46\nc,5,50%\n", &["line 3", "share or a percentage"]),
         ("n,x,y\na,1,ND\nb,2,ND\nc,8,3.2\nd,3,ND\ne,4,5.5\n", &["line 2", "ND"]),
         ("4\n0 1 3 7\n1 0 2 6\n3 2 0 4\n7 6 4 0\n", &["--as"]),
         ("x,y\n1,2\n3,inf\n", &["line 3", "inf"]),
@@ -316,6 +345,38 @@ fn each_way_with_missing_cells_does_what_it_says() {
 }
 
 #[test]
+fn a_row_without_values_is_never_filled_in_and_a_whole_table_needs_no_pairwise() {
+    let with = |text: &str, missing, metric: Measure| {
+        Analysis::new(
+            read(text, plain()).unwrap(),
+            Settings { missing, metric: Some(metric.into()), ..Settings::default() },
+        )
+    };
+    let sections = "n,x,y\na,1,2\nSouth,,\nb,3,4\nc,4,9\n";
+    for missing in [None, Some(Missing::Mean)] {
+        assert_fails(
+            with(sections, missing, Measure::Euclidean),
+            &["\"South\"", "no values", "drop-rows"],
+        );
+    }
+    with(&sections.replace("South,,\n", ""), Some(Missing::Pairwise), Measure::Mahalanobis)
+        .unwrap();
+}
+
+#[test]
+fn workbooks_with_stray_cells_or_bare_formulas_cost_nothing_and_lose_nothing() {
+    let stray = include_bytes!("fixtures/stray-cell.xlsx");
+    assert_eq!(
+        cells_of(&read(stray, plain()).unwrap()),
+        array![[1.0, 2.0], [3.0, 5.0], [4.0, 9.0]]
+    );
+    assert_fails(
+        read(include_bytes!("fixtures/formulas.xlsx"), plain()),
+        &["line 2", "formula in column \"ratio\""],
+    );
+}
+
+#[test]
 fn word_lists_have_their_items_in_columns() {
     let lists = |text: &str| match read(text, as_kind(Kind::Words)).unwrap().data {
         Data::Words { labels, lists } => (labels.concat(), lists.concat().join(",")),
@@ -326,6 +387,10 @@ fn word_lists_have_their_items_in_columns() {
         ("EnDe".into(), "water,,Wasser,na".into())
     );
     assert_eq!(lists("En,De,Gloss\ndog,Hund,1\n"), ("EnDe".into(), "dog,Hund".into()));
+    assert_eq!(
+        lists("No,meaning,En,De,Remarks\n1,dog,dog,Hund,x\n"),
+        ("EnDe".into(), "dog,Hund".into())
+    );
     assert_eq!(lists("En,De\ndog,Hund\n"), ("EnDe".into(), "dog,Hund".into()));
     assert_eq!(
         lists("spam\nham and eggs\n"),
@@ -351,6 +416,27 @@ fn labels_names_and_numberings_are_not_taken_for_each_other() {
         ("q1,q2\nyes,no\nno,no\nyes,yes\n", with(TextColumns::YesNo), "1|2|3", "q1|q2"),
         ("sex,age\nM,20\nF,30\nM,25\nF,50\n", with(TextColumns::Categories), "1|2|3|4", "sex|age"),
         ("year,a,b\n2001,1,2\n2002,2,3\n2003,4,4\n", turned(None), "a|b", "2001|2002|2003"),
+        ("year,a,b\n2000,1,2\n2001,2,3\n2005,4,4\n", turned(None), "a|b", "2000|2001|2005"),
+        ("m,a,b,Total\nx,1,2,3\ny,2,7,9\n", turned(None), "a|b", "x|y"),
+        (
+            "m,a,b\nx,1,2\nTotal protein,2,7\nAll Saints,5,5\n",
+            plain(),
+            "x|Total protein|All Saints",
+            "a|b",
+        ),
+        (
+            "Sales,,\nYear,2024,\nn,a,b\np,1,2\nq,3,5\n",
+            Options { skip: Some(2), ..plain() },
+            "p|q",
+            "a|b",
+        ),
+        (
+            "n,\"Sales, EUR\",b\np,1,2\nq,3,5\n",
+            Options { ignore: vec!["Sales".into(), " EUR".into()], ..plain() },
+            "p|q",
+            "b",
+        ),
+        ("n,a,b\np, $-   ,2\nq,$3,5\n", plain(), "p|q", "a|b"),
         ("dose,a,b\n1,1,2\n5,2,3\n50,4,4\n", turned(Some("dose")), "a|b", "1|5|50"),
     ] {
         let dataset = read(text, options).unwrap_or_else(|error| panic!("{text:?}: {error}"));

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use cladix::io::{self, Decimal, Kind, TextColumns};
+use cladix::io::{self, Decimal, Kind, TextColumns, Totals};
 use cladix::text::{Language, Terms, Unit, Weighting};
 use cladix::{Dissimilarity, Input, Measure};
 
@@ -36,6 +36,12 @@ pub struct InputArgs {
     /// Whether the first row holds names
     #[arg(long, value_name = "yes|no", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
     header: Option<bool>,
+    /// Skip this many lines above the table
+    #[arg(long, value_name = "N")]
+    skip: Option<usize>,
+    /// What becomes of rows that look like totals: skip or keep
+    #[arg(long, value_name = "HOW")]
+    totals: Option<Totals>,
     /// The character between cells, or tab or space
     #[arg(long, value_name = "CHAR", value_parser = separator)]
     separator: Option<u8>,
@@ -115,6 +121,8 @@ impl InputArgs {
                 () => TextColumns::Annotations,
             },
             header: self.header,
+            skip: self.skip,
+            totals: self.totals,
             separator: self.separator,
             decimal: self.decimal,
             encoding: self.encoding.clone(),
@@ -133,6 +141,16 @@ impl InputArgs {
 }
 
 impl TermsArgs {
+    /// Whether any differs from its default.
+    pub fn are_given(&self) -> bool {
+        self.most_frequent.or(self.ngrams).or(self.segment).is_some()
+            || self.keep_case
+            || self.stop_words.is_some()
+            || self.stem.is_some()
+            || self.cull != 0.0
+            || self.weighting != Weighting::Relative
+    }
+
     /// The file of stop words, if they come from one.
     pub fn stop_list(&self) -> Option<PathBuf> {
         self.stop_words.as_ref().filter(|name| name.parse::<Language>().is_err()).map(PathBuf::from)

@@ -8,13 +8,13 @@ use crate::failure::{Failure, Outcome};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Clustering")]
 pub struct SettingsArgs {
-    /// euclidean, cityblock, cosine, correlation, jaccard, gower, eder, letters and more
+    /// euclidean, cityblock, cosine, correlation, jaccard, gower, eder, letters, or another of SciPy's names [default: euclidean; eder for texts]
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     metric: Vec<Dissimilarity>,
     /// Minkowski's power
     #[arg(long, allow_negative_numbers = true)]
     p: Option<f64>,
-    /// single, complete, average, weighted, ward, ward-d, centroid or median
+    /// single, complete, average, weighted, ward, ward-d, centroid or median [default: average; ward for texts]
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     pub method: Vec<Method>,
     /// Scale each column: none, z or range

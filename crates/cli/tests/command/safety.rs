@@ -16,6 +16,12 @@ fn an_input_is_never_overwritten() {
         folder.fails(&format!("cladix tree {arguments}"), 2, "is an input");
     }
     folder.ok("cmp in.csv $DATA/birds.csv");
+    folder.fails(
+        "cladix tree $DATA/texts -o $DATA/texts/tree.txt",
+        2,
+        "would become one of the texts",
+    );
+    folder.ok("cladix tree $DATA/texts -o $DATA/texts/tree.nwk");
 }
 
 #[test]
@@ -30,14 +36,29 @@ fn a_failed_write_leaves_the_old_file() {
     assert_eq!(folder.ok("ls -A out; cat out/d.csv").out, "d.csv\nold\n");
     folder.fails("cladix tree $DATA/birds.csv -o absent/t.csv", 1, "cannot write absent/t.csv");
     folder.fails("seq 1000 | cladix distances - | head -c 1", 1, "its reader has closed it");
+    folder.fails(
+        "cladix tree $DATA/birds.csv --size 20000x20000 -o out/d.csv -o out/d.png",
+        2,
+        "pixels",
+    );
     if cfg!(target_os = "linux") {
+        folder.fails("cladix tree $DATA/birds.csv -o out/d.csv -o /dev/full", 1, "No space left");
         folder.fails("cladix tree $DATA/birds.csv > /dev/full", 1, "No space left");
     }
+    assert_eq!(folder.ok("ls -A out; cat out/d.csv").out, "d.csv\nold\n");
+    // An output that cannot be written is found before the input is even read.
+    folder.fails(
+        "chmod a-w out/d.csv; cladix tree absent.csv -o out/d.csv",
+        1,
+        "cannot write out/d.csv",
+    );
 }
 
 #[test]
 fn links_and_devices_are_written_through() {
     let ran = Folder::new().ok("echo old > real.csv; ln -s real.csv link.csv; cladix tree $DATA/birds.csv -o link.csv -o /dev/null; test -L link.csv; test -c /dev/null; head -c 4 real.csv");
+    assert_eq!(ran.out, "left");
+    let ran = Folder::new().ok("mkdir in; ln -s ../new.csv in/link.csv; cladix tree $DATA/birds.csv -o in/link.csv; test -L in/link.csv; head -c 4 new.csv");
     assert_eq!(ran.out, "left");
 }
 
@@ -61,6 +82,55 @@ fn a_matrix_beyond_the_memory_limit_is_refused() {
     Folder::new().fails(script, 1, "These need no matrix: single linkage");
     let smaller = "seq 25000 > some.csv; ulimit -v 2000000; cladix cut some.csv --metric canberra --method single -k 2";
     assert!(Folder::new().ok(smaller).err.contains("does not fit in memory"));
+}
+
+#[test]
+fn packed_content_past_the_limit_is_refused_without_taking_the_memory() {
+    let pack = "head -c 64000000 /dev/zero | gzip -1 > part.gz; for _ in $(seq 64); do cat part.gz; done > all.gz";
+    Folder::new().fails(
+        &format!("{pack}; ulimit -v 1500000; cladix tree all.gz"),
+        1,
+        "over the limit of 4.0 GB",
+    );
+    // Content that packs as tightly but is within the limit is read whole.
+    let rows =
+        "{ echo 1; head -c 70000000 /dev/zero | tr '\\0' ' '; printf '\\n3\\n'; } | gzip > wide.gz";
+    assert!(Folder::new().ok(&format!("{rows}; cladix distances wide.gz")).out.contains("1,0,2"));
+}
+
+#[test]
+fn what_does_not_apply_or_would_be_a_guess_is_refused() {
+    let folder = Folder::new();
+    folder.write("two.nwk", "((a,b),c);\n((a,c),b);\n");
+    for (arguments, status, message) in [
+        ("tree $DATA/birds.csv --tree 1", 2, "file of trees"),
+        ("tree $DATA/birds.csv --stem english", 2, "options for texts"),
+        ("tree $DATA/birds.csv --sheet 1", 1, "for workbooks"),
+        ("tree $DATA/eurodist.csv --missing mean", 2, "only a table"),
+        ("cut two.nwk -k 2", 1, "holds 2 trees"),
+        (
+            "consensus $DATA/birds.csv --vary settings --method single,ward --iterations 1",
+            2,
+            "at least as many",
+        ),
+    ] {
+        folder.fails(&format!("cladix {arguments}"), status, message);
+    }
+}
+
+#[test]
+fn side_files_are_read_in_the_encoding_given_and_their_gaps_are_told() {
+    let folder = Folder::new();
+    folder.write("in.csv", b"n,x\xe9,y\na,1,2\nb,2,2\nc,9,8\n");
+    folder.write("rows.csv", b"n,g\na,\xe9\nc,q\n");
+    folder.write("columns.csv", b"n,unit\nx\xe9,\xb5m\ny,m\n");
+    let said =
+        folder.ok("cladix cut in.csv --encoding latin1 --annotations rows.csv --truth g -k 2").err;
+    assert!(said.contains("has no row for b") && said.contains("on the 2 of 3 items"), "{said}");
+    let drawn = folder
+        .ok("cladix heatmap in.csv --encoding latin1 --column-annotations columns.csv --format svg")
+        .out;
+    assert!(drawn.contains("µm"));
 }
 
 #[test]

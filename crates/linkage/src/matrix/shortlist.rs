@@ -87,9 +87,10 @@ impl<T: Float> Ranks<T> {
             if !(two[0].simd_le(last[0]) | two[1].simd_le(last[1])).any_true() {
                 continue;
             }
-            let half = usize::from(!two[0].simd_le(last[0]).any_true());
-            for half in half..1 + usize::from(two[1].simd_le(last[1]).any_true()) {
-                let (at, vector) = (at + half * lanes, two[half]);
+            for (at, vector, last) in [(at, two[0], last[0]), (at + lanes, two[1], last[1])] {
+                if !vector.simd_le(last).any_true() {
+                    continue;
+                }
                 let (mut distance, mut slot) = (vector, splat(simd, T::of_count(i)));
                 for (distances, slots) in &mut ranks {
                     let known = (load(simd, distances, at), load(simd, slots, at));

@@ -31,7 +31,7 @@ use distinct::Distinct;
 /// | Distances | Methods |
 /// |---|---|
 /// | Euclidean, standardised Euclidean, Mahalanobis | single, complete, average, Ward, centroid, median |
-/// | squared Euclidean, cosine, correlation, Spearman | single, complete, average |
+/// | squared Euclidean, cosine, cosine Delta, correlation, Spearman | single, complete, average |
 /// | haversine | single, complete |
 ///
 /// The tree is that of [`Matrix`](crate::Matrix): equal without ties, and legal with them. Memory is
@@ -40,9 +40,7 @@ use distinct::Distinct;
 /// and n² in many.
 ///
 /// ```
-/// use cladix_core::{Silent, ndarray::array};
-/// use cladix_linkage::{Method, Points};
-/// use cladix_metrics::Measure;
+/// use cladix_linkage::{Measure, Method, Points, Silent, ndarray::array};
 ///
 /// let rows = array![[0.0, 0.0], [3.0, 4.0], [3.0, 5.0]];
 /// let merges = Points::new(rows.view(), Measure::Euclidean)?.link(Method::Single, &Silent)?;

@@ -3,7 +3,7 @@
 //! Any split gives right answers, since the index bounds each part by its own box. In few dimensions
 //! the best is a k-d tree's. In many, one axis says little, so the split goes between two centres.
 
-use cladix_core::simd::sums;
+use cladix_core::simd::{dot, sums};
 use cladix_core::{parallel, vectorized};
 
 use super::index::LEAF;
@@ -130,15 +130,6 @@ fn two_centres(sample: &[&[f64]]) -> [Vec<f64>; 2] {
             .for_each(|(centre, cell)| *centre += (cell - *centre) * share);
     }
     centres
-}
-
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    vectorized!(|_| sums(
-        a,
-        b,
-        #[inline(always)]
-        |a, b| [a * b]
-    )[0])
 }
 
 fn squared_distance(a: &[f64], b: &[f64]) -> f64 {
