@@ -50,6 +50,18 @@ pub fn blobs(rows: usize, columns: usize, seed: u64) -> Array2<f64> {
     })
 }
 
+/// Seven overlapping groups of unequal size, with heavy tails, in columns that four factors drive.
+pub fn skewed(rows: usize, columns: usize, seed: u64) -> Array2<f64> {
+    let mut random = Random::new(seed);
+    let loadings = Array2::from_shape_simple_fn((4, columns), || random.normal());
+    let centres = Array2::from_shape_simple_fn((7, 4), || 3.0 * random.normal());
+    let groups: Vec<_> = (0..rows).map(|_| (7.0 * random.uniform().powi(2)) as usize).collect();
+    let factors = Array2::from_shape_fn((rows, 4), |(row, factor)| {
+        centres[[groups[row], factor]] + random.normal() * (0.5 * random.normal()).exp()
+    });
+    factors.dot(&loadings).mapv(|cell| cell + random.normal())
+}
+
 /// Inputs on which clustering algorithms tend to slow down, by name.
 pub fn awkward(rows: usize, columns: usize) -> [(&'static str, Array2<f64>); 5] {
     let (mut half, mut random) = (blobs(rows, columns, 1), Random::new(2));

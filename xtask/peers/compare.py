@@ -105,6 +105,12 @@ def leaf_order() -> Iterator[Peer]:
 
 
 @job
+def cut(clusters: str) -> Iterator[Peer]:
+    merges = average_tree()[0]
+    yield "SciPy", lambda: merges, lambda x: hierarchy.fcluster(x, int(clusters), "maxclust")
+
+
+@job
 def cophenetic() -> Iterator[Peer]:
     yield "SciPy", average_tree, lambda x: hierarchy.cophenet(*x)[0]
 

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use crate::tools::{at, built_command};
 
 pub fn run() -> Result<()> {
-    let command = built_command()?;
+    let command = built_command("dev")?;
     for arguments in [&["ci", "--no-audit", "--no-fund"][..], &["run", "check"], &["test"]] {
         let mut npm = Command::new("npm");
         let status =

@@ -44,7 +44,7 @@ const FIGURES: &[(&str, &str, &str)] = &[
 ];
 
 pub fn run() -> Result<()> {
-    let command = built_command()?;
+    let command = built_command("dev")?;
     std::fs::create_dir_all(at("docs/gallery"))?;
     let mut page = String::from(
         "# Gallery\n\nEach figure is what its command draws from the example data. [Figures](figures.md) has the \

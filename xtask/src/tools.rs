@@ -21,9 +21,18 @@ pub fn output(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8(output.stdout)?)
 }
 
-/// Builds the command as the tests do, and returns its path.
-pub fn built_command() -> Result<PathBuf> {
-    let arguments = ["build", "--quiet", "--package", "cladix-cli", "--message-format", "json"];
+/// Builds the command in a `profile` of cargo's, and returns its path.
+pub fn built_command(profile: &str) -> Result<PathBuf> {
+    let arguments = [
+        "build",
+        "--quiet",
+        "--package",
+        "cladix-cli",
+        "--profile",
+        profile,
+        "--message-format",
+        "json",
+    ];
     let messages = output(Command::new(env!("CARGO")).args(arguments).current_dir(at("")))?;
     let executable = |line: &str| {
         Some(serde_json::from_str::<serde_json::Value>(line).ok()?["executable"].as_str()?.into())

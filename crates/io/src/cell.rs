@@ -34,6 +34,15 @@ pub fn could_be_number(cell: &str) -> bool {
 /// The value of a cell, which may be infinite but is never NaN.
 #[inline]
 pub fn number(cell: &str, notation: Notation) -> Option<f64> {
+    // Signs fall at random, and the parser's branch on them costs a tenth of its time.
+    let minus = cell.as_bytes().first() == Some(&b'-');
+    let digits = &cell.as_bytes()[usize::from(minus)..];
+    if notation.decimal == Decimal::Point
+        && digits.first().is_some_and(u8::is_ascii_digit)
+        && let Ok(value) = fast_float2::parse::<f64, _>(digits)
+    {
+        return Some(f64::from_bits(value.to_bits() | u64::from(minus) << 63));
+    }
     plain(cell, notation.decimal).or_else(|| formatted(cell, notation))
 }
 

@@ -60,12 +60,17 @@ impl Grid<'_> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn trimmed(cell: &str) -> &str {
     let padded = |byte: Option<&u8>| byte.is_some_and(|&byte| byte == b' ' || !byte.is_ascii());
     if !padded(cell.as_bytes().first()) && !padded(cell.as_bytes().last()) {
         return cell;
     }
+    without_padding(cell)
+}
+
+#[cold]
+fn without_padding(cell: &str) -> &str {
     let inner = cell.trim_matches([' ', '\u{a0}']);
     // A space after the separator hides the quotes from the parser.
     let unquoted = inner.strip_prefix('"').and_then(|inner| inner.strip_suffix('"'));

@@ -11,7 +11,7 @@ use crate::{Error, Options};
 /// A run of this many evenly spaced whole numbers is no accident.
 const LONG_RUN: usize = 6;
 /// Rows that are looked at to tell what a column holds.
-const SAMPLE_ROWS: usize = 200;
+pub const SAMPLE_ROWS: usize = 200;
 
 /// Whether the first row of the file holds the names of the columns.
 pub fn has_header(sheet: &Sheet, options: &Options) -> Result<bool, Error> {

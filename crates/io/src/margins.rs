@@ -13,8 +13,8 @@ pub fn table_rows(grid: &Grid, options: &Options, notes: &mut Vec<String>) -> Ve
     let lone_text =
         |row: usize| filled(row) == 1 && !grid.cell(row, 0).is_empty() && !has_number(row);
     let is_comment = |row: usize| {
-        grid.cell(row, 0).starts_with('#')
-            && grid.length(row) != width
+        grid.length(row) != width
+            && grid.cell(row, 0).starts_with('#')
             && !cell::is_missing(grid.cell(row, 0))
     };
     // In a lower triangle, short rows are data.

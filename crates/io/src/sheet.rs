@@ -47,7 +47,10 @@ impl<'a> Sheet<'a> {
         let used = |&row: &usize| {
             grid.cells(row).rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
         };
-        let width = rows.iter().map(used).max().unwrap_or(0);
+        let widen = |width: usize, row: &usize| {
+            if grid.length(*row) > width { width.max(used(row)) } else { width }
+        };
+        let width = rows.iter().fold(0, widen);
         let length = |row: usize| grid.length(row).min(width);
         let body = rows.get(1).map_or(width, |&row| length(row));
         let short_header = length(rows[0]) + 1 == width

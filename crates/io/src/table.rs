@@ -126,7 +126,7 @@ impl<'a> Items<'a> {
 
     /// Cells from all over a column: fewer in a wide table, so that all samples together stay small.
     fn sample(&self, column: usize) -> impl Iterator<Item = &str> + Clone {
-        let wanted = (SAMPLE_CELLS / self.names.len()).max(4);
+        let wanted = (SAMPLE_CELLS / self.names.len()).clamp(4, header::SAMPLE_ROWS);
         self.rows()
             .step_by(self.rows().len().div_ceil(wanted).max(1))
             .map(move |row| self.sheet.text(row, column))
@@ -172,11 +172,9 @@ impl<'a> Items<'a> {
         for (column, census) in self.census().into_iter().enumerate() {
             let asked = self.asked[column];
             let is_key = || {
-                header::is_numbering(
-                    &self.names[column],
-                    self.sheet.numbers.slice(s![self.top.., column]),
-                ) || self.sample(column).any(cell::is_padded)
-                    && header::is_whole(self.sheet.numbers.slice(s![self.top.., column]))
+                let cells = self.sheet.numbers.slice(s![self.top.., column]);
+                header::is_numbering(&self.names[column], cells)
+                    || header::is_whole(cells) && self.sample(column).any(cell::is_padded)
             };
             if asked == Asked::Ignore {
                 continue;

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use cladix::core::memory::Bytes;
 use cladix::core::rounded;
+use cladix::ndarray::Array2;
 
 /// As for the peers: the best of three runs, or of as many as begin within five seconds.
 const RUNS: usize = 3;
@@ -74,4 +75,9 @@ pub fn report<'a>(work: &str, ours: &Timing, peers: impl IntoIterator<Item = &'a
         }
         None => println!("| {work} | | | {} | | | {} |", time(ours), peak(ours)),
     }
+}
+
+/// The size of a table, for the name of a job.
+pub fn shape(cells: &Array2<f64>) -> String {
+    format!("{} × {}", cells.nrows(), cells.ncols())
 }

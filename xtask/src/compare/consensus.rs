@@ -4,19 +4,28 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use cladix::consensus::Scheme;
+use cladix::ndarray::Array2;
 use cladix::{
     Analysis, ConsensusSettings, Dataset, Input, Measure, Missing, Settings, Table, Target, Vary,
 };
 use cladix_benches::{Random, blobs};
 
-use super::clock::{Timing, report, time};
+use super::clock::{Timing, report, shape, time};
 use super::peers::{self, check_and_report};
 use crate::tools::{output, r};
 
 const REPLICATES: usize = 1000;
 
 pub fn subsamples() -> Result<()> {
-    let points = blobs(200, 2000, 15);
+    subsamples_within("C1", &blobs(200, 2000, 15), 1e-2)
+}
+
+/// With few columns the root varies more from draw to draw, and so does its mean.
+pub fn subsamples_of(row: &str, points: &Array2<f64>) -> Result<()> {
+    subsamples_within(row, points, 5e-2)
+}
+
+fn subsamples_within(row: &str, points: &Array2<f64>, tolerance: f64) -> Result<()> {
     let settings = ConsensusSettings {
         vary: Vary::Columns(Scheme::Subsample(0.8)),
         ..ConsensusSettings::default()
@@ -29,10 +38,10 @@ pub fn subsamples() -> Result<()> {
     // The two sides draw different columns, so only the mean height of the root can be compared.
     let root = [tree.height(tree.root()).context("no height")?];
     check_and_report(
-        "C1 100 subsamples of 80%, 200 × 2000",
+        &format!("{row} 100 subsamples of 80%, {}", shape(points)),
         (&timing, &root),
-        &peers::run(&["subsamples", "100", "0.8"], Some(&points))?,
-        1e-2,
+        &peers::run(&["subsamples", "100", "0.8"], Some(points))?,
+        tolerance,
     )
 }
 

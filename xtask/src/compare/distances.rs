@@ -6,7 +6,7 @@ use cladix::ndarray::Array2;
 use cladix::{Distances, Measure};
 use cladix_benches::{Random, blobs};
 
-use super::clock::{report, time};
+use super::clock::{report, shape, time};
 use super::peers;
 
 const COMMON: [Measure; 3] = [Measure::Euclidean, Measure::Cityblock, Measure::Cosine];
@@ -53,14 +53,14 @@ pub fn wide() -> Result<()> {
     Ok(())
 }
 
-fn one(row: &str, cells: &Array2<f64>, measure: Measure) -> Result<()> {
+pub fn one(row: &str, cells: &Array2<f64>, measure: Measure) -> Result<()> {
     let (timing, ours) = time(|| Ok(pdist(cells.view(), measure)?))?;
     let peers = peers::run(
         &[if measure.compares_sets() { "sets" } else { "distances" }, &measure.to_string()],
         Some(cells),
     )?;
     peers::check_and_report(
-        &format!("{row} {measure}, {} × {}", cells.nrows(), cells.ncols()),
+        &format!("{row} {measure}, {}", shape(cells)),
         (&timing, ours.as_slice()),
         &peers,
         1e-9,

@@ -3,8 +3,10 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use cladix::core::memory::Bytes;
 use cladix::io::Options;
 use cladix::linkage::replay;
+use cladix::ndarray::Array2;
 use cladix::{Analysis, Dataset, Engine, Input, Measure, Method::*, Settings};
 use cladix_benches::{blobs, csv, documents};
 
@@ -16,11 +18,15 @@ use super::points::automatic;
 const MOST_FOR_A_MATRIX: usize = 30_000;
 
 pub fn csv_file() -> Result<()> {
+    csv_of("I1", &blobs(106_000, 50, 17))
+}
+
+pub fn csv_of(row: &str, table: &Array2<f64>) -> Result<()> {
     let path = peers::scratch("numbers.csv")?;
-    std::fs::write(&path, csv(&blobs(106_000, 50, 17)))?;
+    std::fs::write(&path, csv(table))?;
     let (timing, dataset) = time(|| Ok(Dataset::read(&path, &Input::default())?))?;
     let cells = dataset.table().context("no table")?.cells().dense()?;
-    let work = format!("I1 reading a CSV of {} MB", path.metadata()?.len() / 1_000_000);
+    let work = format!("{row} reading a CSV of {}", Bytes(path.metadata()?.len().into()));
     // pandas's default parser does not round correctly.
     check_and_report(
         &work,
@@ -31,15 +37,23 @@ pub fn csv_file() -> Result<()> {
 }
 
 pub fn generated_texts() -> Result<()> {
+    texts_of("I2", 85)
+}
+
+/// Makes `folder` hold just these `documents`.
+pub fn write_texts(folder: &Path, documents: &[String]) -> Result<()> {
+    let _ = std::fs::remove_dir_all(folder);
+    std::fs::create_dir_all(folder)?;
+    let write = |(at, text)| std::fs::write(folder.join(format!("{at:05}.txt")), text);
+    Ok(documents.iter().enumerate().try_for_each(write)?)
+}
+
+pub fn texts_of(row: &str, count: usize) -> Result<()> {
     let folder = peers::scratch("texts")?;
-    std::fs::create_dir_all(&folder)?;
-    documents(85, 2200)
-        .iter()
-        .enumerate()
-        .try_for_each(|(at, text)| std::fs::write(folder.join(format!("{at:02}.txt")), text))?;
+    write_texts(&folder, &documents(count, 2200))?;
     let (timing, merges) = to_tree(&folder, &Input::default(), &Settings::default())?;
     check_and_report(
-        "I2 85 texts to a tree",
+        &format!("{row} {count} texts to a tree"),
         (&timing, &merges),
         &peers::run(&["texts", &folder.to_string_lossy()], None)?,
         1e-9,

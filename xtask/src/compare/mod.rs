@@ -9,6 +9,7 @@ mod matrix;
 mod peers;
 mod points;
 pub mod scaling;
+mod sizes;
 mod trees;
 
 use anyhow::{Result, bail};
@@ -43,6 +44,8 @@ const ROWS: &[Row] = &[
     ("F2", figures::large),
     ("I1", files::csv_file),
     ("I2", files::generated_texts),
+    ("S1", sizes::entry_points),
+    ("S2", sizes::commands),
 ];
 
 /// Runs the named rows, or all. A path is compared as a job of its own.

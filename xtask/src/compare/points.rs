@@ -6,7 +6,7 @@ use cladix::ndarray::Array2;
 use cladix::{Analysis, Engine, Measure, Merges, Method, Method::*, Settings, Table};
 use cladix_benches::{awkward, blobs};
 
-use super::clock::{Timing, report, time, time_prepared};
+use super::clock::{Timing, report, shape, time, time_prepared};
 use super::peers::{self, check_and_report, flat};
 
 /// The whole job as the command runs it, but for reading the file.
@@ -37,10 +37,10 @@ fn direct(points: &Array2<f64>, measure: Measure, method: Method) -> Result<(Tim
 }
 
 fn title(row: &str, points: &Array2<f64>, method: Method) -> String {
-    format!("{row} {method}, {} × {}", points.nrows(), points.ncols())
+    format!("{row} {method}, {}", shape(points))
 }
 
-fn beside_fastcluster(
+pub fn beside_fastcluster(
     row: &str,
     points: &Array2<f64>,
     measure: Measure,

@@ -2,47 +2,71 @@
 
 use anyhow::{Context, Result, ensure};
 use cladix::core::{Link, Silent};
+use cladix::ndarray::Array2;
 use cladix::tree::{Order, Saved};
-use cladix::{Cut, Distances, Measure, Merges, Tree};
+use cladix::{Cut, Distances, Measure, Merges, Partition, Tree};
 use cladix_benches::{Random, blobs, tree_of};
 
-use super::clock::{report, time, time_prepared};
+use super::clock::{report, shape, time, time_prepared};
 use super::peers::{self, check_and_report};
 
 pub fn optimal_order() -> Result<()> {
-    let points = blobs(2000, 16, 11);
+    optimal_order_of("T1", &blobs(2000, 16, 11))
+}
+
+pub fn optimal_order_of(row: &str, points: &Array2<f64>) -> Result<()> {
     let (tree, distances) =
-        (tree_of(&points), cladix::metrics::pdist(points.view(), Measure::Euclidean)?);
+        (tree_of(points), cladix::metrics::pdist(points.view(), Measure::Euclidean)?);
     let (timing, ours) =
         time(|| Ok(tree.clone().optimally_ordered(&distances, &Silent)?.layout().order))?;
-    let peers = peers::run(&["leaf_order"], Some(&points))?;
+    let peers = peers::run(&["leaf_order"], Some(points))?;
     let theirs: Vec<_> = peers[0].result()?.into_iter().map(|item| item as usize).collect();
     // SciPy often misses the optimum, so ours need only be no longer.
     let length =
         |order: &[usize]| order.windows(2).map(|two| distances.pair(two[0], two[1])).sum::<f64>();
     ensure!(length(&ours) <= length(&theirs) * (1.0 + 1e-12), "SciPy found a shorter order");
-    report("T1 optimal leaf order, n = 2000", &timing, peers::timings(&peers));
+    report(
+        &format!("{row} optimal leaf order, n = {}", points.nrows()),
+        &timing,
+        peers::timings(&peers),
+    );
     Ok(())
 }
 
-/// Our times include computing the distances, which SciPy is given.
+/// Our time includes building the tree from its linkage matrix, which is where SciPy starts.
+pub fn cut_of(row: &str, points: &Array2<f64>) -> Result<()> {
+    let merges = tree_of(points).merges()?;
+    let (timing, ours) =
+        time(|| Ok(Tree::from_merges(&merges, None)?.cut(Cut::Count(7))?.partition))?;
+    let peers = peers::run(&["cut", "7"], Some(points))?;
+    let theirs = peers[0].result()?.into_iter().map(|cluster| cluster as usize);
+    ensure!(ours == Partition::from_keys(theirs), "SciPy's cut differs");
+    report(&format!("{row} cut, n = {}", points.nrows()), &timing, peers::timings(&peers));
+    Ok(())
+}
+
 pub fn indices() -> Result<()> {
-    let points = blobs(10_000, 16, 12);
-    let (tree, distances) = (tree_of(&points), || Measure::Euclidean.over(points.view()));
+    indices_of("T2", &blobs(10_000, 16, 12))
+}
+
+/// Our times include computing the distances, which SciPy is given.
+pub fn indices_of(row: &str, points: &Array2<f64>) -> Result<()> {
+    let (tree, distances) = (tree_of(points), || Measure::Euclidean.over(points.view()));
     let (timing, ours) = time(|| tree.cophenetic_correlation(&distances()?)?.context("undefined"))?;
     check_and_report(
-        "T2 cophenetic correlation, 10000 × 16",
+        &format!("{row} cophenetic correlation, {}", shape(points)),
         (&timing, &[ours]),
-        &peers::run(&["cophenetic"], Some(&points))?,
+        &peers::run(&["cophenetic"], Some(points))?,
         1e-9,
     )?;
-    let partition = tree.cut(Cut::Count(20))?.partition;
+    let count = 20.min(points.nrows() / 2);
+    let partition = tree.cut(Cut::Count(count))?.partition;
     let (timing, ours) =
         time(|| cladix::quality::silhouette(&distances()?, &partition)?.context("undefined"))?;
     check_and_report(
-        "T2 silhouette, 10000 × 16",
+        &format!("{row} silhouette, {}", shape(points)),
         (&timing, &[ours.mean]),
-        &peers::run(&["silhouette", "20"], Some(&points))?,
+        &peers::run(&["silhouette", &count.to_string()], Some(points))?,
         1e-9,
     )
 }
@@ -88,17 +112,19 @@ pub fn large() -> Result<()> {
 }
 
 pub fn components() -> Result<()> {
-    for points in [blobs(20_000, 500, 14), blobs(200, 30_000, 14)] {
-        let cells = points.clone().into();
-        let (timing, ours) = time(|| Ok(cladix::ordination::pca(&cells)?))?;
-        let work = format!("T4 principal components, {} × {}", points.nrows(), points.ncols());
-        // On a wide table scikit-learn approximates.
-        check_and_report(
-            &work,
-            (&timing, &ours.shares),
-            &peers::run(&["components"], Some(&points))?,
-            1e-2,
-        )?;
-    }
-    Ok(())
+    components_of("T4", &blobs(20_000, 500, 14))?;
+    components_of("T4", &blobs(200, 30_000, 14))
+}
+
+pub fn components_of(row: &str, points: &Array2<f64>) -> Result<()> {
+    let cells = points.clone().into();
+    let (timing, ours) = time(|| Ok(cladix::ordination::pca(&cells)?))?;
+    let work = format!("{row} principal components, {}", shape(points));
+    // On a wide table scikit-learn approximates.
+    check_and_report(
+        &work,
+        (&timing, &ours.shares),
+        &peers::run(&["components"], Some(points))?,
+        1e-2,
+    )
 }
