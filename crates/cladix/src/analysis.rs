@@ -375,7 +375,7 @@ fn dominant_columns(table: &Table, settings: &Settings) -> Option<String> {
     let sample =
         cells.slice(ndarray::s![..;(cells.len() / 200_000).min(cells.nrows() / 100).max(1), ..]);
     let mut variances: Vec<_> = column_variances(sample).into_iter().zip(table.columns()).collect();
-    variances.sort_by(|a, b| b.0.total_cmp(&a.0));
+    variances.select_nth_unstable_by(1, |a, b| b.0.total_cmp(&a.0));
     let share = (variances[0].0 + variances[1].0)
         / variances.iter().map(|(variance, _)| variance).sum::<f64>();
     let [first, second] = [0, 1].map(|at| cladix_core::visible(variances[at].1));

@@ -109,6 +109,15 @@ pub enum Evidence {
 }
 
 pub fn evidence(cell: &str) -> Option<Evidence> {
+    // The usual cell needs no trial readings: only three digits could follow a mark of thousands.
+    let all_digits = |text: &str| text.bytes().fold(true, |all, byte| all & byte.is_ascii_digit());
+    if let Some(point) = cell.bytes().position(|byte| byte == b'.')
+        && !matches!(cell.len() - point - 1, 0 | 3)
+        && all_digits(cell[..point].strip_prefix('-').unwrap_or(&cell[..point]))
+        && all_digits(&cell[point + 1..])
+    {
+        return Some(Evidence::For(Decimal::Point));
+    }
     let (_, digits) = undecorated(cell)?;
     let last = if digits.as_bytes()[digits.rfind(['.', ','])?] == b'.' {
         Decimal::Point

@@ -109,9 +109,9 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.lines().flat_map(|line| line.strip_suffix('\r').unwrap_or(line).split('\r'))
 }
 
-/// Whole lines, about a megabyte at a time, for threads to share.
+/// Whole lines, a quarter of a megabyte at a time, for threads to share.
 pub fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
-    const PIECE: usize = 1 << 20;
+    const PIECE: usize = 1 << 18;
     std::iter::from_fn(move || {
         let rest = text.as_bytes().get(PIECE..).unwrap_or_default();
         let line_end = memchr::memchr2(b'\n', b'\r', rest)

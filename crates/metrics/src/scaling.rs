@@ -1,4 +1,4 @@
-use cladix_core::Float;
+use cladix_core::{Float, vectorized};
 use ndarray::{ArrayView2, ArrayViewMut2, Axis};
 
 use crate::Note;
@@ -45,7 +45,7 @@ impl Scaling {
         }
         let mut constant = Vec::new();
         for (at, mut block) in cells.axis_chunks_iter_mut(Axis(1), BLOCK).enumerate() {
-            let spreads = Spread::of(block.view());
+            let spreads = vectorized!(|_| Spread::of(block.view()));
             constant.extend(
                 (at * BLOCK..).zip(&spreads).filter(|(_, s)| s.range == 0.0).map(|(c, _)| c),
             );
@@ -68,7 +68,8 @@ impl Scaling {
 
 /// The sample variance of each column, passing over NaN; 0 with fewer than two values.
 pub fn column_variances<T: Float>(cells: ArrayView2<T>) -> Vec<f64> {
-    let spreads = cells.axis_chunks_iter(Axis(1), BLOCK).flat_map(Spread::of);
+    let spreads =
+        cells.axis_chunks_iter(Axis(1), BLOCK).flat_map(|block| vectorized!(|_| Spread::of(block)));
     spreads.map(|spread| spread.variance / spread.factor / spread.factor).collect()
 }
 
@@ -83,25 +84,46 @@ struct Spread {
 }
 
 impl Spread {
+    #[inline(always)]
     fn of<T: Float>(block: ArrayView2<T>) -> Vec<Self> {
-        let ends = fold(block, (f64::MAX, f64::MIN, 0.0), |(least, most, count), _, cell| {
-            (least.min(cell.widen()), most.max(cell.widen()), count + 1.0)
-        });
-        let spreads = ends.iter().map(|&(least, most, _)| {
-            let factor = least.abs().max(most.abs()).factor_towards(0);
-            let range = (most * factor - least * factor).max(0.0);
-            Self { factor, least: least * factor, range, mean: 0.0, variance: 0.0 }
-        });
-        let mut spreads: Vec<_> = spreads.collect();
-        let sums = fold(block, 0.0, |sum, column, cell| sum + spreads[column].above_least(cell));
-        (0..ends.len()).for_each(|column| spreads[column].mean = sums[column] / ends[column].2);
-        let squares = fold(block, 0.0, |sum, column, cell| {
-            sum + (spreads[column].above_least(cell) - spreads[column].mean).powi(2)
-        });
-        for ((spread, squares), (_, _, count)) in spreads.iter_mut().zip(squares).zip(ends) {
-            spread.variance = squares / f64::max(count - 1.0, 1.0);
+        let (mut least, mut most, mut count) = ([f64::MAX; BLOCK], [f64::MIN; BLOCK], [0.0; BLOCK]);
+        each_cell(
+            block,
+            #[inline(always)]
+            |at, cell, counts| {
+                least[at] = if counts & (cell < least[at]) { cell } else { least[at] };
+                most[at] = if counts & (cell > most[at]) { cell } else { most[at] };
+                count[at] += f64::from(counts);
+            },
+        );
+        let mut factor = [1.0; BLOCK];
+        for at in 0..block.ncols() {
+            factor[at] = least[at].abs().max(most[at].abs()).factor_towards(0);
+            least[at] *= factor[at];
         }
-        spreads
+        let (mut mean, mut squares) = ([0.0; BLOCK], [0.0; BLOCK]);
+        each_cell(
+            block,
+            #[inline(always)]
+            |at, cell, counts| mean[at] += if counts { cell * factor[at] - least[at] } else { 0.0 },
+        );
+        (0..BLOCK).for_each(|at| mean[at] /= count[at]);
+        each_cell(
+            block,
+            #[inline(always)]
+            |at, cell, counts| {
+                squares[at] +=
+                    if counts { (cell * factor[at] - least[at] - mean[at]).powi(2) } else { 0.0 };
+            },
+        );
+        let spread = |at: usize| Self {
+            factor: factor[at],
+            least: least[at],
+            range: (most[at] * factor[at] - least[at]).max(0.0),
+            mean: mean[at],
+            variance: squares[at] / f64::max(count[at] - 1.0, 1.0),
+        };
+        (0..block.ncols()).map(spread).collect()
     }
 
     fn above_least<T: Float>(&self, cell: T) -> f64 {
@@ -109,19 +131,18 @@ impl Spread {
     }
 }
 
-/// Folds the finite cells of each column.
-fn fold<T: Float, A: Copy>(
-    block: ArrayView2<T>,
-    start: A,
-    step: impl Fn(A, usize, T) -> A,
-) -> Vec<A> {
-    let mut folded = vec![start; block.ncols()];
+/// Calls `visit` with each cell's column and value, and whether that is finite.
+#[inline(always)]
+fn each_cell<T: Float>(block: ArrayView2<T>, mut visit: impl FnMut(usize, f64, bool)) {
     for row in block.rows() {
-        for (column, folded) in
-            folded.iter_mut().enumerate().filter(|(column, _)| row[*column].is_finite())
-        {
-            *folded = step(*folded, column, row[column]);
+        match row.as_slice() {
+            // Only this loop vectorises.
+            Some(cells) => {
+                for (at, cell) in cells[..cells.len().min(BLOCK)].iter().enumerate() {
+                    visit(at, cell.widen(), cell.is_finite());
+                }
+            }
+            None => (0..row.len()).for_each(|at| visit(at, row[at].widen(), row[at].is_finite())),
         }
     }
-    folded
 }

@@ -43,6 +43,21 @@ pub struct Clusters {
     pub splits_ties: bool,
 }
 
+impl Cut {
+    /// [`Tree::cut`] for a linkage matrix, without building its tree.
+    ///
+    /// ```
+    /// use cladix_tree::{Cut, Tree};
+    ///
+    /// let merges = Tree::from_newick("((a:1,b:1):2,c:3);")?.merges()?;
+    /// assert_eq!(Cut::AtHeight(2.0).of(&merges)?.partition.clusters(), [0, 0, 1]);
+    /// # Ok::<(), cladix_tree::Error>(())
+    /// ```
+    pub fn of(self, merges: &Merges) -> Result<Clusters, Error> {
+        Ok(all_of(merges, true, &[self])?.swap_remove(0))
+    }
+}
+
 impl Tree {
     /// Cuts the tree, in linear time.
     ///
@@ -54,73 +69,13 @@ impl Tree {
 
     /// Several cuts, which share their preparation.
     pub fn cuts(&self, cuts: &[Cut]) -> Result<Vec<Clusters>, Error> {
-        let (items, has_heights, levels) =
-            (self.items(), self.height(self.root()).is_some(), self.levels());
-        let merges =
-            self.merges_at(|node| self.height(node).unwrap_or(levels[node.index()]).min(f64::MAX));
-        let highest = highest_below(&merges, merges.heights().collect());
-        let one = |&cut: &Cut| {
-            let stands = match cut {
-                Cut::Count(count) if (1..=items).contains(&count) => {
-                    (0..items - 1).map(|row| row < items - count).collect()
-                }
-                Cut::Count(count) => return Err(Error::BadCount { count, items }),
-                Cut::MaxSize(0) => {
-                    return Err(Error::BadParameter("a cluster has at least one item"));
-                }
-                Cut::MaxSize(most) => merges.iter().map(|merge| merge.size <= most).collect(),
-                Cut::MinSize(least) => {
-                    let size =
-                        |node: usize| node.checked_sub(items).map_or(1, |row| merges[row].size);
-                    merges
-                        .iter()
-                        .map(|merge| size(merge.left).min(size(merge.right)) < least)
-                        .collect()
-                }
-                _ if !has_heights => return Err(Error::NoHeights),
-                Cut::AtHeight(height) if height >= 0.0 => at_most(&highest, height),
-                Cut::AtHeight(_) => {
-                    return Err(Error::BadParameter("the height of a cut must be 0 or more"));
-                }
-                Cut::LargestGap => at_most(&highest, below_largest_gap(&highest)),
-                Cut::Inconsistency { threshold, depth } if depth > 0 && !threshold.is_nan() => {
-                    at_most(&highest_below(&merges, inconsistency(&merges, depth)), threshold)
-                }
-                Cut::Inconsistency { .. } => {
-                    return Err(Error::BadParameter(
-                        "inconsistency needs a threshold, and a depth of 1 or more",
-                    ));
-                }
-            };
-            let (partition, stands) = number(&merges, stands);
-            let of_kind = |kind: bool| {
-                highest
-                    .iter()
-                    .zip(&stands)
-                    .filter(move |(_, stands)| **stands == kind)
-                    .map(|(&height, _)| height)
-            };
-            let (kept, undone) = (of_kind(true).reduce(f64::max), of_kind(false).reduce(f64::min));
-            let height = match (cut, kept.unwrap_or(0.0), undone) {
-                (Cut::AtHeight(height), ..) => Some(height),
-                (_, kept, Some(undone)) if has_heights && kept < undone => {
-                    Some(kept.midpoint(undone).min(undone.next_down()))
-                }
-                _ => None,
-            };
-            let tied = |row: usize| {
-                row > 0
-                    && row < merges.len()
-                    && (merges[row].height - merges[row - 1].height).abs()
-                        <= TIED * merges[row].height
-            };
-            Ok(Clusters {
-                partition,
-                height,
-                splits_ties: matches!(cut, Cut::Count(count) if tied(items - count)),
-            })
-        };
-        cuts.iter().map(one).collect()
+        match self.merges() {
+            Ok(merges) => all_of(&merges, true, cuts),
+            Err(_) => {
+                let levels = self.levels();
+                all_of(&self.merges_at(|node| levels[node.index()].min(f64::MAX)), false, cuts)
+            }
+        }
     }
 
     /// For each node, the cluster that all its items are in, if they share one.
@@ -135,6 +90,69 @@ impl Tree {
         }
         clusters
     }
+}
+
+/// Without heights, those of the `merges` only give their order.
+fn all_of(merges: &Merges, has_heights: bool, cuts: &[Cut]) -> Result<Vec<Clusters>, Error> {
+    let items = merges.items();
+    let highest = highest_below(merges, merges.heights().collect());
+    let one = |&cut: &Cut| {
+        let stands = match cut {
+            Cut::Count(count) if (1..=items).contains(&count) => {
+                (0..items - 1).map(|row| row < items - count).collect()
+            }
+            Cut::Count(count) => return Err(Error::BadCount { count, items }),
+            Cut::MaxSize(0) => {
+                return Err(Error::BadParameter("a cluster has at least one item"));
+            }
+            Cut::MaxSize(most) => merges.iter().map(|merge| merge.size <= most).collect(),
+            Cut::MinSize(least) => {
+                let size = |node: usize| node.checked_sub(items).map_or(1, |row| merges[row].size);
+                merges.iter().map(|merge| size(merge.left).min(size(merge.right)) < least).collect()
+            }
+            _ if !has_heights => return Err(Error::NoHeights),
+            Cut::AtHeight(height) if height >= 0.0 => at_most(&highest, height),
+            Cut::AtHeight(_) => {
+                return Err(Error::BadParameter("the height of a cut must be 0 or more"));
+            }
+            Cut::LargestGap => at_most(&highest, below_largest_gap(&highest)),
+            Cut::Inconsistency { threshold, depth } if depth > 0 && !threshold.is_nan() => {
+                at_most(&highest_below(merges, inconsistency(merges, depth)), threshold)
+            }
+            Cut::Inconsistency { .. } => {
+                return Err(Error::BadParameter(
+                    "inconsistency needs a threshold, and a depth of 1 or more",
+                ));
+            }
+        };
+        let (partition, stands) = number(merges, stands);
+        let of_kind = |kind: bool| {
+            highest
+                .iter()
+                .zip(&stands)
+                .filter(move |(_, stands)| **stands == kind)
+                .map(|(&height, _)| height)
+        };
+        let (kept, undone) = (of_kind(true).reduce(f64::max), of_kind(false).reduce(f64::min));
+        let height = match (cut, kept.unwrap_or(0.0), undone) {
+            (Cut::AtHeight(height), ..) => Some(height),
+            (_, kept, Some(undone)) if has_heights && kept < undone => {
+                Some(kept.midpoint(undone).min(undone.next_down()))
+            }
+            _ => None,
+        };
+        let tied = |row: usize| {
+            row > 0
+                && row < merges.len()
+                && (merges[row].height - merges[row - 1].height).abs() <= TIED * merges[row].height
+        };
+        Ok(Clusters {
+            partition,
+            height,
+            splits_ties: matches!(cut, Cut::Count(count) if tied(items - count)),
+        })
+    };
+    cuts.iter().map(one).collect()
 }
 
 /// The clusters when each merge that `stands` holds all below it, and which merges then stand.

@@ -33,11 +33,10 @@ pub fn optimal_order_of(row: &str, points: &Array2<f64>) -> Result<()> {
     Ok(())
 }
 
-/// Our time includes building the tree from its linkage matrix, which is where SciPy starts.
+/// Both sides start from a linkage matrix.
 pub fn cut_of(row: &str, points: &Array2<f64>) -> Result<()> {
     let merges = tree_of(points).merges()?;
-    let (timing, ours) =
-        time(|| Ok(Tree::from_merges(&merges, None)?.cut(Cut::Count(7))?.partition))?;
+    let (timing, ours) = time(|| Ok(Cut::Count(7).of(&merges)?.partition))?;
     let peers = peers::run(&["cut", "7"], Some(points))?;
     let theirs = peers[0].result()?.into_iter().map(|cluster| cluster as usize);
     ensure!(ours == Partition::from_keys(theirs), "SciPy's cut differs");

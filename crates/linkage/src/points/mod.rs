@@ -1,7 +1,7 @@
 //! Exact trees of points in linear memory.
 //!
-//! Every algorithm here asks for neighbours through [`Index`](index::Index) alone, which is the seam
-//! for another back end. Until the heights are recorded, all distances are squared.
+//! Every algorithm here finds neighbours through the searches of an [`Index`](index::Index). Until
+//! the heights are recorded, all distances are squared.
 
 mod boruvka;
 mod centroids;
