@@ -1,8 +1,8 @@
 //! The ordinary bootstrap.
 
 use cladix::{Analysis, ConsensusSettings, Settings, Table};
-use cladix_benches::blobs;
 use criterion::Criterion;
+use xtask::blobs;
 
 fn benchmarks(criterion: &mut Criterion) {
     let analysis = Analysis::new(

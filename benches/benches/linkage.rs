@@ -4,8 +4,8 @@ use cladix::core::Silent;
 use cladix::linkage::Workspace;
 use cladix::metrics::pdist;
 use cladix::{Condensed, Measure, Method};
-use cladix_benches::{blobs, engines};
 use criterion::{BatchSize, Criterion};
+use xtask::{blobs, engines};
 
 fn benchmarks(criterion: &mut Criterion) {
     for items in [10, 100, 1000, 5000] {

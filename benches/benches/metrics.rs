@@ -2,8 +2,8 @@
 
 use cladix::Measure;
 use cladix::metrics::pdist;
-use cladix_benches::blobs;
 use criterion::Criterion;
+use xtask::blobs;
 
 fn benchmarks(criterion: &mut Criterion) {
     let rows = blobs(2000, 128, 0).abs();

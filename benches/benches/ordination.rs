@@ -2,8 +2,8 @@
 
 use cladix::ordination::{factors, pca, pcoa};
 use cladix::{Cells, Measure};
-use cladix_benches::blobs;
 use criterion::Criterion;
+use xtask::blobs;
 
 fn benchmarks(criterion: &mut Criterion) {
     let points = blobs(2000, 500, 0);

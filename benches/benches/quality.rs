@@ -2,8 +2,8 @@
 
 use cladix::quality::{indices, silhouette};
 use cladix::{Cut, Measure};
-use cladix_benches::{blobs, tree_of};
 use criterion::Criterion;
+use xtask::{blobs, tree_of};
 
 fn benchmarks(criterion: &mut Criterion) {
     let points = blobs(5000, 16, 0);

@@ -1,8 +1,8 @@
 //! Laying figures out, and encoding them.
 
 use cladix::render::{Clustermap, Dendrogram, Figure, Format, Margin, Style};
-use cladix_benches::{blobs, tree_of};
 use criterion::Criterion;
+use xtask::{blobs, tree_of};
 
 fn benchmarks(criterion: &mut Criterion) {
     let (table, columns) = (blobs(2000, 50, 0), cladix::core::numbered(50));

@@ -2,8 +2,8 @@
 
 use cladix::core::numbered;
 use cladix::text::{Terms, Unit};
-use cladix_benches::documents;
 use criterion::Criterion;
+use xtask::documents;
 
 fn benchmarks(criterion: &mut Criterion) {
     let (labels, texts) = (numbered(100), documents(100, 2000));

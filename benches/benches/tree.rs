@@ -2,8 +2,8 @@
 
 use cladix::core::Silent;
 use cladix::{Cut, Measure, Tree};
-use cladix_benches::{blobs, tree_of};
 use criterion::Criterion;
+use xtask::{blobs, tree_of};
 
 fn benchmarks(criterion: &mut Criterion) {
     let points = blobs(2000, 16, 0);

@@ -4,7 +4,7 @@ use anyhow::Result;
 use cladix::metrics::pdist;
 use cladix::ndarray::Array2;
 use cladix::{Distances, Measure};
-use cladix_benches::{Random, blobs};
+use xtask::{Random, blobs};
 
 use super::clock::{report, shape, time};
 use super::peers;

@@ -7,7 +7,7 @@ use cladix::core::memory::Bytes;
 use cladix::ndarray::Array2;
 use cladix::render::{Clustermap, Dendrogram, Figure, Format, Margin, Scatter, Scene, Style};
 use cladix::{Cut, Engine, Measure, Method, Tree};
-use cladix_benches::{blobs, tree_of};
+use xtask::{blobs, tree_of};
 
 use super::clock::{Timing, report, time};
 use super::peers::scratch;

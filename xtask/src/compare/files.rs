@@ -8,7 +8,7 @@ use cladix::io::Options;
 use cladix::linkage::replay;
 use cladix::ndarray::Array2;
 use cladix::{Analysis, Dataset, Engine, Input, Measure, Method::*, Settings};
-use cladix_benches::{blobs, csv, documents};
+use xtask::{blobs, csv, documents};
 
 use super::clock::{report, time};
 use super::peers::{self, check_and_report, flat};

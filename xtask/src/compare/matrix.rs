@@ -7,7 +7,7 @@ use cladix::linkage::{Silent, Workspace, linkage, replay};
 use cladix::metrics::pdist;
 use cladix::ndarray::Array2;
 use cladix::{Condensed, Distances, Measure, Merges, Method, Method::*};
-use cladix_benches::{awkward, blobs, engines};
+use xtask::{awkward, blobs, engines};
 
 use super::clock::{Timing, report, time, time_prepared};
 use super::peers::{self, check, flat};

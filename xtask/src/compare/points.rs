@@ -4,7 +4,7 @@ use anyhow::Result;
 use cladix::linkage::replay;
 use cladix::ndarray::Array2;
 use cladix::{Analysis, Engine, Measure, Merges, Method, Method::*, Settings, Table};
-use cladix_benches::{awkward, blobs};
+use xtask::{awkward, blobs};
 
 use super::clock::{Timing, report, shape, time, time_prepared};
 use super::peers::{self, check_and_report, flat};

@@ -4,7 +4,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Result, ensure};
 use cladix::{Measure, Method};
-use cladix_benches::{csv, documents, skewed};
+use xtask::{csv, documents, skewed};
 
 use super::clock::{report, time};
 use super::peers::scratch;

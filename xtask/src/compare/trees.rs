@@ -5,7 +5,7 @@ use cladix::core::{Link, Silent};
 use cladix::ndarray::Array2;
 use cladix::tree::{Order, Saved};
 use cladix::{Cut, Distances, Measure, Merges, Partition, Tree};
-use cladix_benches::{Random, blobs, tree_of};
+use xtask::{Random, blobs, tree_of};
 
 use super::clock::{report, shape, time, time_prepared};
 use super::peers::{self, check_and_report};

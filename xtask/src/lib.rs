@@ -1,4 +1,4 @@
-//! The engines and the seeded inputs of the benchmarks.
+//! The engines and the seeded inputs that the benchmarks share with the comparison against peers.
 
 use cladix::consensus::Sampler;
 use cladix::linkage::{Kodama, Linker, Matrix, linkage};
