@@ -7,7 +7,7 @@ use cladix_core::{Merges, Partition, Progress};
 use cladix_tree::Tree;
 
 use crate::replicates::Replicator;
-use crate::{Analysis, Data, Error, Vary};
+use crate::{Analysis, Error, Vary};
 
 /// What a consensus run does. The default is the majority tree of 100 ordinary bootstrap replicates.
 #[derive(Clone, Debug, PartialEq)]
@@ -199,6 +199,8 @@ impl Analysis {
     /// A checksum of the data that is the same on every machine.
     #[cfg(feature = "serde")]
     fn fingerprint(&self) -> String {
+        use crate::Data;
+
         let mut sum = 0u64;
         let mut add =
             |bits: u64| sum = (sum.rotate_left(23) ^ bits).wrapping_mul(0x9e37_79b9_7f4a_7c15);

@@ -87,10 +87,10 @@ impl Outputs {
         for path in args.output.iter().filter(|&path| path != "-") {
             let format = match path.extension() {
                 Some(extension) => extension.to_string_lossy().parse().ok(),
-                None => args.format.inspect(|_| format_used = true).or(path
-                    .metadata()
-                    .is_ok_and(|found| !found.is_file() && !found.is_dir())
-                    .then_some(formats[0])),
+                None => args
+                    .format
+                    .inspect(|_| format_used = true)
+                    .or(Output::is_stream(path).then_some(formats[0])),
             };
             let format = format.filter(|format| formats.contains(format));
             let format = format.ok_or_else(|| {
@@ -182,6 +182,10 @@ impl Outputs {
     ) -> Outcome {
         let mut staged = Vec::new();
         for target in &self.0 {
+            // Standard output comes last, and a reader that stops early should cost no file.
+            if target.path.is_none() {
+                commit(&mut staged)?;
+            }
             let mut failure = None;
             let mut write = |out: &mut dyn Write| {
                 content(target, out).unwrap_or_else(|own| {
@@ -191,7 +195,7 @@ impl Outputs {
             let written = match &target.path {
                 Some(path) => Output::open(path).and_then(|mut file| {
                     buffered(&mut file, write)?;
-                    staged.push((path, file));
+                    staged.extend((!Output::is_stream(path)).then_some((path, file)));
                     Ok(())
                 }),
                 None if target.terminal().is_some() => {
@@ -213,10 +217,14 @@ impl Outputs {
                 })
             })?;
         }
-        staged
-            .into_iter()
-            .try_for_each(|(path, file)| file.commit().map_err(|error| cannot_write(path, &error)))
+        commit(&mut staged)
     }
+}
+
+fn commit(staged: &mut Vec<(&PathBuf, Output)>) -> Outcome {
+    staged
+        .drain(..)
+        .try_for_each(|(path, file)| file.commit().map_err(|error| cannot_write(path, &error)))
 }
 
 fn buffered(
@@ -229,8 +237,7 @@ fn buffered(
 
 /// A pipe is not tried, since its reader would take that for the whole output.
 fn check_writable(path: &Path) -> io::Result<()> {
-    let is_device = path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir());
-    if is_device { Ok(()) } else { Output::open(path).map(drop) }
+    if Output::is_stream(path) { Ok(()) } else { Output::open(path).map(drop) }
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> Failure {

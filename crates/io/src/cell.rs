@@ -141,7 +141,8 @@ pub fn is_measurement(cell: &str) -> bool {
         "R$", "US$", "Rs",
     ];
     let bounded = cell.trim_start_matches(['<', '>', '≤', '≥', '~', '=', ' ']);
-    let price = CURRENCIES.iter().find_map(|code| bounded.strip_prefix(code));
+    let price = CURRENCIES.iter().find_map(|code| bounded.strip_prefix(code)?.strip_prefix(' '));
+    let is_amount = price.is_some() || bounded.contains(|c| c == '.' || is_currency(c));
     let bounded = price.unwrap_or(bounded).trim_start_matches(|c| is_currency(c) || c == ' ');
     let (value, unit) =
         bounded.split_at(bounded.rfind(|c: char| c.is_ascii_digit()).map_or(0, |last| last + 1));
@@ -151,7 +152,7 @@ pub fn is_measurement(cell: &str) -> bool {
         Some(apart) => apart.chars().count() <= 3,
         None => {
             unit.chars().count() <= 3
-                && (unit.chars().all(char::is_lowercase) || matches!(unit, "K" | "M"))
+                && (unit.chars().all(char::is_lowercase) || is_amount && matches!(unit, "K" | "M"))
         }
     };
     let is_number = |decimal| number(value, Notation { decimal, grouping: true }).is_some();
@@ -163,4 +164,12 @@ pub fn is_measurement(cell: &str) -> bool {
 /// Whether this is a whole number with zeros in front, as codes have and measurements do not.
 pub fn is_padded(cell: &str) -> bool {
     cell.len() > 1 && cell.starts_with('0') && cell.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Whether whole numbers are padded to one width, and a wider one than minutes or marks have.
+pub fn are_codes<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let padded = cells.clone().find(|cell| cell.len() > 3 && is_padded(cell));
+    padded.is_some_and(|padded| {
+        cells.filter(|cell| !is_missing(cell)).all(|cell| cell.len() == padded.len())
+    })
 }

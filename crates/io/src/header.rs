@@ -128,6 +128,30 @@ pub fn has_header(sheet: &Sheet, options: &Options) -> Result<bool, Error> {
     }
 }
 
+/// Drops the copies of the header that join stacked tables or pages.
+///
+/// # Errors
+/// After a gap, a row begins as the header does but goes on otherwise.
+pub fn drop_repeats(sheet: &mut Sheet) -> Result<(), Error> {
+    let same = |row: usize, column: usize| sheet.text(row, column) == sheet.text(0, column);
+    let begins_alike = |&row: &usize| sheet.numbers[[row, 0]].is_nan() && same(row, 0);
+    let (copies, others): (Vec<_>, Vec<_>) = (1..sheet.height())
+        .filter(begins_alike)
+        .partition(|&row| (1..sheet.width()).all(|column| same(row, column)));
+    if let Some(&row) = others.iter().find(|&&row| sheet.is_text(row, 0) && sheet.follows_gap(row))
+    {
+        let message = "another table seems to begin here; save each in a file of its own";
+        return Err(Error::invalid(message).at(sheet.line(row, 0)));
+    }
+    if !copies.is_empty() && sheet.width() > 1 {
+        let lines =
+            cladix_core::some_of(copies.iter().map(|&row| format!("line {}", sheet.line(row, 0))));
+        sheet.notes.push(format!("skipped the repeated header on {lines}"));
+        sheet.forget(&copies, &[]);
+    }
+    Ok(())
+}
+
 /// Whether the first column holds labels. `top` is the first row of data.
 pub fn has_labels(sheet: &Sheet, top: usize) -> bool {
     let (name, cells) = (sheet.text(0, 0), sheet.numbers.slice(s![top.., 0]));
@@ -165,7 +189,22 @@ pub fn is_axis(sheet: &Sheet, top: usize) -> bool {
 
 /// Whether any column is a numbering of the rows, by its name and its cells.
 pub fn is_numbering(name: &str, cells: ArrayView1<f64>) -> bool {
-    names_a_key(name) && is_whole(cells)
+    let is_code = || {
+        let names = [
+            "zip",
+            "zipcode",
+            "zip code",
+            "postcode",
+            "postal code",
+            "fips",
+            "sku",
+            "isbn",
+            "phone",
+            "date",
+        ];
+        names.contains(&words(name).join(" ").as_str()) && cells.iter().any(|&cell| cell >= 1000.0)
+    };
+    (names_a_key(name) || is_code()) && is_whole(cells)
         || (is_unnamed(name) || names_an_identifier(name)) && counts_rows(cells)
 }
 
@@ -226,8 +265,6 @@ fn names_a_key(name: &str) -> bool {
     let words = words(name);
     match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         [.., "id" | "uid" | "uuid"] | ["id", ..] => true,
-        ["zip" | "zipcode" | "postcode" | "fips" | "sku" | "isbn" | "phone" | "date"]
-        | ["zip" | "postal", "code"] => true,
         [thing, "no" | "nr" | "num" | "number" | "code"] => THINGS.contains(&thing),
         [joined] => joined
             .strip_suffix("id")

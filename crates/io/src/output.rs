@@ -25,11 +25,11 @@ impl Output {
     /// # Errors
     /// The file or its folder may not be written.
     pub fn open(path: &Path) -> io::Result<Self> {
+        if Self::is_stream(path) {
+            return Ok(Self(Sink::Device(OpenOptions::new().append(true).open(path)?)));
+        }
         if let Ok(existing) = path.metadata() {
-            let file = OpenOptions::new().write(true).open(path)?;
-            if !existing.is_file() {
-                return Ok(Self(Sink::Device(file)));
-            }
+            OpenOptions::new().write(true).open(path)?;
             if existing.permissions().readonly() {
                 return Err(io::ErrorKind::PermissionDenied.into());
             }
@@ -42,6 +42,12 @@ impl Output {
                 _ => error,
             })?;
         Ok(Self(Sink::Staged(staged)))
+    }
+
+    /// Whether `path` is a device, a pipe, or a name for something that the process has open.
+    pub fn is_stream(path: &Path) -> bool {
+        ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|open| path.starts_with(open))
+            || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
     }
 
     /// Puts what was written in the place of the old file.

@@ -67,7 +67,17 @@ pub fn square(sheet: &Sheet) -> Option<(Part, bool)> {
             numbers.iter().partition(|&&column| labels.contains(&key(sheet.text(0, column))));
         let margins = other_rows.iter().all(|&row| is_total(sheet.text(row, label)))
             && others.iter().all(|&column| is_total(sheet.text(0, column)));
-        let nearly_all = margins || other_rows.len().max(others.len()) <= (rows.len() / 4).max(1);
+        let diagonal_is_zero = || {
+            let own = |row: usize| {
+                columns
+                    .iter()
+                    .find(|&&column| key(sheet.text(0, column)) == key(sheet.text(row, label)))
+            };
+            rows.iter()
+                .all(|&row| own(row).is_some_and(|&column| sheet.numbers[[row, column]] == 0.0))
+        };
+        let extra = other_rows.len().max(others.len());
+        let nearly_all = margins || 4 * extra <= rows.len() || extra == 1 && diagonal_is_zero();
         (rows.len() >= 3 && rows.len() == columns.len() && nearly_all).then(|| {
             (
                 Part { rows: [vec![0], rows].concat(), columns: [vec![label], columns].concat() },

@@ -124,6 +124,16 @@ impl<'a> Sheet<'a> {
         is_text(self.numbers[[row, column]])
     }
 
+    /// Whether the cell is empty, or marked as missing.
+    pub fn is_blank(&self, row: usize, column: usize) -> bool {
+        self.numbers[[row, column]].is_nan() && !self.is_text(row, column)
+    }
+
+    /// Whether an empty line comes just before this row of the file.
+    pub fn follows_gap(&self, row: usize) -> bool {
+        self.grid.rows[self.rows[row].0].after_gap
+    }
+
     pub fn line(&self, row: usize, column: usize) -> usize {
         self.grid.line(self.rows[if self.turned { column } else { row }].0)
     }

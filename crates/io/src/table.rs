@@ -30,11 +30,29 @@ struct Census {
 impl<'a> Items<'a> {
     pub fn new(mut sheet: Sheet<'a>, has_header: bool, options: &Options) -> Result<Self, Error> {
         let mut top = usize::from(has_header);
-        if sheet.height() <= top {
-            return Err(Error::invalid("there is a header but no rows"));
+        let has_rows = |sheet: &Sheet| {
+            (sheet.height() > top)
+                .then_some(())
+                .ok_or(Error::invalid("there is a header but no rows of data"))
+        };
+        if has_header {
+            header::drop_repeats(&mut sheet)?;
         }
+        has_rows(&sheet)?;
         let mut labelled = header::has_labels(&sheet, top);
-        totals::drop(&mut sheet, top, labelled, options)?;
+        totals::drop_rows(&mut sheet, top, labelled, options)?;
+        has_rows(&sheet)?;
+        let mut totals = if has_header {
+            totals::columns(&sheet, usize::from(labelled), options)
+        } else {
+            Vec::new()
+        };
+        if options.transpose && !totals.is_empty() {
+            sheet
+                .notes
+                .push(totals::note(totals.iter().map(|&column| quoted(sheet.text(0, column)))));
+            sheet.forget(&[], &std::mem::take(&mut totals));
+        }
         let mut options = options.clone();
         if options.transpose {
             // Turned, the first column is the header, so that is what naming it as the label asks for.
@@ -59,7 +77,13 @@ impl<'a> Items<'a> {
             0 => numbered(sheet.width()),
             _ => (0..sheet.width()).map(|column| sheet.text(0, column).to_owned()).collect(),
         };
-        let asked = columns::asked(&names, &options)?;
+        let mut asked = columns::asked(&names, &options)?;
+        totals.retain(|&column| asked[column] == Asked::Nothing);
+        totals.iter().for_each(|&column| asked[column] = Asked::SetAside);
+        sheet.notes.extend(
+            (!totals.is_empty())
+                .then(|| totals::note(totals.iter().map(|&column| quoted(&names[column])))),
+        );
         let mut items = Self { sheet, top, names, label: None, asked };
         items.label = match columns::label(&items.names, &options)? {
             Some(label) => label,
@@ -174,7 +198,7 @@ impl<'a> Items<'a> {
             let is_key = || {
                 let cells = self.sheet.numbers.slice(s![self.top.., column]);
                 header::is_numbering(&self.names[column], cells)
-                    || header::is_whole(cells) && self.sample(column).any(cell::is_padded)
+                    || header::is_whole(cells) && cell::are_codes(self.sample(column))
             };
             if asked == Asked::Ignore {
                 continue;

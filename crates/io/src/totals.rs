@@ -1,9 +1,10 @@
 //! Rows and columns that sum up the others, and so are not data.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use cladix_core::some_of;
-use ndarray::ArrayView2;
+use ndarray::{ArrayView2, s};
 
 use crate::error::quoted;
 use crate::sheet::Sheet;
@@ -11,202 +12,201 @@ use crate::{Error, Options, Totals};
 
 /// Sums of rounded figures may be off by this share.
 const ROUNDING: f64 = 1e-3;
-/// Labels stand in the first few columns.
+/// A label may stand behind a few empty cells.
 const LABEL_COLUMNS: usize = 3;
 
+/// Named rows that are looked at to tell whether a name repeats, as "Average" does among ratings.
+const FEW: usize = 20;
+
 /// What a label says of its row.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Called {
-    /// It has such a word, as "All stores" and "Total protein" do.
-    Perhaps,
-    /// It is nothing else.
-    Plainly,
+#[derive(Clone, Copy)]
+struct Called {
+    sum: bool,
+    mean: bool,
+    /// Whether it says nothing else, unlike "All stores" and "Total protein".
+    plainly: bool,
 }
 
 pub fn is_total(label: &str) -> bool {
-    called(label) == Some(Called::Plainly) || label.eq_ignore_ascii_case("all")
+    called(label).is_some_and(|called| called.plainly)
 }
 
 fn called(label: &str) -> Option<Called> {
-    const PLAIN: [&str; 7] = ["total", "totals", "subtotal", "sum", "average", "mean", "gesamt"];
-    const OTHERS: [&str; 6] = ["all", "overall", "avg", "summe", "totale", "totaal"];
+    const SUMS: [&str; 8] =
+        ["total", "totals", "subtotal", "sum", "gesamt", "summe", "totale", "totaal"];
     let among =
         |known: &[&str], word: &str| known.iter().any(|known| word.eq_ignore_ascii_case(known));
     let mut words = label
         .split([' ', '-', '_', ':', '(', ')'])
         .filter(|word| !word.is_empty() && !among(&["grand", "sub"], word));
     let (first, last) = (words.next()?, words.next_back());
-    if last.is_none() && among(&PLAIN, first) {
-        return Some(Called::Plainly);
-    }
-    [first]
-        .into_iter()
-        .chain(last)
-        .any(|word| among(&PLAIN, word) || among(&OTHERS, word))
-        .then_some(Called::Perhaps)
+    let has = |known: &[&str]| among(known, first) || last.is_some_and(|last| among(known, last));
+    let either = has(&["all", "overall"]);
+    let (sum, mean) = (either || has(&SUMS), either || has(&["average", "mean", "avg"]));
+    (sum || mean).then_some(Called { sum, mean, plainly: last.is_none() })
 }
 
-/// Drops the totals, means and repeated headers below row `top`, and a column of totals.
+/// Drops the totals and means among the rows from `top` on.
 ///
 /// # Errors
-/// Only the label or only the numbers of an item say that it is a total.
-pub fn drop(sheet: &mut Sheet, top: usize, labelled: bool, options: &Options) -> Result<(), Error> {
+/// Only the label or only the numbers of a row at either end say that it is a total.
+pub fn drop_rows(
+    sheet: &mut Sheet,
+    top: usize,
+    labelled: bool,
+    options: &Options,
+) -> Result<(), Error> {
     if options.totals == Some(Totals::Keep) {
         return Ok(());
     }
-    let repeats_header = |row: usize| {
-        top > 0
-            && sheet.numbers[[row, 0]].to_bits() == sheet.numbers[[0, 0]].to_bits()
-            && labelled
-            && (0..sheet.width()).all(|column| sheet.text(row, column) == sheet.text(0, column))
-    };
-    let headers: Vec<_> = (top..sheet.height()).filter(|&row| repeats_header(row)).collect();
-    skip_rows(sheet, "the repeated header", &headers);
-
     let label = |row: usize| {
-        let texts =
-            (0..sheet.width().min(LABEL_COLUMNS)).filter(|&column| sheet.is_text(row, column));
-        texts.filter_map(|column| Some((called(sheet.text(row, column))?, column))).next()
+        let column =
+            (0..sheet.width().min(LABEL_COLUMNS)).find(|&column| !sheet.is_blank(row, column))?;
+        sheet.is_text(row, column).then(|| sheet.text(row, column))
     };
-    let named: Vec<_> = (top..sheet.height()).filter_map(|row| Some((row, label(row)?))).collect();
-    let lines = Lines::new(sheet.numbers.view(), top, named.iter().map(|&(row, _)| row));
-    let (mut rows, last) = (Vec::new(), sheet.height() - 1);
-    let mut doubt = None;
-    for &(row, (called, column)) in &named {
-        if lines.sums_up(row, called) {
+    let named = (top..sheet.height()).filter_map(|row| Some((row, called(label(row)?)?)));
+    let lines = Lines::new(sheet.numbers.view(), top, named.collect());
+    let (mut rows, mut doubt, last) = (Vec::new(), None, sheet.height() - 1);
+    for (at, &(row, called)) in lines.named.iter().enumerate() {
+        let at_an_end = row == top + at || last - row == lines.named.len() - 1 - at;
+        let is_a_category = || {
+            lines.named.iter().take(FEW).any(|other| other.0 != row && label(other.0) == label(row))
+        };
+        if lines.sums_up(at) {
             rows.push(row);
-        } else if called == Called::Plainly && column == 0 && !options.transpose {
+        } else if called.plainly && at_an_end && !options.transpose && !is_a_category() {
             doubt.get_or_insert((row, "is named like a total but does not add up"));
             rows.push(row);
         }
     }
-    if labelled && !rows.contains(&last) && lines.is_exact_sum(last) {
-        if !sheet.text(last, 0).is_empty() {
-            doubt.get_or_insert((last, "is the sum of the rows above"));
+    if labelled && !rows.contains(&last) {
+        match (lines.sums_in_last_row(), sheet.text(last, 0).is_empty()) {
+            (1.., true) => rows.push(last),
+            (2.., false) if last > top + 2 => {
+                doubt.get_or_insert((last, "is the sum of the rows above"));
+                rows.push(last);
+            }
+            _ => {}
         }
-        rows.push(last);
     }
     if let (Some((row, problem)), None) = (doubt, options.totals) {
-        let message = format!(
-            "{} {problem}; give --totals skip or --totals keep",
-            quoted(sheet.text(row, 0))
-        );
+        let name = quoted(label(row).unwrap_or_default());
+        let message = format!("{name} {problem}; give --totals skip or --totals keep");
         return Err(Error::ambiguous(message).at(sheet.line(row, 0)));
     }
-    skip_rows(sheet, "the totals", &rows);
-    if top > 0 {
-        drop_columns(sheet, usize::from(labelled), options);
+    if !rows.is_empty() {
+        sheet.notes.push(note(rows.iter().map(|&row| format!("line {}", sheet.line(row, 0)))));
+        sheet.forget(&rows, &[]);
     }
     Ok(())
 }
 
-fn drop_columns(sheet: &mut Sheet, left: usize, options: &Options) {
-    let asked_for = |name: &str| {
-        options
-            .columns
-            .iter()
-            .chain(&options.ignore)
-            .chain(&options.annotations)
-            .any(|own| own.trim().eq_ignore_ascii_case(name))
+/// The columns from `left` on whose names, in the first row, and numbers show them to be totals. A
+/// mean is a measurement like any other, unless the columns are the items.
+pub fn columns(sheet: &Sheet, left: usize, options: &Options) -> Vec<usize> {
+    let called = |column: usize| {
+        called(sheet.text(0, column))
+            .map(|called| Called { mean: called.mean && options.transpose, ..called })
     };
-    let named: Vec<_> =
-        (left..sheet.width()).filter(|&column| called(sheet.text(0, column)).is_some()).collect();
-    if named.is_empty() {
-        return;
-    }
-    let lines = Lines::new(
-        sheet.numbers.slice(ndarray::s![1.., ..]).reversed_axes(),
-        left,
-        named.iter().copied(),
-    );
-    let totals: Vec<_> = named
-        .into_iter()
-        .filter(|&column| {
-            lines.sums_up(column, Called::Perhaps) && !asked_for(sheet.text(0, column))
-        })
-        .collect();
-    if !totals.is_empty() {
-        sheet.notes.push(format!(
-            "skipped as totals: {}",
-            some_of(totals.iter().map(|&column| quoted(sheet.text(0, column))))
-        ));
-        sheet.forget(&[], &totals);
-    }
+    let named = (left..sheet.width())
+        .filter(|_| options.totals != Some(Totals::Keep))
+        .filter_map(|column| Some((column, called(column)?)));
+    let lines = Lines::new(sheet.numbers.slice(s![1.., ..]).reversed_axes(), left, named.collect());
+    (0..lines.named.len()).filter(|&at| lines.sums_up(at)).map(|at| lines.named[at].0).collect()
 }
 
-fn skip_rows(sheet: &mut Sheet, what: &str, rows: &[usize]) {
-    if !rows.is_empty() {
-        sheet.notes.push(format!(
-            "skipped {what} on {}",
-            some_of(rows.iter().map(|&row| format!("line {}", sheet.line(row, 0))))
-        ));
-        sheet.forget(rows, &[]);
-    }
+pub fn note(skipped: impl ExactSizeIterator<Item = String>) -> String {
+    format!("skipped as totals, which --totals keep would cluster: {}", some_of(skipped))
 }
 
 /// The rows of `numbers` from `first` on, of which some are `named` like totals.
 struct Lines<'a> {
     numbers: ArrayView2<'a, f64>,
     first: usize,
-    named: Vec<usize>,
-    /// The sum and the count of each column over the other rows.
-    whole: std::cell::OnceCell<Vec<(f64, f64)>>,
+    named: Vec<(usize, Called)>,
+    whole: OnceCell<Vec<Tally>>,
+}
+
+/// The cells of one column in some rows.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    sum: f64,
+    count: f64,
+    not_zero: usize,
+    first: Option<f64>,
+    varies: bool,
 }
 
 impl<'a> Lines<'a> {
-    fn new(numbers: ArrayView2<'a, f64>, first: usize, named: impl Iterator<Item = usize>) -> Self {
-        Self { numbers, first, named: named.collect(), whole: Default::default() }
+    fn new(numbers: ArrayView2<'a, f64>, first: usize, named: Vec<(usize, Called)>) -> Self {
+        Self { numbers, first, named, whole: OnceCell::new() }
     }
 
-    /// Whether `row` is the sum or the mean of all the unnamed rows, or of those next to it. Plainly
-    /// named, one column is enough, since rates and years do not add up.
-    fn sums_up(&self, row: usize, called: Called) -> bool {
-        let at = self.named.binary_search(&row).expect("the row is named");
-        let above = at.checked_sub(1).map_or(self.first, |at| self.named[at] + 1)..row;
-        let below = row + 1..self.named.get(at + 1).copied().unwrap_or(self.numbers.nrows());
-        let whole = self.whole.get_or_init(|| self.sums(self.first..self.numbers.nrows()));
-        [whole, &self.sums(above), &self.sums(below)].into_iter().any(|sums| {
-            let cells = self
-                .numbers
-                .row(row)
-                .into_iter()
-                .zip(sums)
-                .filter(|(cell, (_, count))| cell.is_finite() && *count > 1.0);
-            let (mut fitting, mut all) = (0, 0);
-            for (&cell, &(sum, count)) in
-                cells.filter(|&(&cell, &(sum, _))| cell != 0.0 || sum != 0.0)
+    /// Whether one of the named rows sums up all the unnamed ones, or those next to it.
+    fn sums_up(&self, at: usize) -> bool {
+        let (row, called) = self.named[at];
+        // The columns that fit and those that do not. A fit that any item would have counts as neither.
+        let judge = |tallies: &[Tally]| {
+            let (mut fitting, mut failing) = (0, 0);
+            for (&cell, tally) in
+                self.numbers.row(row).into_iter().zip(tallies).filter(|(cell, _)| cell.is_finite())
             {
-                fitting += usize::from(
-                    [sum, sum / count].iter().any(|own| (own - cell).abs() <= ROUNDING * own.abs()),
+                let (sum, mean) = (
+                    called.sum && is_near(cell, tally.sum),
+                    called.mean && is_near(cell, tally.sum / tally.count),
                 );
-                all += 1;
+                fitting += usize::from(sum && tally.not_zero > 1 || mean && tally.varies);
+                failing += usize::from(!sum && !mean);
             }
-            fitting > 0 && (called == Called::Plainly || fitting == all)
-        })
-    }
-
-    /// Whether each number of the last `row` is the sum of at least two above it.
-    fn is_exact_sum(&self, row: usize) -> bool {
-        let own = self.numbers.row(row);
-        let mut columns =
-            (0..own.len()).filter(|&column| own[column].is_finite() && own[column] != 0.0);
-        let adds_up = |column: usize| {
-            let cells = self.numbers.slice(ndarray::s![self.first..row, column]);
-            let sum: f64 = cells.iter().filter(|cell| !cell.is_nan()).sum();
-            (sum - own[column]).abs() <= ROUNDING * sum.abs()
+            (fitting, failing)
         };
-        row > self.first + 1 && columns.clone().count() > 1 && columns.all(adds_up)
+        // Rates and years do not add up.
+        let (fitting, failing) =
+            judge(self.whole.get_or_init(|| self.tallies(self.first..self.numbers.nrows())));
+        if fitting > 0 && failing <= if called.plainly { fitting } else { 0 } {
+            return true;
+        }
+        let above = at.checked_sub(1).map_or(self.first, |at| self.named[at].0 + 1)..row;
+        let below = row + 1..self.named.get(at + 1).map_or(self.numbers.nrows(), |next| next.0);
+        let enough = if called.plainly && !called.mean { 1 } else { 3 };
+        [above, below]
+            .into_iter()
+            .map(|rows| judge(&self.tallies(rows)))
+            .any(|(fitting, failing)| fitting >= enough && failing == 0)
     }
 
-    fn sums(&self, rows: Range<usize>) -> Vec<(f64, f64)> {
-        let mut sums = vec![(0.0, 0.0); self.numbers.ncols()];
-        for row in rows.filter(|row| self.named.binary_search(row).is_err()) {
-            for ((sum, count), cell) in
-                sums.iter_mut().zip(self.numbers.row(row)).filter(|(_, cell)| !cell.is_nan())
+    /// How many of the last row's numbers are true sums of those above, or 0 if any is not their sum.
+    fn sums_in_last_row(&self) -> usize {
+        let (last, mut count) = (self.numbers.nrows() - 1, 0);
+        for (column, &own) in
+            self.numbers.row(last).iter().enumerate().filter(|(_, cell)| cell.is_finite())
+        {
+            let above = self.numbers.slice(s![self.first..last, column]);
+            let terms = above.iter().filter(|cell| cell.abs() > 0.0);
+            if !is_near(own, terms.clone().sum()) {
+                return 0;
+            }
+            count += usize::from(terms.count() > 1);
+        }
+        count
+    }
+
+    fn tallies(&self, rows: Range<usize>) -> Vec<Tally> {
+        let mut tallies = vec![Tally::default(); self.numbers.ncols()];
+        for row in rows.filter(|row| self.named.binary_search_by_key(row, |named| named.0).is_err())
+        {
+            for (tally, &cell) in
+                tallies.iter_mut().zip(self.numbers.row(row)).filter(|(_, cell)| !cell.is_nan())
             {
-                (*sum, *count) = (*sum + cell, *count + 1.0);
+                (tally.sum, tally.count) = (tally.sum + cell, tally.count + 1.0);
+                tally.not_zero += usize::from(cell != 0.0);
+                tally.varies |= *tally.first.get_or_insert(cell) != cell;
             }
         }
-        sums
+        tallies
     }
+}
+
+fn is_near(cell: f64, value: f64) -> bool {
+    (cell - value).abs() <= ROUNDING * value.abs()
 }

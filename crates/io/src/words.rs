@@ -43,7 +43,7 @@ pub fn read(mut sheet: Sheet, options: &Options) -> Result<Reading, Error> {
     let asked = columns::asked(&names, options)?;
     let named = || names.iter().position(|name| generic.contains(&name.to_lowercase().as_str()));
     let meanings = columns::label(&names, options)?
-        .unwrap_or((top == 1 && is_heading || in_rows).then_some(0).or_else(named));
+        .unwrap_or(in_rows.then_some(0).or_else(named).or((top == 1 && is_heading).then_some(0)));
     let is_language = |name: &String| {
         let name = name.to_lowercase();
         !generic.contains(&name.as_str())
@@ -52,7 +52,10 @@ pub fn read(mut sheet: Sheet, options: &Options) -> Result<Reading, Error> {
     };
     let (used, others): (Vec<_>, Vec<_>) = (0..names.len())
         .filter(|&at| matches!(asked[at], Asked::Nothing | Asked::Cluster) && Some(at) != meanings)
-        .partition(|&at| asked[at] == Asked::Cluster || is_language(&names[at]));
+        .partition(|&at| {
+            asked[at] == Asked::Cluster
+                || is_language(&names[at]) && (at > 0 || top == 0 || !is_heading)
+        });
     if !others.is_empty() {
         sheet.notes.push(format!(
             "skipped as no language: {}",

@@ -21,9 +21,7 @@ pub fn read(bytes: &[u8], options: &Options) -> Result<Grid<'static>, Error> {
     check_size(bytes)?;
     let mut workbook =
         calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(unreadable)?;
-    let worksheets =
-        workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
-    let names: Vec<_> = worksheets.map(|sheet| sheet.name.clone()).collect();
+    let names = workbook.sheet_names();
     if let Some(wanted) = &options.sheet {
         return grid(&cells(&mut workbook, &names[columns::find(&names, wanted, "--sheet")?])?);
     }
@@ -69,6 +67,13 @@ fn check_size(bytes: &[u8]) -> Result<(), Error> {
 /// The cells in use, row by row. Those of XLSX never make a rectangle, which one stray cell could
 /// stretch to gigabytes.
 fn cells(workbook: &mut Workbook, sheet: &str) -> Result<Vec<Cell>, Error> {
+    if workbook
+        .sheets_metadata()
+        .iter()
+        .any(|own| own.name == sheet && own.typ != SheetType::WorkSheet)
+    {
+        return Ok(Vec::new());
+    }
     let Sheets::Xlsx(xlsx) = workbook else {
         let range = workbook.worksheet_range(sheet).map_err(unreadable)?;
         let (top, left) = range.start().unwrap_or_default();

@@ -3,7 +3,7 @@
 use cladix_core::memory::room;
 use cladix_core::simd::sums;
 use cladix_core::{Float, parallel, vectorized};
-use ndarray::{Array2, ArrayView2, Axis, CowArray, Ix2};
+use ndarray::{Array1, Array2, ArrayView2, Axis, CowArray, Ix2};
 
 use crate::whiten::whiten;
 use crate::{Error, Measure, Note, Options, Scaling};
@@ -94,7 +94,7 @@ impl<'a> Prepared<'a> {
             Minkowski(p) if p > 0.0 => Form::Powers(p),
             Minkowski(p) => return Err(Error::BadPower { p }),
             Cosine | CosineDelta | Correlation | Spearman => own.normalise(measure)?,
-            Canberra => Form::Canberra,
+            Canberra => own.level_columns(),
             BrayCurtis => Form::BrayCurtis,
             Mahalanobis => {
                 let (whitened, note) = whiten(own.cells.view(), precision);
@@ -230,6 +230,17 @@ impl<'a> Prepared<'a> {
         } else {
             Form::Squares { root: false, times: 0.5 }
         })
+    }
+
+    /// Canberra's terms do not depend on a column's unit, so each gets the whole range of numbers.
+    fn level_columns(&mut self) -> Form {
+        self.take_copy();
+        let mut factors = Array1::<f64>::zeros(self.cells.ncols());
+        for row in self.cells.rows() {
+            factors.zip_mut_with(&row, |most, cell| *most = most.max(cell.abs()));
+        }
+        self.cells *= &factors.mapv(|most| most.factor_towards(0));
+        Form::Canberra
     }
 
     fn scale_to_shares(&mut self) -> Result<Form, Error> {

@@ -126,6 +126,9 @@ fn canberra_keeps_its_terms_over_the_whole_range() {
         [3e140, 0.0, 3e-140, 1e-140, 0.0, 1e-140, 4.0]
     ];
     assert_close(&distances(&rows, Measure::Canberra), &[0.5 + 0.5 + 0.5 + 1.0 + 0.6], 1e-15);
+    let units = array![[1e12, 1e-35], [3e12, 4e-35]];
+    let single = RowDistances::<f32>::new(units.view(), Measure::Canberra, Options::default());
+    assert_close(&[single.unwrap().pair(0, 1).into()], &[0.5 + 0.6], 1e-6);
 }
 
 #[test]

@@ -63,6 +63,15 @@ fn links_and_devices_are_written_through() {
 }
 
 #[test]
+fn streams_are_closed_in_turn_and_never_replaced() {
+    let folder = Folder::new();
+    let pipes = "mkfifo a.nwk b.nwk; cat a.nwk b.nwk & timeout 20 cladix tree $DATA/birds.csv -o a.nwk -o b.nwk; wait";
+    assert_eq!(folder.ok(pipes).out.lines().count(), 2);
+    let log = "echo old > log; cladix tree $DATA/birds.csv -o /dev/stdout >> log; head -c 8 log";
+    assert_eq!(folder.ok(log).out, "old\nleft");
+}
+
+#[test]
 fn an_interrupt_leaves_no_file() {
     let folder = Folder::new();
     // The summary on standard error shows that the work has begun.
