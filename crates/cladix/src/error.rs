@@ -58,6 +58,17 @@ impl From<cladix_consensus::Error> for Error {
     }
 }
 
+#[cfg(feature = "figures")]
+impl From<cladix_render::Error> for Error {
+    fn from(error: cladix_render::Error) -> Self {
+        match error {
+            cladix_render::Error::Core(error) => error.into(),
+            cladix_render::Error::Encoding(_) => Self::Data(error.to_string()),
+            _ => Self::Settings(error.to_string()),
+        }
+    }
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {

@@ -3,7 +3,7 @@
 use cladix_linkage::Step;
 use cladix_render::{Better, Index, Ranking, ScoreCurves, Stage, Steps};
 
-use crate::{Analysis, Comparison, Consensus, Data, Error, Profile, Scatter, Score, View};
+use crate::{Analysis, Comparison, Consensus, Data, Profile, Scatter, Score, View};
 
 /// A curve for each index that any of `scores` has, with a line at the `chosen` number of clusters.
 pub fn curves(scores: &[Score], chosen: Option<usize>) -> ScoreCurves {
@@ -125,15 +125,5 @@ impl Consensus {
     /// A sentence that says what the numbers on the branches are.
     pub fn caption(&self) -> String {
         format!("Numbers on branches: {}, in percent.", self.measure)
-    }
-}
-
-impl From<cladix_render::Error> for Error {
-    fn from(error: cladix_render::Error) -> Self {
-        match error {
-            cladix_render::Error::Core(error) => error.into(),
-            cladix_render::Error::Encoding(_) => Self::Data(error.to_string()),
-            _ => Self::Settings(error.to_string()),
-        }
     }
 }

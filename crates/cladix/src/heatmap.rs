@@ -13,7 +13,7 @@ use crate::{Analysis, Data, Dissimilarity, Error, Missing, Settings};
 
 /// The cells of a heatmap, with a row for each item.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Shown {
+pub struct HeatmapCells {
     /// The numbers.
     pub cells: Array2<f64>,
     /// The name of each column.
@@ -28,7 +28,7 @@ impl Analysis {
     ///
     /// # Errors
     /// The data has no columns of numbers, or they do not fit in memory.
-    pub fn shown(&self, most: usize) -> Result<Shown, Error> {
+    pub fn shown(&self, most: usize) -> Result<HeatmapCells, Error> {
         let lacking = || {
             Error::Data(
                 "a clustermap needs columns of numbers; draw `cladix distances` instead".into(),
@@ -62,14 +62,14 @@ impl Analysis {
             _ => "Scaled value",
         };
         let columns = kept.into_iter().map(|column| table.columns()[column].clone()).collect();
-        Ok(Shown { cells, columns, title })
+        Ok(HeatmapCells { cells, columns, title })
     }
 
     /// The tree of the `shown` columns. By default it has the rows' method, and their metric where that
     /// makes sense for columns, or else the Euclidean one. Missing cells are skipped pair by pair.
     pub fn column_tree(
         &self,
-        shown: &Shown,
+        shown: &HeatmapCells,
         metric: Option<Dissimilarity>,
         method: Option<Method>,
     ) -> Result<Tree, Error> {

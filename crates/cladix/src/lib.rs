@@ -27,6 +27,7 @@ mod analysis;
 mod assignments;
 mod cutting;
 mod dataset;
+mod defaults;
 mod engine;
 mod error;
 #[cfg(feature = "figures")]
@@ -57,7 +58,7 @@ pub use cladix_web as web;
 pub use cutting::Score;
 pub use dataset::{Data, Dataset, Input};
 pub use error::Error;
-pub use heatmap::{Shown, read_annotations_for, tree_of_labels};
+pub use heatmap::{HeatmapCells, read_annotations_for, tree_of_labels};
 pub use methods::Comparison;
 pub use missing::Missing;
 pub use profile::Profile;

@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 mod failure;
+mod format;
 mod output;
 mod picture;
 mod session;

@@ -1,13 +1,13 @@
-//! Where results go, and in which format.
+//! Where results go.
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use cladix::core::{named, visible};
+use cladix::core::visible;
 use cladix::io::{Listing, Output};
 
 use crate::failure::{Failure, Outcome};
-use crate::picture::PICTURES;
+use crate::format::{Format, PICTURES};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
@@ -19,37 +19,6 @@ pub struct OutputArgs {
     #[arg(long, value_name = "NAME")]
     format: Option<Format>,
 }
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    Csv,
-    Npy,
-    Json,
-    Newick,
-    Dot,
-    Hclust,
-    Text,
-    Svg,
-    Png,
-    Jpeg,
-    Pdf,
-    Html,
-}
-
-named!(Format {
-    "csv" => Self::Csv,
-    "npy" => Self::Npy,
-    "json" => Self::Json,
-    "nwk" => Self::Newick,
-    "dot" => Self::Dot,
-    "hclust" => Self::Hclust,
-    "txt" => Self::Text,
-    "svg" => Self::Svg,
-    "png" => Self::Png,
-    "jpg" => Self::Jpeg,
-    "pdf" => Self::Pdf,
-    "html" => Self::Html,
-} aliases { "newick" => Self::Newick, "tre" => Self::Newick, "tree" => Self::Newick, "gv" => Self::Dot, "text" => Self::Text, "jpeg" => Self::Jpeg, "htm" => Self::Html });
 
 /// One result to write.
 pub struct Target {

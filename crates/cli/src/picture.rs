@@ -7,16 +7,9 @@ use cladix::render::{self, Style};
 use cladix::web::Interactive;
 
 use crate::failure::Outcome;
-use crate::output::{Format, Outputs, Target};
+use crate::format::Format;
+use crate::output::{Outputs, Target};
 use crate::session::say;
-
-pub const PICTURES: [Format; 5] =
-    [Format::Svg, Format::Png, Format::Jpeg, Format::Pdf, Format::Html];
-
-/// A command's own `formats`, and those of its figure.
-pub fn and_pictures(formats: &[Format]) -> Vec<Format> {
-    [formats, &PICTURES].concat()
-}
 
 /// Draws `figure` for each picture among the `outputs`, and has `content` write the others.
 pub fn write(

@@ -15,7 +15,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::args::{Common, Options};
 use crate::failure::{Failure, Outcome};
-use crate::output::{Format, Outputs, Target};
+use crate::format::Format;
+use crate::output::{Outputs, Target};
 use crate::picture;
 
 /// Work that is done sooner shows no bar.

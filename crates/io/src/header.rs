@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use ndarray::{ArrayView1, s};
 
 use crate::error::quoted;
+use crate::names::{is_unnamed, names_a_key, names_an_identifier, words};
 use crate::sheet::{Sheet, is_text};
 use crate::{Error, Options};
 
@@ -220,67 +221,6 @@ pub fn mostly_numbers(cells: ArrayView1<f64>) -> bool {
 pub fn all_different<'a>(mut texts: impl Iterator<Item = &'a str>) -> bool {
     let mut seen = HashSet::new();
     texts.all(|text| seen.insert(text))
-}
-
-/// Empty, or a stand-in that pandas, readr or data.table made up.
-pub fn is_unnamed(name: &str) -> bool {
-    matches!(name, "" | "Unnamed: 0" | "...1" | "row.names" | "rownames" | "rn")
-}
-
-/// Whether a first column of this name says which item a row is.
-pub fn names_an_identifier(name: &str) -> bool {
-    const NAMES: [&str; 24] = [
-        "#",
-        "name",
-        "label",
-        "index",
-        "idx",
-        "key",
-        "code",
-        "no",
-        "nr",
-        "number",
-        "num",
-        "row",
-        "item",
-        "sample",
-        "subject",
-        "patient",
-        "participant",
-        "respondent",
-        "case",
-        "obs",
-        "gene",
-        "country",
-        "region",
-        "station",
-    ];
-    names_a_key(name) || NAMES.contains(&words(name).join(" ").as_str())
-}
-
-/// Whether a column of this name is an identifier wherever it stands.
-fn names_a_key(name: &str) -> bool {
-    const THINGS: [&str; 9] =
-        ["sample", "row", "case", "patient", "subject", "record", "serial", "item", "customer"];
-    let words = words(name);
-    match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        [.., "id" | "uid" | "uuid"] | ["id", ..] => true,
-        [thing, "no" | "nr" | "num" | "number" | "code"] => THINGS.contains(&thing),
-        [joined] => joined
-            .strip_suffix("id")
-            .is_some_and(|thing| THINGS.contains(&thing) || thing == "user"),
-        _ => false,
-    }
-}
-
-/// The lower-case words of `PassengerId`, `sample_no` and the like.
-fn words(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    for (c, before) in name.chars().zip(" ".chars().chain(name.chars())) {
-        spaced.extend((c.is_uppercase() && before.is_lowercase()).then_some(' '));
-        spaced.push(if c.is_alphanumeric() || name == "#" { c } else { ' ' });
-    }
-    spaced.split_whitespace().map(str::to_lowercase).collect()
 }
 
 fn counts_rows(cells: ArrayView1<f64>) -> bool {

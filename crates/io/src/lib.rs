@@ -26,6 +26,7 @@ mod listing;
 mod margins;
 #[cfg(feature = "sparse")]
 mod matrix_market;
+mod names;
 mod npy;
 mod numbers;
 mod options;

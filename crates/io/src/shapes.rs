@@ -5,7 +5,8 @@ use std::collections::HashSet;
 
 use ndarray::s;
 
-use crate::header::{is_unnamed, mostly_numbers};
+use crate::header::mostly_numbers;
+use crate::names::is_unnamed;
 use crate::sheet::Sheet;
 use crate::square::key;
 use crate::totals::is_total;

@@ -6,6 +6,7 @@ use ndarray::{Array2, s};
 use crate::columns::{self, Asked};
 use crate::error::quoted;
 use crate::header;
+use crate::names::{is_unnamed, names_an_identifier};
 use crate::sheet::{SAMPLE_CELLS, Sheet, is_text};
 use crate::{Content, Error, Options, Reading, TextColumns, cell, totals};
 
@@ -118,8 +119,8 @@ impl<'a> Items<'a> {
         };
         compared
             && self.asked[column] == Asked::Nothing
-            && !header::is_unnamed(name)
-            && !header::names_an_identifier(name)
+            && !is_unnamed(name)
+            && !names_an_identifier(name)
             && self.rows().len() > 1
     }
 

@@ -1,7 +1,7 @@
 //! Word lists: a column for each language and a row for each meaning, or one column of strings.
 
 use crate::columns::{self, Asked};
-use crate::header::{is_unnamed, names_an_identifier};
+use crate::names::{is_unnamed, names_an_identifier};
 use crate::sheet::Sheet;
 use crate::{Content, Error, Options, Reading};
 

@@ -11,8 +11,9 @@ use cladix::{Clusters, Consensus, ConsensusSettings, Data, Dataset, Partition, T
 
 use crate::args::{CutArgs, Marks, Options, StyleArgs, TreeArgs};
 use crate::failure::{Failure, Outcome};
-use crate::output::{self, Format, Format::*, Outputs};
-use crate::picture::{self, and_pictures};
+use crate::format::{Format, Format::*, and_pictures};
+use crate::output::{self, Outputs};
+use crate::picture;
 use crate::session::{Needs, Session, prepare, progress, read, say};
 
 const FORMATS: [Format; 4] = [Newick, Csv, Text, Dot];

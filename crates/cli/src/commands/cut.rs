@@ -1,6 +1,6 @@
 use crate::args::{Common, CutArgs};
 use crate::failure::Outcome;
-use crate::output::Format::{Csv, Text};
+use crate::format::Format::{Csv, Text};
 use crate::session::{Needs, Session};
 
 /// Give each item its cluster

@@ -5,9 +5,11 @@ use cladix::{Condensed, Distances, ndarray};
 
 use crate::args::{CellArgs, Common, CutArgs, StripArgs, StyleArgs};
 use crate::failure::Outcome;
-use crate::output::Format::{Csv, Npy, Text};
+use crate::format::{
+    Format::{Csv, Npy, Text},
+    and_pictures,
+};
 use crate::output::Outputs;
-use crate::picture::and_pictures;
 use crate::session::{Needs, Session, say};
 
 /// The most items whose distances are shown as aligned text.

@@ -8,8 +8,7 @@ use cladix::{
 
 use crate::args::{CellArgs, Common, CutArgs, StripArgs, StyleArgs};
 use crate::failure::{Failure, Outcome};
-use crate::output::Format::Csv;
-use crate::picture::and_pictures;
+use crate::format::{Format::Csv, and_pictures};
 use crate::session::{Needs, Session};
 
 /// The clustermap; as CSV, its cells in the order drawn

@@ -2,7 +2,7 @@ use cladix::Report;
 
 use crate::args::{Common, CutArgs, StripArgs, StyleArgs};
 use crate::failure::Outcome;
-use crate::output::Format::Html;
+use crate::format::Format::Html;
 use crate::session::{Needs, Session};
 
 /// The tree, its clusters and the evidence for them, as one HTML page

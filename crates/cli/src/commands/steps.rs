@@ -7,8 +7,10 @@ use cladix::linkage::Step;
 
 use crate::args::{Common, StyleArgs};
 use crate::failure::Outcome;
-use crate::output::Format::{Csv, Text};
-use crate::picture::and_pictures;
+use crate::format::{
+    Format::{Csv, Text},
+    and_pictures,
+};
 use crate::session::{Needs, Session};
 
 /// Each merge with the distance matrix after it, for learning; at most 30 items

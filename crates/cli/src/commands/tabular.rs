@@ -7,8 +7,10 @@ use cladix::{Partition, Score};
 
 use crate::args::{Common, CutArgs, StyleArgs};
 use crate::failure::Outcome;
-use crate::output::Format::{Csv, Text};
-use crate::picture::and_pictures;
+use crate::format::{
+    Format::{Csv, Text},
+    and_pictures,
+};
 use crate::session::{Needs, Session};
 
 #[derive(clap::Args)]

@@ -3,7 +3,7 @@ use cladix::{Cells, Data};
 
 use crate::args::Common;
 use crate::failure::{Failure, Outcome};
-use crate::output::Format::{Csv, Npy, Text};
+use crate::format::Format::{Csv, Npy, Text};
 use crate::output::Outputs;
 use crate::session::{prepare, read, say};
 

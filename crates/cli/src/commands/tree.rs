@@ -8,9 +8,11 @@ use cladix::{Partition, Tree};
 
 use crate::args::{Common, CutArgs, StyleArgs, TreeArgs};
 use crate::failure::Outcome;
-use crate::output::Format::{self, *};
+use crate::format::{
+    Format::{self, *},
+    and_pictures,
+};
 use crate::output::Target;
-use crate::picture::and_pictures;
 use crate::session::{Needs, Session};
 
 const FORMATS: [Format; 7] = [Csv, Npy, Json, Newick, Dot, Hclust, Text];
