@@ -21,6 +21,7 @@ fn main() -> Result<()> {
     let args: Vec<String> = std::env::args().skip(1).collect();
     match args.split_first().map(|(chore, rest)| (chore.as_str(), rest)) {
         Some(("compare", rows)) => compare::run(rows),
+        Some(("compare-one", [row])) => compare::run_one(row),
         Some(("fixtures", [])) => fixtures::run(),
         Some(("fuzz", rest)) => fuzz::run(rest),
         Some(("browser", [])) => browser::run(),

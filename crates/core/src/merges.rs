@@ -1,6 +1,7 @@
 use ndarray::{Array2, ArrayView2};
 
 use crate::Error;
+use crate::memory::room;
 use crate::simd::prefetch;
 
 /// One row of a linkage matrix. Of n items, nodes below n are the items and row t makes node n + t.
@@ -73,10 +74,11 @@ impl Merges {
         // has. Small jobs stay off the heap.
         let (mut small, mut large) = ([[0u32; 2]; 64], Vec::new());
         let nodes = small.get_mut(..2 * items).unwrap_or_else(|| {
+            large = room(2 * items);
             large.resize(2 * items, [0; 2]);
             &mut large
         });
-        let mut merges = Vec::with_capacity(links.len());
+        let mut merges = room(links.len());
         for (row, link) in links.iter().enumerate() {
             let Some(made) = u32::try_from(items + row).ok().filter(|_| link.a.max(link.b) < items)
             else {

@@ -1,5 +1,6 @@
 //! From the merges that an algorithm finds to a linkage matrix.
 
+use cladix_core::memory::room;
 use cladix_core::{Float, Link, Merges, Progress, Stage, parallel};
 
 use crate::rule::Scale;
@@ -18,7 +19,7 @@ pub struct Record<'a, T> {
 
 impl<'a, T: Float> Record<'a, T> {
     pub fn new(items: usize, scale: Scale<T>, progress: &'a dyn Progress) -> Self {
-        Self { links: Vec::with_capacity(items - 1), items, scale, progress }
+        Self { links: room(items - 1), items, scale, progress }
     }
 
     /// Notes that `a` and `b` merge at `value`, which is in the rule's space.

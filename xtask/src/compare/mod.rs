@@ -12,7 +12,10 @@ pub mod scaling;
 mod sizes;
 mod trees;
 
-use anyhow::{Result, bail};
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Result, bail, ensure};
 
 /// Each row of the comparison, by name.
 type Row = (&'static str, fn() -> Result<()>);
@@ -53,18 +56,22 @@ pub fn run(wanted: &[String]) -> Result<()> {
     println!(
         "| Work | Peer | Its time | Ours | Ratio | Its peak | Our peak |\n|---|---|--:|--:|--:|--:|--:|"
     );
-    if wanted.is_empty() {
-        return ROWS.iter().try_for_each(|(_, row)| row());
-    }
-    for name in wanted {
-        match ROWS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
-            Some((_, row)) => row()?,
-            None if std::path::Path::new(name).exists() => files::any(name.as_ref())?,
-            None => bail!(
-                "{name} is neither a file nor one of {:?}",
-                ROWS.iter().map(|(name, _)| name).collect::<Vec<_>>()
-            ),
-        }
+    let all = ROWS.iter().map(|&(name, _)| name).filter(|_| wanted.is_empty());
+    // Each gets a process, so that its peak holds no memory that an earlier one left behind.
+    for name in all.chain(wanted.iter().map(String::as_str)) {
+        let status = Command::new(std::env::current_exe()?).args(["compare-one", name]).status()?;
+        ensure!(status.success(), "{name} failed");
     }
     Ok(())
+}
+
+pub fn run_one(name: &str) -> Result<()> {
+    match ROWS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
+        Some((_, row)) => row(),
+        None if Path::new(name).exists() => files::any(name.as_ref()),
+        None => bail!(
+            "{name} is neither a file nor one of {:?}",
+            ROWS.iter().map(|(name, _)| name).collect::<Vec<_>>()
+        ),
+    }
 }

@@ -3,7 +3,7 @@
 //! A point's distance to other groups only grows. So it searches again only if its last neighbour has
 //! joined its group, and its last distance is below the best that the group has.
 
-use cladix_core::UnionFind;
+use cladix_core::{UnionFind, parallel};
 
 use super::Log;
 use super::cost::OtherGroup;
@@ -11,6 +11,9 @@ use super::distinct::Distinct;
 use super::index::{Index, NONE};
 use super::search::Query;
 use crate::Error;
+
+/// Points that a thread sifts at a time.
+const TASK: usize = 4096;
 
 pub fn link(Distinct { points, columns, shape, .. }: Distinct, log: &mut Log) -> Result<(), Error> {
     let count = points.len() / columns;
@@ -45,13 +48,19 @@ pub fn link(Distinct { points, columns, shape, .. }: Distinct, log: &mut Log) ->
         );
         for scouting in [true, false] {
             if !scouting {
-                let bounded =
-                    known.iter().zip(&groups).map(|(own, &group)| (own, best[group as usize].cost));
-                queries.extend(
-                    bounded
-                        .filter(|&(own, cost)| own.nearest == NONE && own.cost < cost)
-                        .map(|(own, cost)| Query { cost, ..*own }),
-                );
+                let tasks = known.chunks(TASK).zip(groups.chunks(TASK));
+                let hopeful =
+                    parallel::map(parallel::threads_for(10 * count), tasks, |(known, groups)| {
+                        // Which points must search is as good as random, so the list is made without a branch.
+                        let (mut hopeful, mut length) = (vec![Query::new(NONE); known.len()], 0);
+                        for (own, &group) in known.iter().zip(groups) {
+                            let cost = best[group as usize].cost;
+                            hopeful[length] = Query { cost, ..*own };
+                            length += usize::from((own.nearest == NONE) & (own.cost < cost));
+                        }
+                        hopeful[..length].to_vec()
+                    });
+                hopeful.iter().for_each(|part| queries.extend_from_slice(part));
             }
             index.nearest_in_parallel(&mut queries, &log.record)?;
             for query in queries.drain(..) {

@@ -1,11 +1,15 @@
 //! Merges equal rows, which a search would find one pair at a time, and puts the rest in order.
 
 use cladix_core::ndarray::Array2;
+use cladix_core::parallel;
 use rustc_hash::FxHashMap;
 
 use super::Log;
 use super::split::{Shape, arrange};
 use crate::Error;
+
+/// Rows that a thread copies at a time.
+const TASK: usize = 1024;
 
 /// Points that all differ, with neighbours close together. A point's place is its cluster's number.
 pub struct Distinct {
@@ -52,8 +56,14 @@ fn keep_rows(points: &mut Vec<f64>, columns: usize, rows: &[u32]) {
     // Narrow rows are cheaper to copy than to track.
     if columns <= 8 {
         let mut kept = Vec::with_capacity((rows.len() + 64) * columns);
-        rows.iter().for_each(|&row| {
-            kept.extend(points[row as usize * columns..][..columns].iter().copied())
+        kept.resize(rows.len() * columns, 0.0);
+        let tasks = kept.chunks_mut(TASK * columns).zip(rows.chunks(TASK));
+        parallel::for_each(parallel::threads_for(20 * rows.len()), tasks, |(kept, rows)| {
+            for column in 0..columns {
+                for (kept, &row) in kept.chunks_exact_mut(columns).zip(rows) {
+                    kept[column] = points[row as usize * columns + column];
+                }
+            }
         });
         *points = kept;
         return;
