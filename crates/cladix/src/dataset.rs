@@ -1,12 +1,16 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use cladix_core::memory::Bytes;
 use cladix_core::{Annotation, Condensed, Table, Values, counted, some_of, visible};
 use cladix_io::Content;
 use cladix_text::{Terms, Unit, Weighting};
 use cladix_tree::Tree;
 
 use crate::Error;
+
+/// The peak while a tree is read, measured on three million leaves.
+const BYTES_PER_LEAF: usize = 500;
 
 /// How to read a [`Dataset`].
 #[derive(Clone, Debug, Default)]
@@ -257,6 +261,13 @@ impl Data {
         labels: &mut Option<Vec<String>>,
     ) -> Result<Self, Error> {
         let trees = |trees| Self::Trees { trees, settings: BTreeMap::new() };
+        // A few bytes of text make a leaf, so the memory for them is checked first.
+        let needed = match &content {
+            Content::Newick(text) => text.matches(',').count() * BYTES_PER_LEAF,
+            Content::Json(text) => text.matches('[').count() * BYTES_PER_LEAF,
+            _ => 0,
+        };
+        Bytes(needed as u128).check_available()?;
         Ok(match content {
             Content::Table { table, categories } => Self::Table { table, categories },
             Content::Distances { matrix, labels } => Self::Distances { matrix, labels },

@@ -89,6 +89,8 @@ fn a_matrix_beyond_the_memory_limit_is_refused() {
     let script = "seq 300000 > many.csv; ulimit -v 3000000; cladix tree many.csv --metric canberra";
     Folder::new().fails(script, 1, "360 GB");
     Folder::new().fails(script, 1, "These need no matrix: single linkage");
+    let star = "{ echo '('; seq -s , 6000000; echo ');'; } > star.nwk; ulimit -v 2000000; cladix cut star.nwk -k 2";
+    Folder::new().fails(star, 1, "3.0 GB of memory");
     let smaller = "seq 25000 > some.csv; ulimit -v 2000000; cladix cut some.csv --metric canberra --method single -k 2";
     assert!(Folder::new().ok(smaller).err.contains("does not fit in memory"));
 }
