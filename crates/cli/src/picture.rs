@@ -18,7 +18,6 @@ pub fn write(
     style: &Style,
     content: impl Fn(&Target, &mut dyn Write) -> Outcome<io::Result<()>>,
 ) -> Outcome {
-    // Every picture is made first, so that a figure that cannot be drawn leaves no other file changed.
     let is_static = |format| static_format(format).is_some();
     let scene = outputs.formats().any(is_static).then(|| figure.scene(style)).transpose()?;
     let chart = outputs
@@ -31,13 +30,6 @@ pub fn write(
         .flat_map(|scene| &scene.notes)
         .chain(chart.iter().flat_map(|chart| chart.notes()));
     notes.for_each(|note| say(&format!("note: {note}")));
-    let mut files = Vec::new();
-    for format in outputs.formats() {
-        if let (Some(own), Some(scene)) = (static_format(format), &scene) {
-            files.push((format, scene.encode(own)?));
-        }
-    }
-    files.extend(chart.map(|chart| (Format::Html, chart.to_page().into_bytes())));
     let needs_fonts = outputs.formats().any(|own| is_static(own) && own != Format::Svg);
     let lacking =
         scene.iter().filter(|_| needs_fonts).flat_map(|scene| scene.characters_without_font());
@@ -47,9 +39,12 @@ pub fn write(
             some_of(boxes.iter())
         ));
     }
-    outputs.write(|target, out| match files.iter().find(|(format, _)| *format == target.format) {
-        Some((_, bytes)) => Ok(out.write_all(bytes)),
-        None => content(target, out),
+    outputs.write(|target, out| match (static_format(target.format).zip(scene.as_ref()), &chart) {
+        (Some((format, scene)), _) => Ok(out.write_all(&scene.encode(format)?)),
+        (_, Some(chart)) if target.format == Format::Html => {
+            Ok(out.write_all(chart.to_page().as_bytes()))
+        }
+        _ => content(target, out),
     })
 }
 

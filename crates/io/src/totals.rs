@@ -72,9 +72,11 @@ pub fn drop_rows(
         let is_a_category = || {
             lines.named.iter().take(FEW).any(|other| other.0 != row && label(other.0) == label(row))
         };
+        // "All" says neither sum nor mean, and is also a common word and a diagnosis.
+        let is_specific = called.plainly && called.sum != called.mean;
         if lines.sums_up(at) {
             rows.push(row);
-        } else if called.plainly && at_an_end && !options.transpose && !is_a_category() {
+        } else if is_specific && at_an_end && !options.transpose && !is_a_category() {
             doubt.get_or_insert((row, "is named like a total but does not add up"));
             rows.push(row);
         }

@@ -452,6 +452,7 @@ fn labels_names_and_numberings_are_not_taken_for_each_other() {
             "a|year",
         ),
         ("n,a,b,c\np,9,5,5\nTotal,3,7,1\nq,1,2,3\nr,2,8,4\n", plain(), "p|Total|q|r", "a|b|c"),
+        ("n,x,y\nALL,7,1\nAML,1,3\nCML,2,9\n", plain(), "ALL|AML|CML", "x|y"),
         ("n,x,y\nA,0,0\nB,1,0\nC,0,1\nD,1,1\n", plain(), "A|B|C|D", "x|y"),
         (
             "n,q1,q2,Total,age\np,1,2,3,40\nq,3,5,8,50\n",
