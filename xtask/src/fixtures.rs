@@ -5,11 +5,10 @@ use anyhow::Result;
 use crate::tools::{at, output, python, r};
 
 pub fn run() -> Result<()> {
-    let folder = at("crates/cladix/tests/all/fixtures");
-    std::fs::write(folder.join("python.json"), output(python("fixtures.py")?.arg(&folder))?)?;
-    std::fs::write(
-        folder.join("r.json"),
-        output(r("fixtures.R").arg(folder.join("python.json")))?,
-    )?;
+    let files_to_read = at("crates/cladix/tests/all/fixtures");
+    let python_results = at("crates/testkit/fixtures/python.json");
+    let r_results = at("crates/testkit/fixtures/r.json");
+    std::fs::write(&python_results, output(python("fixtures.py")?.arg(files_to_read))?)?;
+    std::fs::write(r_results, output(r("fixtures.R").arg(python_results))?)?;
     Ok(())
 }

@@ -5,13 +5,22 @@ use ndarray::Array2;
 
 use crate::memory::{Buffer, Bytes};
 use crate::simd::*;
-use crate::{Distances, Error, Float, Progress, Silent, Stage, parallel, vectorized};
+use crate::{Distances, Error, Float, Progress, Silent, Stage, parallel, precompiled, vectorized};
 
 /// Rows computed as one task: enough to reuse what a metric loads, few enough to stay in cache.
 const BLOCK_ROWS: usize = 48;
 
 /// A stored distance matrix: the pairs (0, 1), (0, 2) … (n − 2, n − 1), as SciPy's `pdist` and R's
 /// `dist` order them. There is at least one item, and every distance is finite and not negative.
+///
+/// ```
+/// use cladix_core::{Condensed, Distances, ndarray::array};
+///
+/// let distances = Condensed::new(vec![1.0, 3.0, 2.0])?;
+/// assert_eq!(distances.pair(2, 0), 3.0);
+/// assert_eq!(distances.to_square()?, array![[0.0, 1.0, 3.0], [1.0, 0.0, 2.0], [3.0, 2.0, 0.0]]);
+/// # Ok::<(), cladix_core::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Condensed<T> {
     items: usize,
@@ -20,7 +29,8 @@ pub struct Condensed<T> {
 }
 
 impl<T: Float> Condensed<T> {
-    /// Checks `values`, a `Vec` or a [`Buffer`], and takes them over. No values means one item.
+    /// Checks `values`, a `Vec` or a [`Buffer`], in one pass and takes them over. No
+    /// values means one item.
     ///
     /// # Errors
     /// The length is not n(n − 1)/2, or a value is negative, infinite or NaN.
@@ -31,7 +41,7 @@ impl<T: Float> Condensed<T> {
         Self::filled(items, values, None, &Silent)
     }
 
-    /// Computes and stores all pairs, in parallel.
+    /// Computes all n(n − 1)/2 pairs on all threads, and stores them.
     ///
     /// # Errors
     /// There are no items, the matrix does not fit in memory, or a distance is negative, infinite
@@ -54,8 +64,23 @@ impl<T: Float> Condensed<T> {
         Self::filled(items, buffer, Some(distances), progress)
     }
 
-    /// Writes each block of rows, if there is a `source`, and checks it while it is still in cache.
     fn filled(
+        items: usize,
+        values: Buffer<T>,
+        source: Option<&dyn Distances<T>>,
+        progress: &dyn Progress,
+    ) -> Result<Self, Error> {
+        type Fill<T> = fn(
+            usize,
+            Buffer<T>,
+            Option<&dyn Distances<T>>,
+            &dyn Progress,
+        ) -> Result<Condensed<T>, Error>;
+        precompiled!(Condensed::<T>::fill_and_check as Fill<T>)(items, values, source, progress)
+    }
+
+    /// Writes each block of rows, if there is a `source`, and checks it while it is still in cache.
+    fn fill_and_check(
         items: usize,
         mut values: Buffer<T>,
         source: Option<&dyn Distances<T>>,
@@ -74,8 +99,8 @@ impl<T: Float> Condensed<T> {
                 source.block(first, first + 1..items, rows);
             }
             for (i, row) in (first..).zip(&*rows) {
-                let own = check_row(i, i + 1, row, &|i, j| source?.why_undefined(i, j))?;
-                *largest = largest.max(own);
+                let row_largest = check_row(i, i + 1, row, &|i, j| source?.why_undefined(i, j))?;
+                *largest = largest.max(row_largest);
             }
             let count = rows.iter().map(|row| row.len()).sum();
             let done = done.fetch_add(count, Relaxed) + count;
@@ -139,7 +164,8 @@ impl<T: Float> Distances<T> for Condensed<T> {
     fn block(&self, first: usize, others: Range<usize>, out: &mut [&mut [T]]) {
         let end = others.end;
         for (i, row) in (first..).zip(out.iter_mut()) {
-            let (count, length) = (row.len().min(end.saturating_sub(i + 1)), row.len());
+            let length = row.len();
+            let count = length.min(end.saturating_sub(i + 1));
             if count > 0 {
                 row[length - count..].copy_from_slice(&self.row(i)[end - i - 1 - count..][..count]);
             }
@@ -186,7 +212,7 @@ pub(crate) fn check_row<T: Float>(
     row: &[T],
     cause: &dyn Fn(usize, usize) -> Option<&'static str>,
 ) -> Result<T, Error> {
-    vectorized!(|simd| largest_if_valid(simd, row)).ok_or_else(|| {
+    precompiled!(largest_if_valid::<T> as fn(&[T]) -> Option<T>)(row).ok_or_else(|| {
         let at = row.iter().position(|&d| !is_valid(d)).expect("one is invalid");
         Error::BadDistance {
             rows: (i, first + at),
@@ -200,10 +226,15 @@ fn is_valid<T: Float>(distance: T) -> bool {
     distance >= T::zero() && distance < T::infinity()
 }
 
+fn largest_if_valid<T: Float>(distances: &[T]) -> Option<T> {
+    vectorized!(|simd| largest_if_valid_with(simd, distances))
+}
+
 #[inline(always)]
-fn largest_if_valid<T: Float, S: Simd>(simd: S, distances: &[T]) -> Option<T> {
+fn largest_if_valid_with<T: Float, S: Simd>(simd: S, distances: &[T]) -> Option<T> {
     let zero = splat(simd, T::zero());
-    let (mut largest, mut signs) = (zero, zero.simd_eq(zero));
+    let mut largest = zero;
+    let mut signs = zero.simd_eq(zero);
     let mut chunks = distances.chunks_exact(lanes::<T, S>());
     for chunk in &mut chunks {
         let chunk = load(simd, chunk, 0);

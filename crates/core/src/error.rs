@@ -15,12 +15,42 @@ pub enum Error {
     /// `found` things were given where `expected` are needed.
     Count { what: &'static str, expected: usize, found: usize },
     /// A `row` of a linkage matrix is not a legal merge.
-    BadMerge { row: usize, reason: &'static str },
+    BadMerge { row: usize, reason: MergeFault },
     /// The job needs more memory than there is. `available` is `None` if the system only refused.
     OutOfMemory { needed: Bytes, available: Option<Bytes> },
     /// [`Progress`](crate::Progress) asked to stop.
     Stopped,
 }
+
+/// What is wrong with a row of a linkage matrix.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MergeFault {
+    /// A child is made only by this row or a later one.
+    UnmadeNode,
+    /// A child has merged before.
+    ReusedNode,
+    /// The size is not the sum of the children's.
+    WrongSize,
+    /// The height is negative, infinite or NaN.
+    BadHeight,
+    /// A node or the size is negative or has a fraction.
+    NotACount,
+    /// A link names an item that does not exist.
+    UnknownItem,
+    /// A link's items are in one cluster already.
+    SameCluster,
+}
+
+crate::phrases!(MergeFault {
+    UnmadeNode => "uses a node that no earlier row has made",
+    ReusedNode => "uses a node for the second time",
+    WrongSize => "has a size that is not the sum of its children's",
+    BadHeight => "has a height that is negative, infinite or NaN",
+    NotACount => "has a node or size that is no count",
+    UnknownItem => "names an item that does not exist",
+    SameCluster => "joins a cluster to itself",
+});
 
 impl Error {
     /// `Ok` if there are as many of `what` as expected.
@@ -64,3 +94,16 @@ impl Explain for Error {
 crate::display_by_index!(Error);
 
 impl std::error::Error for Error {}
+
+/// Gives an enum of causes the `Display` that prints each one's words.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! phrases {
+    ($type:ty { $($variant:ident => $phrase:literal),+ $(,)? }) => {
+        impl ::std::fmt::Display for $type {
+            fn fmt(&self, f: &mut ::std::fmt::Formatter) -> ::std::fmt::Result {
+                f.write_str(match self { $(Self::$variant => $phrase),+ })
+            }
+        }
+    };
+}

@@ -16,28 +16,44 @@ mod condensed;
 mod distances;
 mod error;
 mod float;
-pub mod memory;
 mod merges;
 mod names;
 mod number;
-pub mod parallel;
 mod partition;
 mod progress;
-pub mod simd;
 mod table;
 mod union_find;
 
-pub use condensed::{Condensed, item_count, pair_count, split_rows};
-pub use distances::{Block, Distances, Subset, block_by_pairs, unit_factor};
-pub use error::Error;
+pub use condensed::Condensed;
+pub use distances::{Distances, Subset};
+pub use error::{Error, MergeFault};
 pub use float::Float;
+#[doc(inline)]
+pub use memory::{Buffer, Bytes};
 pub use merges::{Link, Merge, Merges};
-pub use names::{Explain, Names, UnknownName, counted, parse_name, some_of, visible};
+pub use names::{Explain, Names, UnknownName};
 pub use ndarray;
-pub use number::{push_exact, rounded};
 pub use partition::Partition;
 pub use progress::{Progress, Silent, Stage};
 #[cfg(feature = "sparse")]
 pub use sprs;
 pub use table::{Annotation, Cells, Table, Values, numbered};
 pub use union_find::UnionFind;
+
+// The toolbox of the sibling crates. It may change in any release.
+#[doc(hidden)]
+pub mod memory;
+#[doc(hidden)]
+pub mod parallel;
+#[doc(hidden)]
+pub mod precompiled;
+#[doc(hidden)]
+pub mod simd;
+
+#[doc(hidden)]
+pub use {
+    condensed::{item_count, pair_count, split_rows},
+    distances::{Block, block_by_pairs, unit_factor},
+    names::{counted, parse_name, some_of, visible},
+    number::{push_exact, rounded},
+};

@@ -88,6 +88,7 @@ pub struct Buffer<T>(Vec<T>);
 
 impl<T: Zeroable> Buffer<T> {
     /// The first `count` values, whatever they are, after growing the buffer if it is shorter.
+    #[doc(hidden)]
     pub fn reuse(&mut self, count: u128) -> Result<&mut [T], Error> {
         if (self.len() as u128) < count {
             self.0 = Vec::new();

@@ -1,8 +1,8 @@
 use ndarray::{Array2, ArrayView2};
 
-use crate::Error;
 use crate::memory::room;
 use crate::simd::prefetch;
+use crate::{Error, MergeFault};
 
 /// One row of a linkage matrix. Of n items, nodes below n are the items and row t makes node n + t.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,14 +52,14 @@ impl Merges {
             let bad = |reason| Err(Error::BadMerge { row, reason });
             (merge.left, merge.right) = (merge.left.min(merge.right), merge.left.max(merge.right));
             if merge.right >= items + row {
-                return bad("uses a node that no earlier row has made");
+                return bad(MergeFault::UnmadeNode);
             }
             let parts = [merge.left, merge.right].map(|node| std::mem::take(&mut sizes[node]));
             if parts.contains(&0) {
-                return bad("uses a node for the second time");
+                return bad(MergeFault::ReusedNode);
             }
             if merge.size != parts[0] + parts[1] {
-                return bad("has a size that is not the sum of its children's");
+                return bad(MergeFault::WrongSize);
             }
             check_height(row, merge.height)?;
             sizes.push(merge.size);
@@ -67,47 +67,44 @@ impl Merges {
         Ok(Self(merges))
     }
 
-    /// Numbers the nodes that `links` make, in the order given.
+    /// Numbers the nodes that `links` make, in the order given, in nearly linear time.
+    ///
+    /// # Errors
+    /// The links do not join all items into one tree, or a height is invalid.
     pub fn from_links(links: &[Link]) -> Result<Self, Error> {
         let items = links.len() + 1;
-        // Each node points towards the root of its tree so far, and knows how many items beyond one it
-        // has. Small jobs stay off the heap.
-        let (mut small, mut large) = ([[0u32; 2]; 64], Vec::new());
+        // Small jobs stay off the heap.
+        let mut small = [Ancestry::default(); 64];
+        let mut large = Vec::new();
         let nodes = small.get_mut(..2 * items).unwrap_or_else(|| {
             large = room(2 * items);
-            large.resize(2 * items, [0; 2]);
+            large.resize(2 * items, Ancestry::default());
             &mut large
         });
         let mut merges = room(links.len());
         for (row, link) in links.iter().enumerate() {
             let Some(made) = u32::try_from(items + row).ok().filter(|_| link.a.max(link.b) < items)
             else {
-                return Err(Error::BadMerge { row, reason: "names an item that does not exist" });
+                return Err(Error::BadMerge { row, reason: MergeFault::UnknownItem });
             };
-            // The items come in no order, so their way up is fetched in two steps ahead of time.
             if let (Some(near), Some(far)) = (links.get(row + 16), links.get(row + 32)) {
-                let above = |item: usize| nodes.get(item).map_or(0, |node| node[0] as usize);
-                [far.a, far.b, above(near.a), above(near.b)]
-                    .into_iter()
-                    .for_each(|node| prefetch(nodes, node));
+                fetch_ahead(nodes, near, far);
             }
-            let [a, b] = [link.a, link.b].map(|mut node| {
-                while nodes[node][0] != 0 {
-                    node = std::mem::replace(&mut nodes[node][0], made) as usize;
-                }
-                node
-            });
+            let a = adopt_root(nodes, link.a, made);
+            let b = adopt_root(nodes, link.b, made);
             if a.max(b) == items + row || a == b {
-                return Err(Error::BadMerge { row, reason: "joins a cluster to itself" });
+                return Err(Error::BadMerge { row, reason: MergeFault::SameCluster });
             }
             check_height(row, link.height)?;
-            let more = nodes[a][1] + nodes[b][1] + 1;
-            (nodes[a][0], nodes[b][0], nodes[items + row][1]) = (made, made, more);
+            let merges_below = nodes[a].merges_below + nodes[b].merges_below + 1;
+            nodes[a].above = made;
+            nodes[b].above = made;
+            nodes[items + row].merges_below = merges_below;
             merges.push(Merge {
                 left: a.min(b),
                 right: a.max(b),
                 height: link.height + 0.0,
-                size: more as usize + 1,
+                size: merges_below as usize + 1,
             });
         }
         Ok(Self(merges))
@@ -119,7 +116,7 @@ impl Merges {
         let merges = matrix.rows().into_iter().enumerate().map(|(row, cells)| {
             let whole = |column: usize| match cells[column] {
                 cell if cell >= 0.0 && cell.fract() == 0.0 => Ok(cell as usize),
-                _ => Err(Error::BadMerge { row, reason: "has a node or size that is no count" }),
+                _ => Err(Error::BadMerge { row, reason: MergeFault::NotACount }),
             };
             Ok(Merge { left: whole(0)?, right: whole(1)?, height: cells[2], size: whole(3)? })
         });
@@ -178,11 +175,35 @@ impl std::ops::Deref for Merges {
     }
 }
 
+/// What [`Merges::from_links`] knows of a node.
+#[derive(Clone, Copy, Default)]
+struct Ancestry {
+    /// A node on the way to the root of its tree so far, or 0 for that root.
+    above: u32,
+    merges_below: u32,
+}
+
+/// The root above `node`. Every node on the way is pointed at the new root, `made`.
+fn adopt_root(nodes: &mut [Ancestry], mut node: usize, made: u32) -> usize {
+    while nodes[node].above != 0 {
+        node = std::mem::replace(&mut nodes[node].above, made) as usize;
+    }
+    node
+}
+
+/// The items come in no order, so their way up is fetched in two steps ahead of time.
+fn fetch_ahead(nodes: &[Ancestry], near: &Link, far: &Link) {
+    let above = |item: usize| nodes.get(item).map_or(0, |node| node.above as usize);
+    for node in [far.a, far.b, above(near.a), above(near.b)] {
+        prefetch(nodes, node);
+    }
+}
+
 fn check_height(row: usize, height: f64) -> Result<(), Error> {
     if (0.0..f64::INFINITY).contains(&height) {
         return Ok(());
     }
-    Err(Error::BadMerge { row, reason: "has a height that is negative, infinite or NaN" })
+    Err(Error::BadMerge { row, reason: MergeFault::BadHeight })
 }
 
 #[cfg(test)]

@@ -98,6 +98,7 @@ pub fn parse_name<V: Copy>(
 
 /// Gives an enum its list of `NAMES`, a `Display` that prints them and a `FromStr` that reads them
 /// and any aliases.
+#[doc(hidden)]
 #[macro_export]
 macro_rules! named {
     ($type:ty { $($name:literal => $value:expr),+ $(,)? }
@@ -110,8 +111,8 @@ macro_rules! named {
         impl ::std::fmt::Display for $type {
             fn fmt(&self, f: &mut ::std::fmt::Formatter) -> ::std::fmt::Result {
                 let kind = ::std::mem::discriminant(self);
-                let own = Self::NAMES.iter().find(|(_, v)| ::std::mem::discriminant(v) == kind);
-                f.pad(own.expect("every variant is named").0)
+                let entry = Self::NAMES.iter().find(|(_, v)| ::std::mem::discriminant(v) == kind);
+                f.pad(entry.expect("every variant is named").0)
             }
         }
 

@@ -47,11 +47,10 @@ pub fn try_share<W: Send, Task, E: Send>(
     };
     fork(workers, &|worker| {
         while let Some((position, task)) = next() {
-            if let Err(error) = work(worker, task) {
-                let failure: &mut Option<(usize, E)> = &mut lock().1;
-                if failure.as_ref().is_none_or(|&(earlier, _)| position < earlier) {
-                    *failure = Some((position, error));
-                }
+            let Err(error) = work(worker, task) else { continue };
+            let failure: &mut Option<(usize, E)> = &mut lock().1;
+            if failure.as_ref().is_none_or(|&(earlier, _)| position < earlier) {
+                *failure = Some((position, error));
             }
         }
     });
@@ -116,7 +115,11 @@ fn fork<W: Send>(workers: &mut [W], work: &(dyn Fn(&mut W) + Sync)) {
                 },
             );
         }
-        _ => workers.iter_mut().for_each(work),
+        _ => {
+            for worker in workers {
+                work(worker);
+            }
+        }
     }
 }
 
@@ -126,8 +129,8 @@ fn fork<W: Send>(workers: &mut [W], work: &(dyn Fn(&mut W) + Sync)) {
 fn linger() {
     use std::time::{Duration, Instant};
 
-    let (thread, until) =
-        (rayon::current_thread_index(), Instant::now() + Duration::from_micros(300));
+    let thread = rayon::current_thread_index();
+    let until = Instant::now() + Duration::from_micros(300);
     rayon::spawn(move || {
         while rayon::current_thread_index() == thread
             && Instant::now() < until

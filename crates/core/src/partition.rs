@@ -26,7 +26,8 @@ impl Partition {
 
     /// [`Partition::from_keys`] without hashing, in memory that follows the largest number.
     pub fn from_numbers(numbers: impl IntoIterator<Item = usize>) -> Self {
-        let (mut renamed, mut sizes) = (Vec::new(), Vec::new());
+        let mut renamed = Vec::new();
+        let mut sizes = Vec::new();
         let clusters = numbers.into_iter().map(|number| {
             renamed.resize(renamed.len().max(number + 1), usize::MAX);
             if renamed[number] == usize::MAX {
@@ -57,7 +58,9 @@ impl Partition {
     /// The items of each cluster, ascending.
     pub fn members(&self) -> Vec<Vec<usize>> {
         let mut members: Vec<_> = self.sizes.iter().map(|&size| Vec::with_capacity(size)).collect();
-        self.clusters.iter().enumerate().for_each(|(item, &cluster)| members[cluster].push(item));
+        for (item, &cluster) in self.clusters.iter().enumerate() {
+            members[cluster].push(item);
+        }
         members
     }
 

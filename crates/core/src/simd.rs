@@ -1,5 +1,7 @@
 //! Vector helpers for kernels written once, generic over the instruction set.
 
+use std::cell::Cell;
+
 pub use fearless_simd::prelude::*;
 pub use fearless_simd::{Level, dispatch};
 
@@ -10,11 +12,33 @@ pub type Vector<T, S> = <T as SimdFloatElement>::Native<S>;
 
 /// Compiles `$body` for every instruction set and runs it with the best that the processor has.
 /// What it calls must be `#[inline(always)]` to share in that.
+#[doc(hidden)]
 #[macro_export]
 macro_rules! vectorized {
     (|$simd:pat_param| $body:expr) => {
-        $crate::simd::dispatch!($crate::simd::Level::new(), $simd => $body)
+        $crate::simd::dispatch!($crate::simd::level(), $simd => $body)
     };
+}
+
+/// Whether [`force_level`] has an effect. An optimised build pays nothing for it.
+pub const CAN_FORCE_LEVEL: bool = cfg!(debug_assertions);
+
+thread_local! {
+    static FORCED_LEVEL: Cell<Option<Level>> = const { Cell::new(None) };
+}
+
+/// Makes this thread use a lesser instruction set, so that tests reach every version of a kernel.
+pub fn force_level(level: Level) {
+    FORCED_LEVEL.set(Some(level));
+}
+
+/// The instruction set that kernels use on this thread.
+#[inline]
+pub fn level() -> Level {
+    if CAN_FORCE_LEVEL && let Some(forced) = FORCED_LEVEL.get() {
+        return forced;
+    }
+    Level::new()
 }
 
 /// The number of lanes in a [`Vector`].
@@ -71,25 +95,26 @@ pub fn lowest<T: Float, S: Simd>(
     // Places are held as floats, so that one mask selects both.
     let mut places: Vector<T, S> = SimdBase::from_fn(simd, T::of_count);
     // Even and odd vectors are tracked apart, so that neither waits for the other's minimum.
-    let [mut best, mut other] = [(infinity, splat(simd, T::zero())); 2];
+    let [mut even, mut odd] = [(infinity, splat(simd, T::zero())); 2];
     let mut at = 0;
     let mut take = std::convert::identity(
         #[inline(always)]
         |vector: Vector<T, S>, (low, low_places): (Vector<T, S>, Vector<T, S>)| {
             let vector = adjust(at, vector);
             let low_places = vector.simd_lt(low).select(places, low_places);
-            (at, places) = (at + lanes, places + T::of_count(lanes));
+            at += lanes;
+            places += T::of_count(lanes);
             (low.min_precise(vector), low_places)
         },
     );
     let mut pairs = values.chunks_exact(2 * lanes);
     for pair in &mut pairs {
-        best = take(load(simd, pair, 0), best);
-        other = take(load(simd, pair, lanes), other);
+        even = take(load(simd, pair, 0), even);
+        odd = take(load(simd, pair, lanes), odd);
     }
     let mut rest = pairs.remainder();
     if let Some(whole) = rest.split_off(..lanes) {
-        best = take(load(simd, whole, 0), best);
+        even = take(load(simd, whole, 0), even);
     }
     if !rest.is_empty() {
         let partial = match values.len().checked_sub(lanes) {
@@ -99,15 +124,12 @@ pub fn lowest<T: Float, S: Simd>(
             }
             None => SimdBase::from_fn(simd, |lane| *rest.get(lane).unwrap_or(&T::infinity())),
         };
-        other = take(partial, other);
+        odd = take(partial, odd);
     }
-    let value = best.0.min(other.0).reduce_min();
-    let place = best
-        .0
-        .simd_eq(value)
-        .select(best.1, infinity)
-        .min(other.0.simd_eq(value).select(other.1, infinity));
-    (value, place.reduce_min().widen() as u32 as usize)
+    let value = even.0.min(odd.0).reduce_min();
+    let even_places = even.0.simd_eq(value).select(even.1, infinity);
+    let odd_places = odd.0.simd_eq(value).select(odd.1, infinity);
+    (value, even_places.min(odd_places).reduce_min().widen() as u32 as usize)
 }
 
 /// Sums `N` terms of each pair of values, in the same order on every instruction set.
@@ -119,8 +141,8 @@ pub fn sums<A: Float, B: Float, const N: usize>(
 ) -> [f64; N] {
     const STRANDS: usize = 16;
     let mut strands = [[0.0; STRANDS]; N];
-    let ((whole_a, rest_a), (whole_b, rest_b)) =
-        (a.as_chunks::<STRANDS>(), b[..a.len()].as_chunks::<STRANDS>());
+    let (whole_a, rest_a) = a.as_chunks::<STRANDS>();
+    let (whole_b, rest_b) = b[..a.len()].as_chunks::<STRANDS>();
     for (a, b) in whole_a.iter().zip(whole_b) {
         for lane in 0..STRANDS {
             let terms = terms(a[lane].widen(), b[lane].widen());
@@ -131,13 +153,14 @@ pub fn sums<A: Float, B: Float, const N: usize>(
     }
     let mut totals = strands.map(|strand| strand.iter().sum::<f64>());
     for (a, b) in rest_a.iter().zip(rest_b) {
-        totals.iter_mut().zip(terms(a.widen(), b.widen())).for_each(|(total, term)| *total += term);
+        for (total, term) in totals.iter_mut().zip(terms(a.widen(), b.widen())) {
+            *total += term;
+        }
     }
     totals
 }
 
 /// The dot product, the same on every instruction set.
-#[inline]
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     vectorized!(|_| sums(
         a,

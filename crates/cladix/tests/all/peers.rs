@@ -1,7 +1,5 @@
 //! Agreement with the results that `cargo xtask fixtures` stores from SciPy, scikit-learn, DendroPy and R.
 
-use std::sync::LazyLock;
-
 use cladix::io::{Options as Reading, TextColumns};
 use cladix::metrics::{Options, RowDistances, cdist};
 use cladix::ndarray::{Array2, Axis, s};
@@ -9,38 +7,12 @@ use cladix::quality::{adjusted_rand, indices, robinson_foulds};
 use cladix::text::{Terms, Weighting};
 use cladix::tree::Hclust;
 use cladix::{
-    Analysis, Condensed, Consensus, Cut, Measure, Merges, Method, Partition, Settings, Tree,
-    core::Silent, ordination,
+    Analysis, Condensed, Consensus, Cut, Measure, Merges, Method, Settings, Tree, core::Silent,
+    ordination,
 };
-use serde_json::Value;
+use cladix_testkit::peers::{PYTHON, R, Value, entries, matrix, numbers, partition};
 
 use crate::common::*;
-
-static PYTHON: LazyLock<Value> =
-    LazyLock::new(|| include_str!("fixtures/python.json").parse().unwrap());
-static R: LazyLock<Value> = LazyLock::new(|| include_str!("fixtures/r.json").parse().unwrap());
-
-/// All the numbers in nested lists, with NaN for null.
-fn numbers(value: &Value) -> Vec<f64> {
-    value.as_array().map_or_else(
-        || vec![value.as_f64().unwrap_or(f64::NAN)],
-        |list| list.iter().flat_map(numbers).collect(),
-    )
-}
-
-fn matrix(value: &Value) -> Array2<f64> {
-    let (rows, cells) = (value.as_array().unwrap().len(), numbers(value));
-    Array2::from_shape_vec((rows, cells.len() / rows), cells).unwrap()
-}
-
-fn entries(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
-    assert!(!value.as_object().unwrap().is_empty());
-    value.as_object().unwrap().iter()
-}
-
-fn partition(value: &Value) -> Partition {
-    Partition::from_numbers(numbers(value).into_iter().map(|number| number as usize))
-}
 
 fn check_measures(rows: &Value, expected: &Value, options: Options) {
     for (name, expected) in entries(expected) {
