@@ -5,6 +5,14 @@ use crate::{Error, Input, Linker, Method, Rule, Workspace};
 
 /// The `kodama` crate as an engine, on one thread. It breaks ties as fastcluster does, and can be
 /// stopped only before it starts to merge.
+///
+/// ```
+/// use cladix_linkage::{Condensed, Kodama, Linker, Method};
+///
+/// let merges = Kodama(Method::Average).link(&Condensed::new(vec![1.0, 3.0, 2.0])?)?;
+/// assert_eq!(merges.heights().collect::<Vec<_>>(), [1.0, 2.5]);
+/// # Ok::<(), cladix_linkage::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Kodama(pub Method);
 

@@ -1,9 +1,16 @@
-use cladix_core::{Float, vectorized};
+use cladix_core::{Float, precompiled, vectorized};
 
 use crate::rule::Batch;
 use crate::{Kind, Rule, Space, Update};
 
 /// The standard rules, as SciPy defines them: plain distances in, plain heights out.
+///
+/// ```
+/// use cladix_linkage::Method;
+///
+/// assert_eq!("ward.D2".parse(), Ok(Method::Ward));
+/// assert_eq!(Method::default().to_string(), "average");
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Method {
     /// The closest two items.
@@ -54,7 +61,8 @@ impl<T: Float> Rule<T> for Method {
     #[inline(always)]
     fn update(&self, update: Update<T>) -> T {
         let Update { to_a, to_b, between, size_a, size_b, size_other } = update;
-        let (size, half) = (size_a + size_b, T::of(0.5));
+        let size = size_a + size_b;
+        let half = T::of(0.5);
         let (near, far) = if to_a < to_b { (to_a, to_b) } else { (to_b, to_a) };
         match self {
             Self::Single => near,
@@ -90,17 +98,23 @@ impl<T: Float> Rule<T> for Method {
         }
     }
 
+    #[inline]
     fn update_all(&self, batch: Batch<T>) {
-        macro_rules! one_loop_each {
-            ($($method:ident $(| $same:ident)?),+) => {
-                vectorized!(|_| match self {
-                    $(Self::$method $(| Self::$same)? => batch.apply(
-                        #[inline(always)]
-                        |update| Self::$method.update(update),
-                    )),+
-                })
-            };
-        }
-        one_loop_each!(Single, Complete, Average, Weighted, Ward | WardD, Centroid, Median);
+        precompiled!(update_all::<T> as fn(Method, Batch<T>))(*self, batch);
     }
+}
+
+/// Matches on the method before the loop, so that each has a vectorised loop of its own.
+fn update_all<T: Float>(method: Method, batch: Batch<T>) {
+    macro_rules! one_loop_each {
+        ($($method:ident $(| $same:ident)?),+) => {
+            vectorized!(|_| match method {
+                $(Method::$method $(| Method::$same)? => batch.apply(
+                    #[inline(always)]
+                    |update| Method::$method.update(update),
+                )),+
+            })
+        };
+    }
+    one_loop_each!(Single, Complete, Average, Weighted, Ward | WardD, Centroid, Median);
 }

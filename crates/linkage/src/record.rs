@@ -8,6 +8,8 @@ use crate::{Error, Kind};
 
 /// Merges between progress reports.
 const REPORT_EVERY: usize = 128;
+/// With fewer merges, sorting them where they are is faster than sorting a list of their keys.
+const FEWEST_FOR_KEYS: usize = 10_000;
 
 /// The merges so far, of clusters named by their lowest rows.
 pub struct Record<'a, T> {
@@ -47,7 +49,8 @@ impl<'a, T: Float> Record<'a, T> {
 
     /// Repeats the present report, so that long work between merges can be stopped.
     pub fn reporter(&self) -> impl Fn() -> Result<(), Error> + Sync + use<'a, T> {
-        let (progress, left) = (self.progress, 1.0 - self.links.len() as f64 / self.items as f64);
+        let progress = self.progress;
+        let left = 1.0 - self.links.len() as f64 / self.items as f64;
         move || Ok(progress.check(Stage::Linkage, 1.0 - left * left)?)
     }
 
@@ -87,7 +90,7 @@ impl<'a, T: Float> Record<'a, T> {
 
     /// The merges of single linkage, given the edges of a minimum spanning tree in any order.
     pub fn finish_spanning(mut self) -> Result<Merges, Error> {
-        if self.items < 10_000 {
+        if self.items < FEWEST_FOR_KEYS {
             self.links.sort_unstable_by_key(key);
             return self.finish();
         }

@@ -9,6 +9,16 @@ use crate::{Error, Rule};
 /// With ties several trees are right, so this is the way to judge an engine there. It takes O(n²)
 /// time and one matrix of memory.
 ///
+/// ```
+/// use cladix_linkage::{Condensed, Method, linkage, replay};
+///
+/// let distances = Condensed::new(vec![1.0, 3.0, 2.0])?;
+/// let merges = linkage(&distances, Method::Single)?;
+/// assert!(replay(&distances, Method::Single, &merges, 1e-9).is_ok());
+/// assert!(replay(&distances, Method::Complete, &merges, 1e-9).is_err());
+/// # Ok::<(), cladix_linkage::Error>(())
+/// ```
+///
 /// # Errors
 /// [`Error::Illegal`] names a merge that fails.
 pub fn replay<T: Float>(
@@ -27,14 +37,16 @@ pub fn replay<T: Float>(
         for (row, merge) in merges.iter().enumerate() {
             let (a, b) = (lowest_rows[merge.left], lowest_rows[merge.right]);
             let distance = |x, y| clusters.scale.leave(clusters.distance(x, y));
-            highest_since.iter_mut().for_each(|highest| *highest = highest.max(merge.height));
+            for highest in &mut highest_since {
+                *highest = highest.max(merge.height);
+            }
             let passed_over = |x: usize, y: usize| {
                 x != y
                     && distance(x, y) < highest_since[x].min(highest_since[y]) * (1.0 - tolerance)
             };
             let at_height = (distance(a, b) - merge.height).abs() <= tolerance * merge.height;
-            if !at_height || clusters.alive.iter().any(|&k| passed_over(a, k) || passed_over(b, k))
-            {
+            let is_closer = |&other: &usize| passed_over(a, other) || passed_over(b, other);
+            if !at_height || clusters.alive.iter().any(is_closer) {
                 return Err(Error::Illegal { merge: row });
             }
             clusters.merge(a.min(b), a.max(b));

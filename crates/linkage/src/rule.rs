@@ -118,9 +118,8 @@ impl<T: Float> Batch<'_, T> {
             }
             Self::Pairs { to_a, to_b, pairs, size } => {
                 let pairs = pairs.between.iter().zip(pairs.size_a).zip(pairs.size_b);
-                for ((to_a, &to_b), ((&between, &size_a), &size_b)) in
-                    to_a.iter_mut().zip(to_b).zip(pairs)
-                {
+                let distances = to_a.iter_mut().zip(to_b);
+                for ((to_a, &to_b), ((&between, &size_a), &size_b)) in distances.zip(pairs) {
                     *to_a = rule(Pair { between, size_a, size_b }.update(*to_a, to_b, size));
                 }
             }

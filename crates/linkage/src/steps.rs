@@ -16,6 +16,20 @@ pub struct Step {
 }
 
 /// The state before any of `merges` and after each, for teaching: O(n³) time and memory.
+///
+/// ```
+/// use cladix_linkage::{Condensed, Method, linkage, steps};
+///
+/// let distances = Condensed::new(vec![1.0, 3.0, 2.0])?;
+/// let merges = linkage(&distances, Method::Average)?;
+/// let after_one = &steps(&distances, Method::Average, &merges)?[1];
+/// assert_eq!(after_one.clusters, [vec![0, 1], vec![2]]);
+/// assert_eq!(after_one.distances[[0, 1]], 2.5);
+/// # Ok::<(), cladix_linkage::Error>(())
+/// ```
+///
+/// # Errors
+/// The numbers of items differ, or a distance is invalid.
 pub fn steps<T: Float>(
     distances: &dyn Distances<T>,
     rule: impl Rule<T>,
@@ -26,34 +40,28 @@ pub fn steps<T: Float>(
     Clusters::with(Condensed::of(distances)?, &rule, |mut clusters| {
         let mut lowest_rows: Vec<usize> = (0..items).collect();
         let mut members: Vec<_> = (0..items).map(|item| vec![item]).collect();
-        let steps = (0..items).map(|row| {
-            let alive = &clusters.alive;
-            let distance = |(i, j): (usize, usize)| {
-                if i == j {
-                    0.0
-                } else {
-                    clusters.scale.leave(clusters.distance(alive[i], alive[j]))
-                }
-            };
-            let mut step = Step {
-                clusters: members.clone(),
-                distances: Array2::from_shape_fn((alive.len(), alive.len()), distance),
-                next: None,
-            };
-            if let Some(merge) = merges.get(row) {
-                let (left, right) = (lowest_rows[merge.left], lowest_rows[merge.right]);
-                let (a, b) = (left.min(right), left.max(right));
-                let [first, second] =
-                    [a, b].map(|name| alive.partition_point(|&other| other < name));
-                let moved = members.remove(second);
-                members[first].extend(moved);
-                members[first].sort_unstable();
-                step.next = Some((first, second));
-                clusters.merge(a, b);
-                lowest_rows.push(a);
-            }
-            step
-        });
-        Ok(steps.collect())
+        let mut steps = Vec::with_capacity(items);
+        for merge in merges {
+            let (left, right) = (lowest_rows[merge.left], lowest_rows[merge.right]);
+            let (a, b) = (left.min(right), left.max(right));
+            let place = |name: usize| clusters.alive.partition_point(|&other| other < name);
+            let (first, second) = (place(a), place(b));
+            let next = Some((first, second));
+            steps.push(Step { clusters: members.clone(), distances: square(&clusters), next });
+            let moved = members.remove(second);
+            members[first].extend(moved);
+            members[first].sort_unstable();
+            clusters.merge(a, b);
+            lowest_rows.push(a);
+        }
+        steps.push(Step { clusters: members, distances: square(&clusters), next: None });
+        Ok(steps)
+    })
+}
+
+fn square<T: Float>(clusters: &Clusters<T>) -> Array2<f64> {
+    let alive = &clusters.alive;
+    Array2::from_shape_fn((alive.len(), alive.len()), |(i, j)| {
+        if i == j { 0.0 } else { clusters.scale.leave(clusters.distance(alive[i], alive[j])) }
     })
 }

@@ -7,6 +7,15 @@ use crate::rule::{Pair, Scale};
 use crate::{Error, Input, Linker, Method, Rule, Workspace};
 
 /// The slow, obvious engine that judges the others: O(n³) time and one matrix of memory.
+///
+/// ```
+/// use cladix_linkage::{Condensed, Linker, Method, Textbook, linkage};
+///
+/// let distances = Condensed::new(vec![1.0, 3.0, 7.0, 2.0, 6.0, 4.0])?;
+/// let expected = Textbook(Method::Complete).link(&distances)?;
+/// assert_eq!(linkage(&distances, Method::Complete)?, expected);
+/// # Ok::<(), cladix_linkage::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Textbook<R = Method>(pub R);
 
@@ -50,11 +59,15 @@ impl<T: Float> Clusters<'_, T> {
         rule: &dyn Rule<T>,
         job: impl FnOnce(Clusters<T>) -> R,
     ) -> R {
-        let (items, scale) = (matrix.items(), Scale::new(rule.space(), matrix.largest()));
+        let items = matrix.items();
+        let scale = Scale::new(rule.space(), matrix.largest());
         let mut buffer = matrix.into_buffer();
         let mut rows = split_rows(&mut buffer, items);
-        rows.iter_mut().flat_map(|row| row.iter_mut()).for_each(|d| *d = scale.enter(*d));
-        let (sizes, alive) = (vec![T::one(); items], (0..items).collect());
+        for distance in rows.iter_mut().flat_map(|row| row.iter_mut()) {
+            *distance = scale.enter(*distance);
+        }
+        let sizes = vec![T::one(); items];
+        let alive = (0..items).collect();
         job(Clusters { rows, sizes, rule, alive, scale })
     }
 
@@ -63,11 +76,13 @@ impl<T: Float> Clusters<'_, T> {
     }
 
     fn closest_pair(&self) -> (usize, usize) {
-        let (mut closest, mut lowest) = ((self.alive[0], self.alive[1]), T::infinity());
+        let mut closest = (self.alive[0], self.alive[1]);
+        let mut lowest = T::infinity();
         for (position, &a) in self.alive.iter().enumerate() {
             for &b in &self.alive[position + 1..] {
                 if self.distance(a, b) < lowest {
-                    (closest, lowest) = ((a, b), self.distance(a, b));
+                    closest = (a, b);
+                    lowest = self.distance(a, b);
                 }
             }
         }

@@ -3,7 +3,7 @@ use ndarray::{Array2, ArrayView2, Axis};
 
 use crate::kernels::EARTH_RADIUS;
 use crate::prepare::{Form, Prepared, largest};
-use crate::{Error, Measure, Options};
+use crate::{Error, Measure, Options, Request};
 
 /// How a measure follows from the Euclidean distance of transformed rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,7 +49,7 @@ impl Embedding {
     /// # Errors
     /// The measure has no [`Geometry`] or is undefined for a row, or a cell is NaN or infinite.
     pub fn new<T: Float>(rows: ArrayView2<T>, measure: Measure) -> Result<Self, Error> {
-        measure.geometry().ok_or(Error::Unsupported { measure, what: "a search in space" })?;
+        measure.geometry().ok_or(Error::Unsupported { measure, what: Request::Embedding })?;
         let mut prepared = Prepared::new(rows, measure, Options::default())?;
         prepared.take_copy();
         let (mut points, form) = (prepared.cells.into_owned(), prepared.form);

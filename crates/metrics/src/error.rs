@@ -11,19 +11,79 @@ pub enum Error {
     Core(cladix_core::Error),
     /// There is no column, or none with a weight.
     NoColumns,
-    /// A cell holds a `value` that the measure cannot take, and what it `must` be.
-    BadCell { row: usize, column: usize, value: f64, must: &'static str },
-    /// The `measure` has no value for a `row`, for a `reason` such as "is all zeros".
-    UndefinedRow { row: usize, measure: Measure, reason: &'static str },
+    /// A cell holds a `value` that the measure cannot take, and what it `must` be instead.
+    BadCell { row: usize, column: usize, value: f64, must: Requirement },
+    /// The `measure` has no value for a `row`, for this `reason`.
+    UndefinedRow { row: usize, measure: Measure, reason: RowFault },
     /// The weight of a `column` is negative, infinite or NaN.
     BadWeight { column: usize },
     /// Minkowski's `p` is not above 0.
     BadPower { p: f64 },
     /// The `measure` cannot be combined with `what` was asked for.
-    Unsupported { measure: Measure, what: &'static str },
+    Unsupported { measure: Measure, what: Request },
     /// Values as large or as small as the `largest` do not fit an `f32`.
     NeedsDouble { largest: f64 },
 }
+
+/// What a measure requires of a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Requirement {
+    /// Neither infinite nor NaN.
+    Finite,
+    /// Zero or more, as Jensen-Shannon needs.
+    NotNegative,
+    /// From −90 to 90.
+    Latitude,
+    /// From −360 to 360.
+    Longitude,
+}
+
+cladix_core::phrases!(Requirement {
+    Finite => "a finite number",
+    NotNegative => "zero or more under jensenshannon",
+    Latitude => "a latitude, from -90 to 90",
+    Longitude => "a longitude, from -360 to 360",
+});
+
+/// Why a row has no direction or no shares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RowFault {
+    /// Every cell is zero.
+    AllZeros,
+    /// All cells are equal.
+    Constant,
+    /// Every cell is its column's mean.
+    AtTheMean,
+}
+
+cladix_core::phrases!(RowFault {
+    AllZeros => "is all zeros",
+    Constant => "is constant",
+    AtTheMean => "is at the mean of every column",
+});
+
+/// Something that only some measures can do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Request {
+    /// Weighing the columns.
+    Weights,
+    /// Comparing rows on the columns that both have.
+    MissingCells,
+    /// Working on sparse rows.
+    SparseRows,
+    /// Placing the rows as points in space.
+    Embedding,
+}
+
+cladix_core::phrases!(Request {
+    Weights => "column weights",
+    MissingCells => "missing cells",
+    SparseRows => "sparse rows",
+    Embedding => "a search in space",
+});
 
 impl From<cladix_core::Error> for Error {
     fn from(error: cladix_core::Error) -> Self {

@@ -40,21 +40,12 @@ impl<T: Float> Formula<T> {
             factor: scale.recip(),
         };
         let row = |i: usize| cells.row(i).to_slice().expect("the rows are contiguous");
-        let panels = if plain && matches!(form, Form::Sets(_)) {
-            let bits = 8 * size_of::<T>();
-            Panels::new(cells.nrows(), vec![T::one(); weights.len().div_ceil(bits)], |i, out| {
-                for (out, cells) in out.iter_mut().zip(row(i).chunks(bits)) {
-                    *out = T::of_bits(
-                        cells.iter().fold(0, |bits, &cell| bits << 1 | u64::from(cell != 0.0)),
-                    );
-                }
-            })
+        let panels = if formula.keeps_columns() {
+            let weights = weights.iter().copied().map(T::of).collect();
+            Panels::new(cells.nrows(), weights, |i, out| pack_scaled(row(i), scale, out))
         } else {
-            Panels::new(cells.nrows(), weights.iter().map(|&w| T::of(w)).collect(), |i, out| {
-                out.iter_mut()
-                    .zip(row(i))
-                    .for_each(|(out, &cell)| *out = T::of(cell * scale.widen()));
-            })
+            let words = weights.len().div_ceil(8 * size_of::<T>());
+            Panels::new(cells.nrows(), vec![T::one(); words], |i, out| pack_bits(row(i), out))
         };
         Ok((formula, panels?))
     }
@@ -141,5 +132,19 @@ impl<T: Float> Formula<T> {
             Form::BrayCurtis => "one is the negative of the other",
             _ => "it is too large to represent",
         }
+    }
+}
+
+fn pack_scaled<T: Float>(row: &[f64], scale: T, out: &mut [T]) {
+    for (out, &cell) in out.iter_mut().zip(row) {
+        *out = T::of(cell * scale.widen());
+    }
+}
+
+/// One bit for each cell, which is set if the cell is present.
+fn pack_bits<T: Float>(row: &[f64], out: &mut [T]) {
+    for (out, cells) in out.iter_mut().zip(row.chunks(8 * size_of::<T>())) {
+        let bits = cells.iter().fold(0, |bits, &cell| bits << 1 | u64::from(cell != 0.0));
+        *out = T::of_bits(bits);
     }
 }

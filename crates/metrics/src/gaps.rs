@@ -39,8 +39,8 @@ impl<T: Float> Gaps<T> {
 
     #[inline(always)]
     fn survey<S: Simd>(&mut self, simd: S, panels: &Panels<T>) {
-        let (mut lacking, mut own) =
-            (vec![(0, 0); panels.columns() + 1], vec![0; panels.columns() + 1]);
+        let mut lacking = vec![(0, 0); panels.columns() + 1];
+        let mut row_gaps = vec![0; panels.columns() + 1];
         for first in (0..panels.rows()).step_by(lanes::<T, S>()) {
             let totals = sums(simd, panels, first, 0..panels.columns());
             for (known, total) in self.totals.iter_mut().zip(&totals) {
@@ -56,10 +56,10 @@ impl<T: Float> Gaps<T> {
             for lane in 0..lanes::<T, S>() {
                 let mut length = 0;
                 for &(column, rows) in &lacking[..count] {
-                    own[length] = column;
+                    row_gaps[length] = column;
                     length += (rows >> lane & 1) as usize;
                 }
-                self.columns.extend_from_slice(&own[..length]);
+                self.columns.extend_from_slice(&row_gaps[..length]);
                 self.starts.push(self.columns.len());
             }
         }
@@ -96,35 +96,44 @@ impl<T: Float> Gaps<T> {
                     *sums = self.shared(simd, panels, top, j);
                 }
                 for i in rows.clone() {
-                    let (row, b) = (&mut *out[i - first], self.shared(simd, panels, left, i));
-                    let mut a = b;
-                    for (at, a) in a.iter_mut().enumerate() {
-                        *a = SimdBase::from_fn(
-                            simd,
-                            #[inline(always)]
-                            |lane| by_other[lane][at][i - top],
-                        );
-                    }
-                    let products = read(simd, row, left, others.end);
-                    let (mut distances, [spread_a, spread_b]) =
-                        self.distances(simd, products, a, b);
-                    let ([weights, _, squares], share) = (&self.totals, T::of(CANCELLED));
-                    let sound = spread_a.simd_gt(squares[i] * share)
-                        & spread_b.simd_gt(load(simd, squares, left) * share)
-                        & a[0].simd_gt(weights[i] * share)
-                        & b[0].simd_gt(load(simd, weights, left) * share);
-                    let mut doubtful = (!sound).to_bitmask();
-                    while doubtful != 0 {
-                        let lane = doubtful.trailing_zeros() as usize;
-                        doubtful &= doubtful - 1;
-                        if (others.end - row.len()..others.end).contains(&(left + lane)) {
-                            distances[lane] = T::of(self.afresh(panels, i, left + lane));
-                        }
-                    }
-                    write::<T, S>(distances, row, left, others.end);
+                    let row = &mut *out[i - first];
+                    let b = self.shared(simd, panels, left, i);
+                    let a = lane_of_each(simd, &by_other, i - top);
+                    self.finish_vector(simd, panels, (i, left..others.end), [a, b], row);
                 }
             }
         }
+    }
+
+    /// Finishes the distances in the `row` of item `i` to the first vector of `others`, given each
+    /// side's sums over the columns that it shares with the other.
+    #[inline(always)]
+    fn finish_vector<S: Simd>(
+        &self,
+        simd: S,
+        panels: &Panels<T>,
+        (i, others): (usize, Range<usize>),
+        [a, b]: [Sums<Vector<T, S>>; 2],
+        row: &mut [T],
+    ) {
+        let left = others.start;
+        let products = read(simd, row, left, others.end);
+        let (mut distances, [spread_a, spread_b]) = self.distances(simd, products, a, b);
+        let [weights, _, squares] = &self.totals;
+        let share = T::of(CANCELLED);
+        let sound = spread_a.simd_gt(squares[i] * share)
+            & spread_b.simd_gt(load(simd, squares, left) * share)
+            & a[0].simd_gt(weights[i] * share)
+            & b[0].simd_gt(load(simd, weights, left) * share);
+        let mut doubtful = (!sound).to_bitmask();
+        while doubtful != 0 {
+            let lane = doubtful.trailing_zeros() as usize;
+            doubtful &= doubtful - 1;
+            if (others.end - row.len()..others.end).contains(&(left + lane)) {
+                distances[lane] = T::of(self.afresh(panels, i, left + lane));
+            }
+        }
+        write::<T, S>(distances, row, left, others.end);
     }
 
     /// The sums of the vector of rows from `first` on, over the columns that the `other` has too.
@@ -167,28 +176,51 @@ impl<T: Float> Gaps<T> {
         });
         let mut shared: Vec<_> =
             cells.filter(|(_, both)| !both.iter().any(|cell| cell.is_nan())).collect();
-        let weight: f64 = shared.iter().map(|(weight, _)| weight).sum();
         for side in 0..2 {
-            if let Some(&(_, origin)) = shared.first().filter(|_| self.centred) {
-                // Measuring from one of the cells makes a constant row exactly zero.
-                let mean =
-                    shared.iter().map(|(own, both)| own * (both[side] - origin[side])).sum::<f64>()
-                        / weight;
-                shared
-                    .iter_mut()
-                    .for_each(|(_, both)| both[side] = both[side] - origin[side] - mean);
+            if self.centred {
+                centre(&mut shared, side);
             }
-            let factor = shared
-                .iter()
-                .fold(0.0, |most, (_, both)| both[side].abs().max(most))
-                .factor_towards(0);
-            shared.iter_mut().for_each(|(_, both)| both[side] *= factor);
+            let largest = shared.iter().fold(0.0, |most, (_, both)| both[side].abs().max(most));
+            let factor = largest.factor_towards(0);
+            for (_, both) in &mut shared {
+                both[side] *= factor;
+            }
         }
         let sum = |a: usize, b: usize| {
             shared.iter().map(|(weight, both)| both[a] * both[b] * weight).sum::<f64>()
         };
         (1.0 - sum(0, 1) / (sum(0, 0) * sum(1, 1)).sqrt()).clamp(0.0, 2.0)
     }
+}
+
+/// Takes its mean off one `side` of some `columns`, each of which is a weight and two cells.
+fn centre(columns: &mut [(f64, [f64; 2])], side: usize) {
+    // Measuring from one of the cells makes a constant row exactly zero.
+    let origin = columns.first().map_or(0.0, |(_, both)| both[side]);
+    let total_weight: f64 = columns.iter().map(|(weight, _)| weight).sum();
+    let sum: f64 = columns.iter().map(|(weight, both)| weight * (both[side] - origin)).sum();
+    let mean = sum / total_weight;
+    for (_, both) in columns {
+        both[side] = both[side] - origin - mean;
+    }
+}
+
+/// One `lane` of the sums for each of the others, as vectors across those others.
+#[inline(always)]
+fn lane_of_each<V: SimdBase<S>, S: Simd>(
+    simd: S,
+    by_other: &[Sums<V>; MAX_LANES],
+    lane: usize,
+) -> Sums<V> {
+    let mut across = by_other[0];
+    for (at, vector) in across.iter_mut().enumerate() {
+        *vector = V::from_fn(
+            simd,
+            #[inline(always)]
+            |other| by_other[other][at][lane],
+        );
+    }
+    across
 }
 
 /// The sums over some `columns` of the vector of rows from `first` on. The squares add up as the
@@ -202,10 +234,12 @@ fn sums<T: Float, S: Simd>(
 ) -> Sums<Vector<T, S>> {
     let [mut total, mut sum, mut squares] = [splat(simd, T::zero()); 3];
     for column in columns {
-        let (cells, weight) = (panels.vector(simd, first, column), panels.weights()[column]);
+        let cells = panels.vector(simd, first, column);
+        let weight = panels.weights()[column];
         total = cells.simd_eq(cells).select(total + weight, total);
         let cells = or_zero::<T, S>(simd, cells);
-        (sum, squares) = (sum + cells * weight, (cells * weight).mul_add(cells, squares));
+        sum += cells * weight;
+        squares = (cells * weight).mul_add(cells, squares);
     }
     [total, sum, squares]
 }

@@ -31,9 +31,9 @@ pub trait Kernel<T: Float, const N: usize>: Copy {
         &self,
         simd: S,
         sums: [Vector<T, S>; N],
-        [[a, b, weight], [c, d, other]]: [[Vector<T, S>; 3]; 2],
+        [[a, b, weight], [c, d, next_weight]]: [[Vector<T, S>; 3]; 2],
     ) -> [Vector<T, S>; N] {
-        self.step(simd, self.step(simd, sums, a, b, weight), c, d, other)
+        self.step(simd, self.step(simd, sums, a, b, weight), c, d, next_weight)
     }
 
     fn finish<S: Simd>(&self, simd: S, sums: [Vector<T, S>; N]) -> Vector<T, S>;
@@ -55,7 +55,7 @@ pub trait Kernel<T: Float, const N: usize>: Copy {
 /// Implements [`Kernel`] from the bodies of its functions, to spare each kernel their signatures.
 macro_rules! kernel {
     (impl $kernel:ty $(where const $flag:ident)?, $count:literal sums $(, wide: $wide:literal)?;
-     |$own:pat_param, $simd:pat_param, $sums:pat_param|
+     |$this:pat_param, $simd:pat_param, $sums:pat_param|
      step |$a:ident, $b:ident, $weight:pat_param| $step:expr;
      finish $finish:expr;
      $(stretch |$factor:pat_param| $stretch:expr;)?) => {
@@ -66,13 +66,13 @@ macro_rules! kernel {
             #[inline(always)]
             fn step<S: Simd>(&self, $simd: S, $sums: [Vector<T, S>; $count], $a: Vector<T, S>, $b: Vector<T, S>,
                 $weight: Vector<T, S>) -> [Vector<T, S>; $count] {
-                let $own = self;
+                let $this = self;
                 $step
             }
 
             #[inline(always)]
             fn finish<S: Simd>(&self, $simd: S, $sums: [Vector<T, S>; $count]) -> Vector<T, S> {
-                let $own = self;
+                let $this = self;
                 $finish
             }
 
@@ -104,9 +104,9 @@ pub struct Squares<T, const WEIGHTED: bool> {
 }
 
 kernel! {
-    impl Squares<T, WEIGHTED> where const WEIGHTED, 1 sums, wide: true; |own, simd, [sum]|
+    impl Squares<T, WEIGHTED> where const WEIGHTED, 1 sums, wide: true; |kernel, simd, [sum]|
     step |a, b, weight| [(a - b).mul_add(if WEIGHTED { (a - b) * weight } else { a - b }, sum)];
-    finish (if own.root { sum.sqrt() } else { sum }) * own.factors[0] * own.factors[1];
+    finish (if kernel.root { sum.sqrt() } else { sum }) * kernel.factors[0] * kernel.factors[1];
 }
 
 #[derive(Clone, Copy)]
@@ -136,15 +136,15 @@ pub struct Powers<T> {
 }
 
 kernel! {
-    impl Powers<T>, 2 sums; |own, simd, [largest, sum]|
+    impl Powers<T>, 2 sums; |kernel, simd, [largest, sum]|
     step |a, b, weight| {
         let difference = (a - b).abs();
         let (low, high) = (difference.min(largest), difference.max(largest));
-        let share = pow(simd, ratio::<T, S>(low, high), own.p);
+        let share = pow(simd, ratio::<T, S>(low, high), kernel.p);
         let grows = difference.simd_gt(largest);
         [high, grows.select(sum.mul_add(share, weight), share.mul_add(weight, sum))]
     };
-    finish largest * own.factor * pow(simd, sum, own.p.recip());
+    finish largest * kernel.factor * pow(simd, sum, kernel.p.recip());
     stretch |factor| [largest, sum * factor];
 }
 
@@ -184,7 +184,8 @@ impl<T: Float> Kernel<T, 1> for Canberra {
         [sum]: [Vector<T, S>; 1],
         [first, second]: [[Vector<T, S>; 3]; 2],
     ) -> [Vector<T, S>; 1] {
-        let ([a, b], [c, d]) = (Self::term::<T, S>(first), Self::term::<T, S>(second));
+        let [a, b] = Self::term::<T, S>(first);
+        let [c, d] = Self::term::<T, S>(second);
         [sum + a.mul_add(d, c * b) / (b * d)]
     }
 
@@ -269,21 +270,23 @@ pub struct Sets<T> {
 }
 
 kernel! {
-    impl Sets<T>, 3 sums; |own, simd, [both, only_a, only_b]|
+    impl Sets<T>, 3 sums; |kernel, simd, [both, only_a, only_b]|
     step |a, b, weight| {
         let ab = a * b;
         [ab.mul_add(weight, both), (a - ab).mul_add(weight, only_a), (b - ab).mul_add(weight, only_b)]
     };
     finish {
-        let (all, differ) = (splat(simd, own.all), only_a + only_b);
-        let (top, bottom) = match own.measure {
+        let all = splat(simd, kernel.all);
+        let differ = only_a + only_b;
+        let (top, bottom) = match kernel.measure {
             Measure::Jaccard => (differ, both + differ),
             Measure::Dice => (differ, both + both + differ),
             Measure::RogersTanimoto => (differ + differ, all + differ),
             Measure::RussellRao => ((all - both).max(T::zero()), all),
             Measure::SokalSneath => (differ + differ, both + differ + differ),
             _ => {
-                let (neither, crossed) = ((all - both - differ).max(T::zero()), only_a * only_b);
+                let neither = (all - both - differ).max(T::zero());
+                let crossed = only_a * only_b;
                 (crossed + crossed, both * neither + crossed)
             }
         };
@@ -346,19 +349,21 @@ impl<T: Float, K: Kernel<T, N>, const N: usize, const M: usize> Kernel<T, M> for
         weight: Vector<T, S>,
     ) -> [Vector<T, S>; M] {
         const { assert!(M == N + 1) };
-        let (present, zero) = (a.simd_eq(a) & b.simd_eq(b), splat(simd, T::zero()));
-        let (a, b, weight) =
-            (present.select(a, zero), present.select(b, zero), present.select(weight, zero));
-        let own = sums.first_chunk_mut().expect("M > N");
-        *own = self.kernel.step(simd, *own, a, b, weight);
+        let present = a.simd_eq(a) & b.simd_eq(b);
+        let zero = splat(simd, T::zero());
+        let a = present.select(a, zero);
+        let b = present.select(b, zero);
+        let weight = present.select(weight, zero);
+        let inner = sums.first_chunk_mut().expect("M > N");
+        *inner = self.kernel.step(simd, *inner, a, b, weight);
         sums[N] += weight;
         sums
     }
 
     #[inline(always)]
     fn finish<S: Simd>(&self, simd: S, sums: [Vector<T, S>; M]) -> Vector<T, S> {
-        let own = *sums.first_chunk().expect("M > N");
-        let stretched = self.kernel.stretch::<S>(own, splat(simd, self.all) / sums[N]);
+        let inner = *sums.first_chunk().expect("M > N");
+        let stretched = self.kernel.stretch::<S>(inner, splat(simd, self.all) / sums[N]);
         sums[N]
             .simd_gt(T::zero())
             .select(self.kernel.finish(simd, stretched), splat(simd, T::nan()))

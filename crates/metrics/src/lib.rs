@@ -32,7 +32,7 @@ mod words;
 
 pub use cladix_core::{Condensed, Distances, Float, ndarray};
 pub use embedding::{Embedding, Geometry};
-pub use error::{Error, Note};
+pub use error::{Error, Note, Request, Requirement, RowFault};
 pub use measure::{Measure, Options};
 pub use metric::{Items, Metric};
 pub use rows::{RowDistances, cdist, pdist};

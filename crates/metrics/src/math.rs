@@ -9,7 +9,8 @@ use cladix_core::simd::*;
 #[inline(always)]
 pub fn ln<T: Float, S: Simd>(simd: S, x: Vector<T, S>) -> Vector<T, S> {
     // x = 2ᵉ·m with m within √2 of 1, and ln m = 2 artanh((m − 1) / (m + 1)).
-    let (one, root_half) = (splat(simd, T::one()), splat(simd, T::of(FRAC_1_SQRT_2)).to_bits());
+    let one = splat(simd, T::one());
+    let root_half = splat(simd, T::of(FRAC_1_SQRT_2)).to_bits();
     let moved = x.to_bits() + (one.to_bits() - root_half);
     let fraction = splat(simd, T::of_bits((1 << T::FRACTION_BITS) - 1)).to_bits();
     let m = <Vector<T, S>>::from_bits((moved & fraction) + root_half);
@@ -22,7 +23,8 @@ pub fn ln<T: Float, S: Simd>(simd: S, x: Vector<T, S>) -> Vector<T, S> {
 #[inline(always)]
 pub fn pow<T: Float, S: Simd>(simd: S, x: Vector<T, S>, p: T) -> Vector<T, S> {
     const FACTORIALS: [f64; 14] = {
-        let (mut inverse, mut k) = ([1.0; 14], 1);
+        let mut inverse = [1.0; 14];
+        let mut k = 1;
         while k < 14 {
             inverse[k] = inverse[k - 1] / k as f64;
             k += 1;
@@ -63,7 +65,8 @@ pub fn to_float<T: Float, S: Simd>(
 #[inline(always)]
 fn odd_series<T: Float, S: Simd>(simd: S, z: Vector<T, S>) -> Vector<T, S> {
     const INVERSES: [f64; 11] = {
-        let (mut inverse, mut k) = ([1.0; 11], 1);
+        let mut inverse = [1.0; 11];
+        let mut k = 1;
         while k < 11 {
             inverse[k] /= (2 * k + 1) as f64;
             k += 1;

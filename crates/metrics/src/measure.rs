@@ -108,7 +108,17 @@ cladix_core::named!(Measure {
 });
 
 impl Measure {
-    /// The distances between `rows`, in any memory order, to be computed on demand.
+    /// The distances between `rows`, in any memory order, to be computed on demand from one
+    /// packed copy of them.
+    ///
+    /// ```
+    /// use cladix_metrics::{Distances, Measure, ndarray::array};
+    ///
+    /// let measure: Measure = "chebyshev".parse()?;
+    /// let distances = measure.over(array![[0.0, 0.0], [3.0, 4.0]].view())?;
+    /// assert_eq!(distances.pair(0, 1), 4.0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// A cell is NaN or infinite, or the measure is undefined for a row.

@@ -5,6 +5,22 @@ use std::ops::Range;
 use cladix_core::{Distances, Float, block_by_pairs};
 
 /// The distance of two items of any type. A closure will do.
+///
+/// ```
+/// use cladix_metrics::{Distances, Items, Metric};
+///
+/// /// Hours apart on a clock's face.
+/// struct Clock;
+///
+/// impl Metric<u8, f64> for Clock {
+///     fn distance(&self, a: &u8, b: &u8) -> f64 {
+///         let hours = a.abs_diff(*b);
+///         hours.min(12 - hours).into()
+///     }
+/// }
+///
+/// assert_eq!(Items::new(&[1, 11], Clock).pair(0, 1), 2.0);
+/// ```
 pub trait Metric<Item: ?Sized, T>: Sync {
     /// How far apart `a` and `b` are: finite, not negative, and the same both ways.
     fn distance(&self, a: &Item, b: &Item) -> T;

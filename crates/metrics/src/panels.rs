@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use cladix_core::memory::zeros;
 use cladix_core::simd::*;
-use cladix_core::{Error, Float, parallel};
+use cladix_core::{Error, Float, parallel, precompiled};
 
 use crate::kernels::Kernel;
 
@@ -18,6 +18,12 @@ const PANEL_BYTES: usize = 256;
 const TILE_ROWS: usize = 4;
 /// The columns of a panel that fit the first cache beside the broadcast rows.
 const DEPTH: usize = 128;
+
+/// The `N` running sums of each pair in a tile of `TILE_ROWS` rows by a strip of `VECTORS` vectors.
+type Tile<T, S, const N: usize, const VECTORS: usize> = [[[Vector<T, S>; N]; VECTORS]; TILE_ROWS];
+
+/// One column of a tile: the cells of the rows' panel and of the strip's, and the weight.
+type Column<'a, T> = ((&'a [T], &'a [T]), &'a T);
 
 #[derive(Debug)]
 pub struct Panels<T> {
@@ -40,9 +46,9 @@ impl<T: Float> Panels<T> {
         let columns = weights.len();
         Self::filled(rows, weights, TILE_ROWS * columns, |first, panel, scratch| {
             for lane in (0..Self::WIDTH.min(rows - first)).step_by(TILE_ROWS) {
-                (first + lane..rows)
-                    .zip(scratch.chunks_mut(columns))
-                    .for_each(|(i, out)| row(i, out));
+                for (i, out) in (first + lane..rows).zip(scratch.chunks_mut(columns)) {
+                    row(i, out);
+                }
                 for (c, column) in panel.chunks_exact_mut(Self::WIDTH).enumerate() {
                     let cells: [T; TILE_ROWS] = std::array::from_fn(|r| scratch[r * columns + c]);
                     column[lane..lane + TILE_ROWS].copy_from_slice(&cells);
@@ -58,12 +64,19 @@ impl<T: Float> Panels<T> {
         columns: &[usize],
         weights: Vec<T>,
     ) -> Result<Self, Error> {
+        type Gather<T> = fn(&Panels<T>, &[usize], &[usize], Vec<T>) -> Result<Panels<T>, Error>;
+        precompiled!(Panels::<T>::gather as Gather<T>)(self, rows, columns, weights)
+    }
+
+    fn gather(&self, rows: &[usize], columns: &[usize], weights: Vec<T>) -> Result<Self, Error> {
         Self::filled(rows.len(), weights, 0, |first, panel, _| {
-            let own = rows[first..].iter().take(Self::WIDTH);
-            let places: Vec<_> = own.map(|&row| self.place(row, 0)).collect();
+            let panel_rows = rows[first..].iter().take(Self::WIDTH);
+            let places: Vec<_> = panel_rows.map(|&row| self.place(row, 0)).collect();
             for (out, &column) in panel.chunks_exact_mut(Self::WIDTH).zip(columns) {
                 let cells = &self.cells[column * Self::WIDTH..];
-                out.iter_mut().zip(&places).for_each(|(out, &place)| *out = cells[place]);
+                for (out, &place) in out.iter_mut().zip(&places) {
+                    *out = cells[place];
+                }
             }
         })
     }
@@ -151,7 +164,8 @@ impl<T: Float> Panels<T> {
         others: Range<usize>,
         out: &mut [&mut [T]],
     ) {
-        let (columns, lanes) = (self.columns(), lanes::<T, S>());
+        let columns = self.columns();
+        let lanes = lanes::<T, S>();
         let strip = VECTORS * lanes;
         let empty = [[[splat(simd, T::zero()); N]; VECTORS]; TILE_ROWS];
         let tops = (first / TILE_ROWS * TILE_ROWS..first + out.len()).step_by(TILE_ROWS);
@@ -167,25 +181,17 @@ impl<T: Float> Panels<T> {
                         self.fetch_share(band_start, part.end, (group, tops.len()));
                     }
                     let wanted = top.max(first) - first..out.len().min(top + TILE_ROWS - first);
-                    let longest =
-                        out[wanted.clone()].iter().map(|row| row.len()).max().unwrap_or(0);
+                    let skipped = first + wanted.start - top;
+                    let rows = &mut out[wanted];
+                    let longest = rows.iter().map(|row| row.len()).max().unwrap_or(0);
                     let from = band_start.max((others.end - longest) / strip * strip);
                     for left in (from..others.end.min(band_start + band)).step_by(strip) {
                         let sums = if part.start == 0 { empty } else { resting[group] };
                         let sums = self.tile(simd, &kernel, (top, left), part.clone(), sums);
                         if part.end < columns {
                             resting[group] = sums;
-                            continue;
-                        }
-                        for i in wanted.clone() {
-                            for (at, &sums) in sums[first + i - top].iter().enumerate() {
-                                write::<T, S>(
-                                    kernel.finish(simd, sums),
-                                    out[i],
-                                    left + at * lanes,
-                                    others.end,
-                                );
-                            }
+                        } else {
+                            write_tile(simd, &kernel, &sums[skipped..], rows, left..others.end);
                         }
                     }
                 }
@@ -210,8 +216,8 @@ impl<T: Float> Panels<T> {
         kernel: &K,
         (top, left): (usize, usize),
         part: Range<usize>,
-        mut sums: [[[Vector<T, S>; N]; VECTORS]; TILE_ROWS],
-    ) -> [[[Vector<T, S>; N]; VECTORS]; TILE_ROWS] {
+        mut sums: Tile<T, S, N, VECTORS>,
+    ) -> Tile<T, S, N, VECTORS> {
         let lanes = lanes::<T, S>();
         let rows = self.panel(top, part.clone()).chunks_exact(Self::WIDTH);
         let strips = self.panel(left, part.clone()).chunks_exact(Self::WIDTH);
@@ -219,37 +225,79 @@ impl<T: Float> Panels<T> {
         let top = top % Self::WIDTH / TILE_ROWS * TILE_ROWS;
         let left = left % Self::WIDTH / (VECTORS * lanes) * (VECTORS * lanes);
         let mut columns = rows.zip(strips).zip(&self.weights[part]);
-        while let Some(((rows, strip), &weight)) = columns.next() {
+        while let Some(column) = columns.next() {
             if K::TWICE
-                && let Some(second) = columns.next()
+                && let Some(next) = columns.next()
             {
-                for (r, sums) in sums.iter_mut().enumerate() {
-                    for (v, sums) in sums.iter_mut().enumerate() {
-                        let mut both = [[splat(simd, weight); 3]; 2];
-                        for (cells, ((rows, strip), &weight)) in
-                            both.iter_mut().zip([((rows, strip), &weight), second])
-                        {
-                            *cells = [
-                                splat(simd, rows[top + r]),
-                                load(simd, strip, left + v * lanes),
-                                splat(simd, weight),
-                            ];
-                        }
-                        *sums = kernel.step_twice(simd, *sums, both);
-                    }
-                }
-                continue;
-            }
-            let weight = splat(simd, weight);
-            for (r, sums) in sums.iter_mut().enumerate() {
-                let a = splat(simd, rows[top + r]);
-                for (v, sums) in sums.iter_mut().enumerate() {
-                    *sums =
-                        kernel.step(simd, *sums, a, load(simd, strip, left + v * lanes), weight);
-                }
+                step_twice(simd, kernel, [column, next], (top, left), &mut sums);
+            } else {
+                step(simd, kernel, column, (top, left), &mut sums);
             }
         }
         sums
+    }
+}
+
+/// Takes one column into the tile whose corner is at these lanes of the two panels.
+#[inline(always)]
+fn step<T: Float, S: Simd, const N: usize, const VECTORS: usize>(
+    simd: S,
+    kernel: &impl Kernel<T, N>,
+    ((rows, strip), &weight): Column<T>,
+    (top, left): (usize, usize),
+    tile: &mut Tile<T, S, N, VECTORS>,
+) {
+    let weight = splat(simd, weight);
+    for (r, sums) in tile.iter_mut().enumerate() {
+        let a = splat(simd, rows[top + r]);
+        for (v, sums) in sums.iter_mut().enumerate() {
+            let b = load(simd, strip, left + v * lanes::<T, S>());
+            *sums = kernel.step(simd, *sums, a, b, weight);
+        }
+    }
+}
+
+/// [`step`] for two columns at once.
+#[inline(always)]
+fn step_twice<T: Float, S: Simd, const N: usize, const VECTORS: usize>(
+    simd: S,
+    kernel: &impl Kernel<T, N>,
+    [first, second]: [Column<T>; 2],
+    (top, left): (usize, usize),
+    tile: &mut Tile<T, S, N, VECTORS>,
+) {
+    for (r, sums) in tile.iter_mut().enumerate() {
+        for (v, sums) in sums.iter_mut().enumerate() {
+            let place = (top + r, left + v * lanes::<T, S>());
+            let both = [operands(simd, first, place), operands(simd, second, place)];
+            *sums = kernel.step_twice(simd, *sums, both);
+        }
+    }
+}
+
+#[inline(always)]
+fn operands<T: Float, S: Simd>(
+    simd: S,
+    ((rows, strip), &weight): Column<T>,
+    (row, lane): (usize, usize),
+) -> [Vector<T, S>; 3] {
+    [splat(simd, rows[row]), load(simd, strip, lane), splat(simd, weight)]
+}
+
+/// Finishes the sums of some rows of a tile. `items` run from its first lane to the end of the rows.
+#[inline(always)]
+fn write_tile<T: Float, S: Simd, const N: usize, const VECTORS: usize>(
+    simd: S,
+    kernel: &impl Kernel<T, N>,
+    tile: &[[[Vector<T, S>; N]; VECTORS]],
+    rows: &mut [&mut [T]],
+    items: Range<usize>,
+) {
+    for (row, sums) in rows.iter_mut().zip(tile) {
+        for (v, &sums) in sums.iter().enumerate() {
+            let item = items.start + v * lanes::<T, S>();
+            write::<T, S>(kernel.finish(simd, sums), row, item, items.end);
+        }
     }
 }
 

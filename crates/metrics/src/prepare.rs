@@ -6,7 +6,7 @@ use cladix_core::{Float, parallel, vectorized};
 use ndarray::{Array1, Array2, ArrayView2, Axis, CowArray, Ix2};
 
 use crate::whiten::whiten;
-use crate::{Error, Measure, Note, Options, Scaling};
+use crate::{Error, Measure, Note, Options, Request, Requirement, RowFault, Scaling};
 
 /// What is computed from two prepared rows.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -199,9 +199,9 @@ impl<'a> Prepared<'a> {
     fn normalise(&mut self, measure: Measure) -> Result<Form, Error> {
         let centred = matches!(measure, Measure::Correlation | Measure::Spearman);
         let reason = match measure {
-            Measure::Cosine => "is all zeros",
-            Measure::CosineDelta => "is at the mean of every column",
-            _ => "is constant",
+            Measure::Cosine => RowFault::AllZeros,
+            Measure::CosineDelta => RowFault::AtTheMean,
+            _ => RowFault::Constant,
         };
         let pairwise = self.pairwise;
         self.for_each_row(|row, cells, weights| {
@@ -246,7 +246,7 @@ impl<'a> Prepared<'a> {
     fn scale_to_shares(&mut self) -> Result<Form, Error> {
         self.for_each_row(|row, cells, weights| {
             if let Some(column) = cells.iter().position(|&cell| cell < 0.0) {
-                let must = "zero or more under jensenshannon";
+                let must = Requirement::NotNegative;
                 return Err(Error::BadCell { row, column, value: cells[column], must });
             }
             let factor = largest(cells).factor_towards(0);
@@ -255,7 +255,7 @@ impl<'a> Prepared<'a> {
                 return Err(Error::UndefinedRow {
                     row,
                     measure: Measure::JensenShannon,
-                    reason: "is all zeros",
+                    reason: RowFault::AllZeros,
                 });
             }
             cells.iter_mut().for_each(|cell| *cell = *cell * factor / total);
@@ -267,8 +267,7 @@ impl<'a> Prepared<'a> {
     fn place_on_sphere(&mut self) -> Result<Form, Error> {
         let what = "columns, latitude and longitude, for haversine";
         cladix_core::Error::check_count(what, 2, self.cells.ncols())?;
-        let limits =
-            [(90.0, "a latitude, from -90 to 90"), (360.0, "a longitude, from -360 to 360")];
+        let limits = [(90.0, Requirement::Latitude), (360.0, Requirement::Longitude)];
         let mut points = Vec::with_capacity(self.cells.nrows());
         for (row, cells) in self.cells.rows().into_iter().enumerate() {
             for (column, (&value, (limit, must))) in cells.iter().zip(limits).enumerate() {
@@ -306,7 +305,8 @@ fn check(
         return Err(cladix_core::Error::NoItems.into());
     }
     if !measure.takes_weights() {
-        let asked = [(options.weights.is_some(), "column weights"), (pairwise, "missing cells")];
+        let asked =
+            [(options.weights.is_some(), Request::Weights), (pairwise, Request::MissingCells)];
         if let Some((_, what)) = asked.into_iter().find(|&(asked, _)| asked) {
             return Err(Error::Unsupported { measure, what });
         }
@@ -324,7 +324,7 @@ fn check(
     if vectorized!(|_| all.iter().fold(0u64, |bad, &cell| bad | u64::from(is_bad(cell)))) != 0 {
         let ((row, column), &value) =
             cells.indexed_iter().find(|(_, cell)| is_bad(**cell)).expect("seen");
-        return Err(Error::BadCell { row, column, value, must: "a finite number" });
+        return Err(Error::BadCell { row, column, value, must: Requirement::Finite });
     }
     Ok(weights)
 }

@@ -1,7 +1,7 @@
 use std::ops::Range;
 
 use cladix_core::memory::Bytes;
-use cladix_core::{Condensed, Distances, Float, parallel};
+use cladix_core::{Condensed, Distances, Float, parallel, precompiled};
 use ndarray::{Array2, ArrayView2, Axis};
 
 use crate::formula::Formula;
@@ -15,6 +15,15 @@ const TASK_ROWS: usize = 48;
 
 /// The distances between all pairs of `rows`, in O(n²·columns) time on all threads.
 ///
+/// ```
+/// use cladix_metrics::{Distances, Measure, ndarray::array, pdist};
+///
+/// let distances = pdist(array![[0.0, 0.0], [3.0, 4.0], [1.0, 1.0]].view(), Measure::Cityblock)?;
+/// assert_eq!(distances.as_slice(), [7.0, 2.0, 5.0]);
+/// assert_eq!(distances.pair(2, 1), 5.0);
+/// # Ok::<(), cladix_metrics::Error>(())
+/// ```
+///
 /// # Errors
 /// A cell is NaN or infinite, the measure is undefined for a row or a pair, or the matrix does not
 /// fit in memory.
@@ -22,10 +31,24 @@ pub fn pdist<T: Float>(rows: ArrayView2<T>, measure: Measure) -> Result<Condense
     Ok(Condensed::of(&measure.over(rows)?)?)
 }
 
-/// The distance from each row of `a` to each row of `b`.
+/// The distance from each row of `a` to each row of `b`, as a matrix with a row for each of `a`,
+/// in O(a·b·columns) time on all threads.
 ///
 /// As in SciPy, a measure that needs all rows sees both sets. In errors the rows of `b` are numbered
 /// after those of `a`.
+///
+/// ```
+/// use cladix_metrics::{Measure, Options, cdist, ndarray::array};
+///
+/// let origin = array![[0.0, 0.0]];
+/// let others = array![[3.0, 4.0], [0.0, 2.0]];
+/// let distances = cdist(origin.view(), others.view(), Measure::Euclidean, Options::default())?;
+/// assert_eq!(distances, array![[5.0, 2.0]]);
+/// # Ok::<(), cladix_metrics::Error>(())
+/// ```
+///
+/// # Errors
+/// The sets differ in their number of columns, or as for [`pdist`].
 pub fn cdist<T: Float>(
     a: ArrayView2<T>,
     b: ArrayView2<T>,
@@ -33,7 +56,8 @@ pub fn cdist<T: Float>(
     options: Options,
 ) -> Result<Array2<T>, Error> {
     cladix_core::Error::check_count("columns in the second set", a.ncols(), b.ncols())?;
-    let (height, width) = (a.nrows(), b.nrows());
+    let height = a.nrows();
+    let width = b.nrows();
     Bytes::of::<T>(height as u128 * width as u128).check_available()?;
     let both = ndarray::concatenate(Axis(0), &[a.view(), b.view()]).expect("the widths agree");
     let distances = RowDistances::<T>::new(both.view(), measure, options)?;
@@ -43,7 +67,10 @@ pub fn cdist<T: Float>(
     parallel::try_share(&mut team, tasks, |(), (first, block)| {
         let mut rows: Vec<_> = block.chunks_mut(width).collect();
         distances.block(first, height..height + width, &mut rows);
-        (first..).zip(rows).try_for_each(|(i, row)| distances.check_row(i, height, row).map(drop))
+        for (i, row) in (first..).zip(rows) {
+            distances.check_row(i, height, row)?;
+        }
+        Ok::<(), Error>(())
     })?;
     Ok(Array2::from_shape_vec((height, width), out).expect("the length fits"))
 }
@@ -51,6 +78,16 @@ pub fn cdist<T: Float>(
 /// A [`Measure`] over the rows of a table, computed on demand from one packed copy of them.
 ///
 /// A pair's value does not depend on the block or the thread that computes it.
+///
+/// ```
+/// use cladix_metrics::{Distances, Measure, Options, RowDistances, ndarray::array};
+///
+/// let rows = array![[0.0, 0.0], [3.0, 4.0]];
+/// let options = Options { weights: Some(&[2.0, 1.0]), ..Options::default() };
+/// let distances = RowDistances::<f32>::new(rows.view(), Measure::Cityblock, options)?;
+/// assert_eq!(distances.pair(0, 1), 10.0);
+/// # Ok::<(), cladix_metrics::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct RowDistances<T> {
     panels: Panels<T>,
@@ -77,7 +114,8 @@ impl<T: Float> RowDistances<T> {
         if size_of::<T>() < size_of::<Cell>() {
             prepared.centre();
         }
-        let (formula, panels) = Formula::pack(&prepared)?;
+        type Pack<T> = fn(&Prepared) -> Result<(Formula<T>, Panels<T>), Error>;
+        let (formula, panels) = precompiled!(Formula::<T>::pack as Pack<T>)(&prepared)?;
         let alone = prepared.by_column && options.weights.is_none() && formula.keeps_columns();
         Ok(Self {
             by_column: alone.then_some(measure),
@@ -87,22 +125,16 @@ impl<T: Float> RowDistances<T> {
     }
 
     fn of(panels: Panels<T>, formula: Formula<T>) -> Self {
-        Self {
-            gaps: formula.gaps(&panels).map(Box::new),
-            panels,
-            formula,
-            by_column: None,
-            notes: Vec::new(),
-        }
+        type Survey<T> = fn(&Formula<T>, &Panels<T>) -> Option<Gaps<T>>;
+        let gaps = precompiled!(Formula::<T>::gaps as Survey<T>)(&formula, &panels);
+        Self { gaps: gaps.map(Box::new), panels, formula, by_column: None, notes: Vec::new() }
     }
 
     /// The distances of just these `rows`, in this order, with the values that they have here.
     pub fn select(&self, rows: &[usize]) -> Result<Self, Error> {
         let columns: Vec<_> = (0..self.panels.columns()).collect();
-        Ok(Self::of(
-            self.panels.select(rows, &columns, self.panels.weights().to_vec())?,
-            self.formula,
-        ))
+        let panels = self.panels.select(rows, &columns, self.panels.weights().to_vec())?;
+        Ok(Self::of(panels, self.formula))
     }
 
     /// The distances of all rows in another order on a draw of the `columns`, in which neighbours
@@ -115,18 +147,21 @@ impl<T: Float> RowDistances<T> {
         let runs = columns.chunk_by(|a, b| a == b);
         let (columns, weights): (Vec<_>, Vec<f64>) =
             runs.map(|run| (run[0], weights.by_ref().take(run.len()).sum::<f64>())).unzip();
-        let panels =
-            self.panels.select(rows, &columns, weights.iter().map(|&w| T::of(w)).collect());
-        Some(
-            panels
-                .map(|panels| Self::of(panels, self.formula.with_weights(&weights)))
-                .map_err(Error::from),
-        )
+        let formula = self.formula.with_weights(&weights);
+        let panels = self.panels.select(rows, &columns, weights.into_iter().map(T::of).collect());
+        Some(panels.map(|panels| Self::of(panels, formula)).map_err(Error::from))
     }
 
     /// What the preparation noticed about the data.
     pub fn notes(&self) -> &[Note] {
         &self.notes
+    }
+
+    fn fill_block(&self, first: usize, others: Range<usize>, out: &mut [&mut [T]]) {
+        self.formula.block(&self.panels, first, others.clone(), out);
+        if let Some(gaps) = &self.gaps {
+            gaps.finish(&self.panels, first, others, out);
+        }
     }
 }
 
@@ -142,10 +177,8 @@ impl<T: Float> Distances<T> for RowDistances<T> {
     }
 
     fn block(&self, first: usize, others: Range<usize>, out: &mut [&mut [T]]) {
-        self.formula.block(&self.panels, first, others.clone(), out);
-        if let Some(gaps) = &self.gaps {
-            gaps.finish(&self.panels, first, others, out);
-        }
+        type Fill<T> = fn(&RowDistances<T>, usize, Range<usize>, &mut [&mut [T]]);
+        precompiled!(RowDistances::<T>::fill_block as Fill<T>)(self, first, others, out);
     }
 
     fn cost(&self) -> usize {

@@ -8,11 +8,11 @@ use std::ops::Range;
 
 use cladix_core::memory::{room, zeros};
 use cladix_core::sprs::{CsMat, CsMatView, CsVecView};
-use cladix_core::{Distances, Float};
+use cladix_core::{Distances, Float, precompiled};
 use ndarray::Array2;
 
 use crate::prepare::{column_weight, largest};
-use crate::{Error, Measure, RowDistances};
+use crate::{Error, Measure, Request, Requirement, RowDistances, RowFault};
 
 /// A column filled in one row of this many is faster on the tile, at that many times the memory.
 const DENSE_ONE_IN: usize = 12;
@@ -68,11 +68,11 @@ impl SparseDistances {
     /// infinite.
     pub fn new(rows: CsMatView<f64>, measure: Measure) -> Result<Self, Error> {
         let squares = Self::sums_squares(measure)
-            .ok_or(Error::Unsupported { measure, what: "sparse rows" })?;
+            .ok_or(Error::Unsupported { measure, what: Request::SparseRows })?;
         let mut rows = if rows.is_csr() { copy_of(rows) } else { rows.to_csr() };
-        let (items, columns) = rows.shape();
+        let columns = rows.cols();
         if let Some((&value, (row, column))) = rows.iter().find(|(value, _)| !value.is_finite()) {
-            return Err(Error::BadCell { row, column, value, must: "a finite number" });
+            return Err(Error::BadCell { row, column, value, must: Requirement::Finite });
         }
         if columns == 0 {
             return Err(Error::NoColumns);
@@ -82,39 +82,11 @@ impl SparseDistances {
         let means = rows
             .outer_iterator()
             .map(|row| if measure == Measure::Correlation { mean(row) } else { 0.0 });
-
-        let mut filled = vec![0; columns];
-        rows.indices().iter().for_each(|&column| filled[column] += 1);
-        // Place 0 of the dense part stays empty: it marks the thin columns.
-        let mut width = 1;
-        let places = filled.iter().map(|filled| {
-            let dense = filled * DENSE_ONE_IN >= items.max(2 * DENSE_ONE_IN);
-            width += usize::from(dense);
-            if dense { width - 1 } else { 0 }
-        });
-        let places: Vec<_> = places.collect();
-        let (mut dense, mut alone) = (
-            Array2::from_shape_vec((items, width), zeros((items * width) as u128)?)
-                .expect("the length fits"),
-            vec![0.0; items],
-        );
-        let (mut starts, mut indices, mut values) = (vec![0], room(rows.nnz()), room(rows.nnz()));
-        for (row, cells) in rows.outer_iterator().enumerate() {
-            for (column, &value) in cells.iter() {
-                if places[column] > 0 {
-                    dense[[row, places[column]]] = value;
-                } else {
-                    alone[row] += if squares { value * value } else { value.abs() };
-                    indices.push(column);
-                    values.push(value);
-                }
-            }
-            starts.push(values.len());
-        }
-        let thin = CsMat::new((items, columns), starts, indices, values).to_csc();
-        let dense =
-            if squares { Measure::SqEuclidean } else { Measure::Cityblock }.over(dense.view())?;
-        Ok(Self { measure, squares, scale, dense, thin, alone, means: means.collect(), rows })
+        let means = means.collect();
+        let Split { dense, thin, alone } = Split::of(&rows, squares)?;
+        let plain_sum = if squares { Measure::SqEuclidean } else { Measure::Cityblock };
+        let dense = plain_sum.over(dense.view())?;
+        Ok(Self { measure, squares, rows, scale, dense, thin, alone, means })
     }
 
     fn row(&self, i: usize) -> CsVecView<'_, f64> {
@@ -130,6 +102,32 @@ impl SparseDistances {
         difference.data().iter().map(term).sum::<f64>() + absent * term(&0.0)
     }
 
+    /// Takes off the `sums` from row `i` to the `others` a term for each thin column that they share.
+    fn subtract_shared(&self, i: usize, others: Range<usize>, sums: &mut [f64]) {
+        let starts = self.thin.proper_indptr();
+        let items = self.thin.indices();
+        let values = self.thin.data();
+        for (column, &a) in self.row(i).iter() {
+            let span = starts[column]..starts[column + 1];
+            let sharing = items[span.clone()].iter().zip(&values[span]).rev();
+            let sharing = sharing.skip_while(|(j, _)| **j >= others.end);
+            for (&j, &b) in sharing.take_while(|(j, _)| **j >= others.start) {
+                sums[j - others.start] -=
+                    if self.squares { 2.0 * a * b } else { a.abs() + b.abs() - (a - b).abs() };
+            }
+        }
+    }
+
+    /// The whole sum for one pair, from that of the dense columns less the shared thin ones.
+    #[inline]
+    fn whole_sum(&self, partial: f64, i: usize, j: usize) -> f64 {
+        let alone = self.alone[i] + self.alone[j];
+        let centring = self.rows.cols() as f64 * (self.means[i] - self.means[j]).powi(2);
+        let sum = partial + alone - centring;
+        if sum < CANCELLED * (alone + centring) { self.exact_sum(i, j) } else { sum }
+    }
+
+    #[inline]
     fn finish(&self, sum: f64, i: usize, j: usize) -> f64 {
         match self.measure {
             Measure::Euclidean | Measure::SEuclidean => sum.sqrt() / self.scale,
@@ -153,35 +151,8 @@ impl<T: Float> Distances<T> for SparseDistances {
     }
 
     fn block(&self, first: usize, others: Range<usize>, out: &mut [&mut [T]]) {
-        let mut sums: Vec<_> = out.iter().map(|row| vec![0.0; row.len()]).collect();
-        self.dense.block(
-            first,
-            others.clone(),
-            &mut sums.iter_mut().map(Vec::as_mut_slice).collect::<Vec<_>>(),
-        );
-        let (starts, items, values) =
-            (self.thin.proper_indptr(), self.thin.indices(), self.thin.data());
-        for ((i, mut sums), out) in (first..).zip(sums).zip(out) {
-            let from = others.end - out.len();
-            for (column, &a) in self.row(i).iter() {
-                let span = starts[column]..starts[column + 1];
-                let sharing = items[span.clone()].iter().zip(&values[span]).rev();
-                for (&j, &b) in
-                    sharing.skip_while(|(j, _)| **j >= others.end).take_while(|(j, _)| **j >= from)
-                {
-                    sums[j - from] -=
-                        if self.squares { 2.0 * a * b } else { a.abs() + b.abs() - (a - b).abs() };
-                }
-            }
-            for ((j, sum), out) in (from..).zip(sums).zip(out.iter_mut()) {
-                let alone = self.alone[i] + self.alone[j];
-                let centring = self.rows.cols() as f64 * (self.means[i] - self.means[j]).powi(2);
-                let sum = sum + alone - centring;
-                let sum =
-                    if sum < CANCELLED * (alone + centring) { self.exact_sum(i, j) } else { sum };
-                *out = T::of(self.finish(sum, i, j));
-            }
-        }
+        type Fill<T> = fn(&SparseDistances, usize, Range<usize>, &mut [&mut [T]]);
+        precompiled!(fill_block::<T> as Fill<T>)(self, first, others, out);
     }
 
     fn cost(&self) -> usize {
@@ -189,8 +160,79 @@ impl<T: Float> Distances<T> for SparseDistances {
     }
 }
 
+fn fill_block<T: Float>(
+    distances: &SparseDistances,
+    first: usize,
+    others: Range<usize>,
+    out: &mut [&mut [T]],
+) {
+    let mut sums: Vec<_> = out.iter().map(|row| vec![0.0; row.len()]).collect();
+    let mut sum_rows: Vec<_> = sums.iter_mut().map(Vec::as_mut_slice).collect();
+    distances.dense.block(first, others.clone(), &mut sum_rows);
+    for ((i, sums), out) in (first..).zip(sum_rows).zip(out) {
+        let from = others.end - out.len();
+        distances.subtract_shared(i, from..others.end, sums);
+        for ((j, &partial), out) in (from..).zip(&*sums).zip(out.iter_mut()) {
+            *out = T::of(distances.finish(distances.whole_sum(partial, i, j), i, j));
+        }
+    }
+}
+
+/// The well-filled columns and the thin ones, as the fields of [`SparseDistances`] hold them.
+struct Split {
+    dense: Array2<f64>,
+    thin: CsMat<f64>,
+    alone: Vec<f64>,
+}
+
+impl Split {
+    fn of(rows: &CsMat<f64>, squares: bool) -> Result<Self, Error> {
+        let items = rows.rows();
+        let (places, width) = dense_places(rows);
+        let dense = zeros((items * width) as u128)?;
+        let mut dense = Array2::from_shape_vec((items, width), dense).expect("the length fits");
+        let mut alone = vec![0.0; items];
+        let mut starts = vec![0];
+        let mut indices = room(rows.nnz());
+        let mut values = room(rows.nnz());
+        for (row, cells) in rows.outer_iterator().enumerate() {
+            for (column, &value) in cells.iter() {
+                if places[column] > 0 {
+                    dense[[row, places[column]]] = value;
+                } else {
+                    alone[row] += if squares { value * value } else { value.abs() };
+                    indices.push(column);
+                    values.push(value);
+                }
+            }
+            starts.push(values.len());
+        }
+        let thin = CsMat::new(rows.shape(), starts, indices, values).to_csc();
+        Ok(Self { dense, thin, alone })
+    }
+}
+
+/// Each column's place in the dense part, and that part's width. Place 0 stays empty: it marks the
+/// thin columns.
+fn dense_places(rows: &CsMat<f64>) -> (Vec<usize>, usize) {
+    let mut filled = vec![0; rows.cols()];
+    for &column in rows.indices() {
+        filled[column] += 1;
+    }
+    let mut places = vec![0; rows.cols()];
+    let mut width = 1;
+    for (place, filled) in places.iter_mut().zip(filled) {
+        if filled * DENSE_ONE_IN >= rows.rows().max(2 * DENSE_ONE_IN) {
+            *place = width;
+            width += 1;
+        }
+    }
+    (places, width)
+}
+
 fn copy_of(rows: CsMatView<f64>) -> CsMat<f64> {
-    let (mut indices, mut values) = (room(rows.nnz()), room(rows.nnz()));
+    let mut indices = room(rows.nnz());
+    let mut values = room(rows.nnz());
     indices.extend_from_slice(rows.indices());
     values.extend_from_slice(rows.data());
     CsMat::new(rows.shape(), rows.proper_indptr().into_owned(), indices, values)
@@ -199,54 +241,62 @@ fn copy_of(rows: CsMatView<f64>) -> CsMat<f64> {
 /// Changes the cells so that the plain sum gives the measure. Returns the power of two that the
 /// distances must be divided by.
 fn transform(rows: &mut CsMat<f64>, measure: Measure) -> Result<f64, Error> {
-    let (items, columns) = rows.shape();
     match measure {
-        Measure::Jaccard => {
-            let present = |row: CsVecView<f64>| {
-                row.iter().filter(|(_, v)| **v != 0.0).map(|(c, _)| c).collect::<Vec<_>>()
-            };
-            let sets: Vec<_> = rows.outer_iterator().map(present).collect();
-            *rows = sets.into_iter().fold(
-                CsMat::empty(cladix_core::sprs::CSR, columns),
-                |rows, set| {
-                    let ones = vec![1.0; set.len()];
-                    rows.append_outer_csvec(CsVecView::new(columns, &set, &ones))
-                },
-            );
-        }
-        Measure::Cosine | Measure::Correlation => {
-            for (row, mut cells) in rows.outer_iterator_mut().enumerate() {
-                let factor = largest(cells.data()).factor_towards(0);
-                cells.map_inplace(|cell| cell * factor);
-                let (length, reason) = match measure {
-                    Measure::Cosine => (cells.l2_norm(), "is all zeros"),
-                    _ => (centred_length(cells.data(), columns), "is constant"),
-                };
-                if length == 0.0 {
-                    return Err(Error::UndefinedRow { row, measure, reason });
-                }
-                cells.map_inplace(|cell| cell / length);
-            }
-        }
+        Measure::Jaccard => *rows = presence(rows),
+        Measure::Cosine | Measure::Correlation => normalise_rows(rows, measure)?,
         Measure::SEuclidean | Measure::BurrowsDelta | Measure::EderDelta => {
-            // A column's mean drops out of a difference, so z-scores need only its spread.
-            let mut by_column = rows.to_csc();
-            for (column, mut cells) in by_column.outer_iterator_mut().enumerate() {
-                let factor = largest(cells.data()).factor_towards(0);
-                cells.map_inplace(|cell| cell * factor);
-                let spread = centred_length(cells.data(), items) / ((items - 1) as f64).sqrt();
-                let weight = column_weight(measure, column, columns);
-                cells.map_inplace(|cell| if spread > 0.0 { cell / spread * weight } else { 0.0 });
-            }
-            *rows = by_column.to_csr();
+            *rows = standardised_columns(rows, measure);
         }
         _ => {
             let scale = largest(rows.data()).factor_towards(400);
-            rows.scale(scale * column_weight(measure, 0, columns));
+            rows.scale(scale * column_weight(measure, 0, rows.cols()));
             return Ok(scale);
         }
     }
     Ok(1.0)
+}
+
+/// A 1 for each cell that is not zero, and no stored zeros.
+fn presence(rows: &CsMat<f64>) -> CsMat<f64> {
+    let mut starts = vec![0];
+    let mut indices = Vec::new();
+    for row in rows.outer_iterator() {
+        indices.extend(row.iter().filter(|(_, cell)| **cell != 0.0).map(|(column, _)| column));
+        starts.push(indices.len());
+    }
+    let ones = vec![1.0; indices.len()];
+    CsMat::new(rows.shape(), starts, indices, ones)
+}
+
+fn normalise_rows(rows: &mut CsMat<f64>, measure: Measure) -> Result<(), Error> {
+    let columns = rows.cols();
+    for (row, mut cells) in rows.outer_iterator_mut().enumerate() {
+        let factor = largest(cells.data()).factor_towards(0);
+        cells.map_inplace(|cell| cell * factor);
+        let (length, reason) = match measure {
+            Measure::Cosine => (cells.l2_norm(), RowFault::AllZeros),
+            _ => (centred_length(cells.data(), columns), RowFault::Constant),
+        };
+        if length == 0.0 {
+            return Err(Error::UndefinedRow { row, measure, reason });
+        }
+        cells.map_inplace(|cell| cell / length);
+    }
+    Ok(())
+}
+
+/// A column's mean drops out of a difference, so z-scores need only its spread.
+fn standardised_columns(rows: &CsMat<f64>, measure: Measure) -> CsMat<f64> {
+    let (items, columns) = rows.shape();
+    let mut by_column = rows.to_csc();
+    for (column, mut cells) in by_column.outer_iterator_mut().enumerate() {
+        let factor = largest(cells.data()).factor_towards(0);
+        cells.map_inplace(|cell| cell * factor);
+        let spread = centred_length(cells.data(), items) / ((items - 1) as f64).sqrt();
+        let weight = column_weight(measure, column, columns);
+        cells.map_inplace(|cell| if spread > 0.0 { cell / spread * weight } else { 0.0 });
+    }
+    by_column.to_csr()
 }
 
 /// The length, after centring, of a vector of `count` values that is zero but for `cells`.

@@ -99,12 +99,14 @@ impl<T: Float> Distances<T> for WordLists {
     }
 
     fn pair(&self, i: usize, j: usize) -> T {
-        let both = self.lists[i]
-            .iter()
-            .zip(&self.lists[j])
-            .filter(|(a, b)| !a.is_empty() && !b.is_empty());
-        let (sum, count) = both
-            .fold((0.0, 0.0), |(sum, count), (a, b)| (sum + self.difference(a, b), count + 1.0));
+        let mut sum = 0.0;
+        let mut count = 0.0;
+        for (a, b) in self.lists[i].iter().zip(&self.lists[j]) {
+            if !a.is_empty() && !b.is_empty() {
+                sum += self.difference(a, b);
+                count += 1.0;
+            }
+        }
         T::of(sum / count)
     }
 

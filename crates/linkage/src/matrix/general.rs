@@ -23,7 +23,8 @@ pub fn link<T: Float>(
     let mut bounds = Bounds::new(later);
     while live.count() > 1 {
         let a = bounds.lowest();
-        let (distance, b) = (bounds.distances[a], bounds.candidates[a]);
+        let distance = bounds.distances[a];
+        let b = bounds.candidates[a];
         if !distance.is_finite() {
             return Err(Error::BadHeight { row: live.slots.names[a] });
         }
@@ -51,7 +52,9 @@ impl<T: Float> Bounds<T> {
         for (slot, bound) in later.iter().enumerate() {
             nodes[leaves + slot] = key(bound.distance, slot);
         }
-        (1..leaves).rev().for_each(|node| nodes[node] = nodes[2 * node].min(nodes[2 * node + 1]));
+        for node in (1..leaves).rev() {
+            nodes[node] = nodes[2 * node].min(nodes[2 * node + 1]);
+        }
         let distances = later.iter().map(|bound| bound.distance).chain([T::zero(); MAX_LANES]);
         let candidates = later.iter().map(|bound| bound.slot).collect();
         Self { distances: distances.collect(), candidates, nodes }
@@ -63,8 +66,10 @@ impl<T: Float> Bounds<T> {
 
     #[inline]
     fn set(&mut self, slot: usize, bound: Neighbour<T>) {
-        (self.distances[slot], self.candidates[slot]) = (bound.distance, bound.slot);
-        let (mut node, mut key) = (self.nodes.len() / 2 + slot, key(bound.distance, slot));
+        self.distances[slot] = bound.distance;
+        self.candidates[slot] = bound.slot;
+        let mut node = self.nodes.len() / 2 + slot;
+        let mut key = key(bound.distance, slot);
         while node > 0 {
             self.nodes[node] = key;
             let sibling = self.nodes[node ^ 1];

@@ -40,7 +40,8 @@ impl<'a, T: Float> Live<'a, T> {
             |(slot, &name): (usize, &usize)| Row::new(slot, name * (2 * items - name - 1) / 2);
         let rows: Vec<_> = slots.names.iter().enumerate().map(row).collect();
         let zeros = || vec![T::zero(); count + MAX_LANES];
-        let (alive, threads) = (rows.clone(), parallel::threads_for(count * count / 2));
+        let alive = rows.clone();
+        let threads = parallel::threads_for(count * count / 2);
         Self { values, slots, rows, alive, penalty: zeros(), to_a: zeros(), to_b: zeros(), threads }
     }
 
@@ -66,7 +67,24 @@ impl<'a, T: Float> Live<'a, T> {
         let Slots { names, sizes } = &self.slots;
         let pair = Pair { between: self.distance(a, b), size_a: sizes[a], size_b: sizes[b] };
         record.push(names[a], names[b], pair.between)?;
-        let (before_a, before_b) = (self.position(a), self.position(b));
+        let before = (self.position(a), self.position(b));
+        self.update_distances((a, b), before, pair, rule);
+        self.slots.sizes[a] = pair.size_a + pair.size_b;
+        self.alive.remove(before.1);
+        self.penalty[b] = T::infinity();
+        Ok(())
+    }
+
+    /// Updates the distances of `a` above its row, within it up to `b`, and after `b`. So many rows
+    /// in use lie before each of the two.
+    fn update_distances(
+        &mut self,
+        (a, b): (usize, usize),
+        (before_a, before_b): (usize, usize),
+        pair: Pair<T>,
+        rule: &dyn Rule<T>,
+    ) {
+        let sizes = &self.slots.sizes;
         let (span_a, span_b) = (self.span(a), self.span(b));
         let spans = [0..span_a.start, span_a.clone(), span_a.end..span_b.start, span_b];
         let [above, row_a, below, row_b] =
@@ -92,12 +110,8 @@ impl<'a, T: Float> Live<'a, T> {
         let update = |above: Walk<T>, below: Walk<T>, after: &mut [T]| {
             above.update((Some(a), b), pair, sizes, rule);
             below.update((None, b), pair, sizes, rule);
-            rule.update_all(Batch::Others {
-                to_a: after,
-                to_b: row_b,
-                pair,
-                sizes: &sizes[b + 1..],
-            });
+            let sizes = &sizes[b + 1..];
+            rule.update_all(Batch::Others { to_a: after, to_b: row_b, pair, sizes });
         };
         match sharers(self.threads, before_a + before_b) {
             1 => update(above, below, after),
@@ -111,10 +125,6 @@ impl<'a, T: Float> Live<'a, T> {
                 });
             }
         }
-        self.slots.sizes[a] = pair.size_a + pair.size_b;
-        self.alive.remove(before_b);
-        self.penalty[b] = T::infinity();
-        Ok(())
     }
 
     /// The column that was last read or written, by slot, and what to add to hide unused slots.
@@ -131,7 +141,9 @@ impl<'a, T: Float> Live<'a, T> {
     pub fn nearest(&mut self, slot: usize) -> Neighbour<T> {
         let rows = &self.alive[..self.position(slot)];
         let threads = sharers(self.threads, rows.len());
-        let (values, mut column, mut first) = (&*self.values, &mut self.to_a[..], 0);
+        let values = &*self.values;
+        let mut column = &mut self.to_a[..];
+        let mut first = 0;
         let shares = rows.chunks(rows.len().div_ceil(threads).max(1)).map(|rows| {
             let start = std::mem::replace(&mut first, rows[rows.len() - 1].slot() + 1);
             (rows, start, column.split_off_mut(..first - start).expect("a place for each slot"))
@@ -144,7 +156,8 @@ impl<'a, T: Float> Live<'a, T> {
 
     /// The nearest cluster of all, when [`Live::column`] is that of `slot`.
     pub fn nearest_given_column(&self, slot: usize) -> Neighbour<T> {
-        let (earlier, later) = (self.nearest_in(&self.to_a[..slot], 0), self.nearest_later(slot));
+        let earlier = self.nearest_in(&self.to_a[..slot], 0);
+        let later = self.nearest_later(slot);
         if later.distance < earlier.distance { later } else { earlier }
     }
 

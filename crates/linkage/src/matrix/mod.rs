@@ -2,6 +2,7 @@
 
 mod chain;
 mod general;
+mod groups;
 mod live;
 mod nearest;
 mod pairing;
@@ -13,7 +14,9 @@ mod tiny;
 mod triangle;
 mod walk;
 
-use cladix_core::{Condensed, Distances, Float, Merges, Progress, Silent, pair_count, parallel};
+use cladix_core::{
+    Condensed, Distances, Float, Merges, Progress, Silent, pair_count, parallel, precompiled,
+};
 
 use crate::record::Record;
 use crate::rule::Scale;
@@ -31,6 +34,14 @@ const MOST_FOR_GENERAL: usize = 1000;
 /// It takes O(n²) time, except that a [`Kind::General`] rule can take O(n³) on contrived input.
 /// It works inside an owned matrix with under a tenth more memory, and copies a borrowed one,
 /// which single linkage only reads.
+///
+/// ```
+/// use cladix_linkage::{Condensed, Linker, Matrix, Method};
+///
+/// let merges = Matrix(Method::Average).link(&Condensed::new(vec![1.0, 3.0, 2.0])?)?;
+/// assert_eq!(merges.heights().collect::<Vec<_>>(), [1.0, 2.5]);
+/// # Ok::<(), cladix_linkage::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Matrix<R = Method>(pub R);
 
@@ -45,7 +56,9 @@ impl<T: Float, R: Rule<T>> Linker<T> for Matrix<R> {
         workspace: &mut Workspace<T>,
         progress: &dyn Progress,
     ) -> Result<Merges, Error> {
-        link(&self.0, input, workspace, progress)
+        type Link<T> =
+            fn(&dyn Rule<T>, Input<T>, &mut Workspace<T>, &dyn Progress) -> Result<Merges, Error>;
+        precompiled!(link::<T> as Link<T>)(&self.0, input, workspace, progress)
     }
 }
 
@@ -66,38 +79,52 @@ fn link<T: Float>(
     let items = matrix.get().items();
     let scale = Scale::new(rule.space(), matrix.get().largest());
     let mut record = Record::new(items, scale, progress);
-    if rule.kind() == Kind::Minimum && items <= spanning::MOST_FOR_PRIM {
-        spanning::link_small(matrix.get(), &mut record)?;
+    let threads = || parallel::threads_for(items * items / 2);
+    if rule.kind() == Kind::Minimum {
+        if items <= spanning::MOST_FOR_PRIM {
+            spanning::link_small(matrix.get(), &mut record)?;
+        } else {
+            parallel::enter(threads(), || spanning::link(matrix.get(), &mut record))?;
+        }
         matrix.recycle(workspace);
         return record.finish_spanning();
     }
-    if rule.kind() != Kind::Minimum && items <= square::MOST_ITEMS {
+    if items <= square::MOST_ITEMS {
         let link = if items <= tiny::MOST_ITEMS { tiny::link } else { square::link };
         link(matrix.get(), scale, rule, &mut record)?;
         matrix.recycle(workspace);
         return record.finish_in_order(rule.kind());
     }
-    parallel::enter(parallel::threads_for(items * items / 2), || {
-        if rule.kind() == Kind::Minimum {
-            spanning::link(matrix.get(), &mut record)?;
-            matrix.recycle(workspace);
-            return record.finish_spanning();
-        }
+    parallel::enter(threads(), || {
         let original = matrix.recycle(workspace);
         let values = workspace.matrix.reuse(pair_count(items))?;
+        let sizes = vec![T::one(); items];
         if rule.kind() == Kind::General || items <= MOST_FOR_GENERAL {
-            let mut triangle = Triangle::new(values, vec![T::one(); items]);
-            let mut team = Search::team(items);
-            triangle.load(original, scale, &mut team, |search, i, row, next| {
-                search.scan(i, row, Among::Later, next)
-            });
-            let (later, slots) = (Search::finish(team.iter()), triangle.slots);
-            general::link(Live::new(values, items, slots), &later, rule, &mut record)?;
+            link_general(values, sizes, (original, scale), rule, &mut record)?;
             return record.finish_in_order(rule.kind());
         }
-        link_reducible(values, vec![T::one(); items], (original, scale), rule, &mut record)?;
+        link_reducible(values, sizes, (original, scale), rule, &mut record)?;
         record.finish_sorted()
     })
+}
+
+/// Clusters of these `sizes` under any rule, the closest pair first.
+fn link_general<T: Float>(
+    values: &mut [T],
+    sizes: Vec<T>,
+    (original, scale): (Option<&Condensed<T>>, Scale<T>),
+    rule: &dyn Rule<T>,
+    record: &mut Record<T>,
+) -> Result<(), Error> {
+    let items = sizes.len();
+    let mut triangle = Triangle::new(values, sizes);
+    let mut team = Search::team(items);
+    triangle.load(original, scale, &mut team, |search, i, row, next| {
+        search.scan(i, row, Among::Later, next)
+    });
+    let later = Search::finish(team.iter());
+    let slots = triangle.slots;
+    general::link(Live::new(values, items, slots), &later, rule, record)
 }
 
 /// Clusters of these `sizes` under a reducible rule, in no particular order of heights.
@@ -120,9 +147,26 @@ pub(crate) fn link_reducible<T: Float>(
 /// Single linkage of any `distances` in linear memory. It computes all pairs about five times over,
 /// and at worst log₂ n times.
 ///
+/// ```
+/// use cladix_linkage::{Items, Silent, single_linkage};
+///
+/// let apart = |a: &f64, b: &f64| (a - b).abs();
+/// let merges = single_linkage(&Items::new(&[0.0, 1.0, 3.0], apart), &Silent)?;
+/// assert_eq!(merges.heights().collect::<Vec<_>>(), [1.0, 2.0]);
+/// # Ok::<(), cladix_linkage::Error>(())
+/// ```
+///
 /// # Errors
 /// There are no items, or a distance is invalid.
 pub fn single_linkage<T: Float>(
+    distances: &dyn Distances<T>,
+    progress: &dyn Progress,
+) -> Result<Merges, Error> {
+    type Link<T> = fn(&dyn Distances<T>, &dyn Progress) -> Result<Merges, Error>;
+    precompiled!(link_by_passes::<T> as Link<T>)(distances, progress)
+}
+
+fn link_by_passes<T: Float>(
     distances: &dyn Distances<T>,
     progress: &dyn Progress,
 ) -> Result<Merges, Error> {

@@ -57,8 +57,9 @@ impl<T: Float> Search<T> {
 
     #[inline(always)]
     fn scan_with<S: Simd>(&mut self, simd: S, i: usize, row: &[T], among: Among<T>, next: &[T]) {
-        let (distances, slots) = (&mut self.distances[i + 1..], &mut self.slots[i + 1..]);
-        let own = splat(simd, T::of_count(i));
+        let distances = &mut self.distances[i + 1..];
+        let slots = &mut self.slots[i + 1..];
+        let this_slot = splat(simd, T::of_count(i));
         let (distance, at) = lowest(
             simd,
             row,
@@ -77,12 +78,13 @@ impl<T: Float> Search<T> {
                 let closer = vector.simd_le(known);
                 if closer.any_true() {
                     store::<T, S>(closer.select(vector, known), distances, at);
-                    store::<T, S>(closer.select(own, load(simd, slots, at)), slots, at);
+                    store::<T, S>(closer.select(this_slot, load(simd, slots, at)), slots, at);
                 }
                 vector
             },
         );
-        (self.distances[i], self.slots[i]) = (distance, T::of_count(i + 1 + at));
+        self.distances[i] = distance;
+        self.slots[i] = T::of_count(i + 1 + at);
     }
 
     /// The neighbour of each cluster, among the rows that this thread saw.

@@ -45,7 +45,8 @@ impl<T: Float> Pairing<'_, '_, T> {
             return true;
         }
         if self.no_pair_is_nearer(a, to_b) && self.no_pair_is_nearer(to_b.slot, to_a) {
-            (self.partners[a], self.partners[to_b.slot]) = (Some(to_b), Some(to_a));
+            self.partners[a] = Some(to_b);
+            self.partners[to_b.slot] = Some(to_a);
         }
         false
     }

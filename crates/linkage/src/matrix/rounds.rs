@@ -1,7 +1,8 @@
 //! Rounds of reciprocal nearest neighbours (Bruynooghe 1977), for reducible rules.
 //!
-//! Many [pairs](super::pairing) merge at once. A round is one parallel sweep from the last row to the first, in which each row takes in
-//! the merges, shrinks where it lies, and is searched for the next round's neighbours.
+//! Many [pairs](super::pairing) merge at once. A round is one parallel sweep from the last row to
+//! the first, in which each row takes in the merges, shrinks where it lies, and is searched for the
+//! next round's neighbours.
 //!
 //! When b merges into a, the distance from b to a slot k between them lies in row k but is needed
 //! in row a. So the sweep goes by blocks of rows: each row leaves those values in a tile, and the
@@ -45,11 +46,8 @@ pub fn link<T: Float>(
             break;
         }
         for (&(a, b), &between) in round.pairs.iter().zip(&round.columns.between) {
-            record.push(
-                triangle.slots.names[a as usize],
-                triangle.slots.names[b as usize],
-                between,
-            )?;
+            let names = &triangle.slots.names;
+            record.push(names[a as usize], names[b as usize], between)?;
         }
         lists = round.sweep(&mut triangle.rows, &mut tiles);
         triangle.rows = round.survivors(take(&mut triangle.rows));
@@ -101,14 +99,18 @@ impl<'a, T: Float> Round<'a, T> {
         partners: &[Option<Neighbour<T>>],
         rule: &'a dyn Rule<T>,
     ) -> Self {
-        let (count, sizes) = (partners.len(), triangle.slots.sizes.clone());
-        let (mut pairs, mut as_before, mut bs_before) = (Vec::new(), vec![0], vec![0]);
+        let count = partners.len();
+        let sizes = triangle.slots.sizes.clone();
+        let mut pairs = Vec::new();
+        let mut as_before = vec![0];
+        let mut bs_before = vec![0];
         let mut homes: Vec<u32> = (0..count as u32).collect();
-        let (mut survives, mut merged_sizes) = (vec![0; count / 8 + 4], sizes.clone());
+        let mut survives = vec![0; count / 8 + 4];
+        let mut merged_sizes = sizes.clone();
         let mut between = Vec::new();
         for (a, partner) in partners.iter().enumerate() {
-            if let Some(Neighbour { distance, slot: b }) =
-                partner.filter(|partner| a < partner.slot)
+            if let Some(Neighbour { distance, slot: b }) = *partner
+                && a < b
             {
                 between.push(distance);
                 pairs.push((a as u32, b as u32));
@@ -168,7 +170,8 @@ impl<'a, T: Float> Round<'a, T> {
     }
 
     fn sweep(&self, rows: &mut [&mut [T]], tiles: &mut [Vec<T>]) -> Vec<Shortlist<T>> {
-        let (count, stride) = (rows.len(), self.stride());
+        let count = rows.len();
+        let stride = self.stride();
         let searches = Shortlists::team(count - self.pairs.len());
         let share = (BLOCK_ROWS.min(count / 16) / searches.len()).clamp(SHARE_ROWS.0, SHARE_ROWS.1);
         let block_rows = share * searches.len();
@@ -180,8 +183,8 @@ impl<'a, T: Float> Round<'a, T> {
         let mut team: Vec<_> = workers.collect();
         // The row of a b is only read, so it moves here, where all threads can see it.
         let mut retired: Vec<&[T]> = vec![&[]; count];
-        let (mut open, mut columns) =
-            (Vec::<Open<T>>::new(), vec![T::zero(); block_rows * block_rows]);
+        let mut open: Vec<Open<T>> = Vec::new();
+        let mut columns = vec![T::zero(); block_rows * block_rows];
         for start in (0..count).step_by(block_rows).rev() {
             let block = start..count.min(start + block_rows);
             for b in block.clone().rev().filter(|&slot| self.retires(slot)) {
@@ -193,30 +196,32 @@ impl<'a, T: Float> Round<'a, T> {
                 rows[pair.a as usize] = pair.row_a;
             }
             self.absorb_within(block.clone(), rows, &retired, &mut columns, team.len());
-
-            // Each share of the block's rows gets the same slots of the open pairs' rows.
-            let mut pieces: Vec<_> =
-                block.clone().step_by(share).map(|_| Vec::with_capacity(open.len())).collect();
-            for Open { a, b, row_a } in &mut open {
-                let between = start - *a as usize - 1..block.end.min(*b as usize) - *a as usize - 1;
-                for (pieces, row_a) in pieces.iter_mut().zip(row_a[between].chunks_mut(share)) {
-                    pieces.push(Open { a: *a, b: *b, row_a });
-                }
-            }
-            let shares =
-                block.clone().step_by(share).zip(rows[block].chunks_mut(share)).zip(pieces);
-            parallel::share(&mut team, shares.rev(), |worker, ((first, mut rows), mut pieces)| {
-                while let Some(row) = rows.split_off_last_mut() {
-                    let k = first + rows.len();
-                    if self.shrink(k, row, rows.len(), &retired, worker) {
-                        let next = rows.last().map_or(&**row, |next| next);
-                        worker.search.scan(k - self.bs_before[k] as usize, row, next);
-                    }
-                }
+            let pieces = split_open(&mut open, block.clone(), share);
+            let shares = block.clone().step_by(share).zip(rows[block].chunks_mut(share));
+            parallel::share(&mut team, shares.zip(pieces).rev(), |worker, (share, mut pieces)| {
+                let (first, rows) = share;
+                self.shrink_and_search(first, rows, &retired, worker);
                 self.absorb_tile(first, &mut pieces, worker);
             });
         }
         Shortlists::finish(team.iter().map(|worker| &worker.search))
+    }
+
+    /// Takes the `rows` from slot `first` on into the next round, from the last to the first.
+    fn shrink_and_search(
+        &self,
+        first: usize,
+        mut rows: &mut [&mut [T]],
+        retired: &[&[T]],
+        worker: &mut Worker<T>,
+    ) {
+        while let Some(row) = rows.split_off_last_mut() {
+            let k = first + rows.len();
+            if self.shrink(k, row, rows.len(), retired, worker) {
+                let next = rows.last().map_or(&**row, |next| next);
+                worker.search.scan(k - self.bs_before[k] as usize, row, next);
+            }
+        }
     }
 
     /// Serves the pairs whose a is in the `block` itself, and so cannot wait for the tile.
@@ -235,15 +240,12 @@ impl<'a, T: Float> Round<'a, T> {
             block.clone().map(|k| if self.retires(k) { retired[k] } else { &*rows[k] }).collect();
         // Every value here is a miss of the cache, so long walks are shared out.
         let threads = threads.min(parallel::threads_for(rows.len() * block.len() / 2));
-        parallel::for_each(
-            threads,
-            pairs.iter().zip(columns.chunks_mut(block.len())),
-            |(pair, column)| {
-                for (to_b, k) in column.iter_mut().zip(between(pair)) {
-                    *to_b = sources[k - block.start][pair.1 as usize - k - 1];
-                }
-            },
-        );
+        let walks = pairs.iter().zip(columns.chunks_mut(block.len()));
+        parallel::for_each(threads, walks, |(pair, column)| {
+            for (to_b, k) in column.iter_mut().zip(between(pair)) {
+                *to_b = sources[k - block.start][pair.1 as usize - k - 1];
+            }
+        });
         for (pair, to_b) in pairs.iter().zip(columns.chunks_mut(block.len())) {
             let a = pair.0 as usize;
             self.absorb(a, &mut rows[a][..between(pair).len()], a + 1, to_b);
@@ -254,7 +256,9 @@ impl<'a, T: Float> Round<'a, T> {
     fn absorb_tile(&self, first: usize, pieces: &mut [Open<T>], worker: &mut Worker<T>) {
         for at in 0..pieces.len() {
             if let Some(Open { row_a, .. }) = pieces.get(at + 4) {
-                (0..=row_a.len()).step_by(64 / size_of::<T>()).for_each(|at| prefetch(row_a, at));
+                for line in (0..=row_a.len()).step_by(64 / size_of::<T>()) {
+                    prefetch(row_a, line);
+                }
             }
             let Open { a, b, row_a } = &mut pieces[at];
             let column = worker.tile[self.bs_before[*b as usize] as usize..].chunks(self.stride());
@@ -268,7 +272,8 @@ impl<'a, T: Float> Round<'a, T> {
     /// Updates the distances from `a` to the slots from `first` on, which lie between it and its b.
     fn absorb(&self, a: usize, to_a: &mut [T], first: usize, to_b: &mut [T]) {
         let (pair, _) = self.pair_of(a).expect("a merges");
-        let (to_b, slots) = (&mut to_b[..to_a.len()], first..first + to_a.len());
+        let to_b = &mut to_b[..to_a.len()];
+        let slots = first..first + to_a.len();
         // With the roles swapped, the results land in the scratch space.
         let pair = Pair { size_a: pair.size_b, size_b: pair.size_a, ..pair };
         let sizes = &self.sizes[slots.clone()];
@@ -299,18 +304,27 @@ impl<'a, T: Float> Round<'a, T> {
         if let Some((pair, b)) = self.pair_of(k) {
             self.pick_retiring(k, row, &mut retiring[first_b..]);
             retiring = &mut worker.retiring;
-            let (to_a, sizes) = (&mut row[b - k..], &self.sizes[b + 1..]);
+            let to_a = &mut row[b - k..];
+            let sizes = &self.sizes[b + 1..];
             self.rule.update_all(Batch::Others { to_a, to_b: retired[b], pair, sizes });
         }
         let kept = vectorized!(|simd| self.separate(simd, k, row, &mut retiring[first_b..]));
         *row = &mut take(row)[..kept];
+        self.absorb_later(k, row, retiring, [&mut worker.to_a, &mut worker.to_b]);
+        true
+    }
 
-        let (first, offset) = (self.as_before[k + 1] as usize, k + 1 - first_b);
+    /// Takes the merges of later pairs into the shrunken `row` of slot `k`, given its distances to
+    /// the `retiring` slots and scratch space.
+    #[inline]
+    fn absorb_later(&self, k: usize, row: &mut [T], retiring: &[T], scratch: [&mut [T]; 2]) {
+        let first = self.as_before[k + 1] as usize;
+        let offset = k + 1 - self.bs_before[k + 1] as usize;
         let places = &self.places[first..];
-        let (to_a, to_b) = (&mut worker.to_a[..places.len()], &mut worker.to_b[..places.len()]);
-        let row = &mut **row;
+        let [to_a, to_b] = scratch.map(|scratch| &mut scratch[..places.len()]);
         for ((to_a, to_b), &(a, b)) in to_a.iter_mut().zip(to_b.iter_mut()).zip(places) {
-            (*to_a, *to_b) = (row[a as usize - offset], retiring[b as usize]);
+            *to_a = row[a as usize - offset];
+            *to_b = retiring[b as usize];
         }
         let Pair { between, size_a, size_b } = &self.columns;
         let pairs =
@@ -319,7 +333,6 @@ impl<'a, T: Float> Round<'a, T> {
         for (&merged, &(a, _)) in to_a.iter().zip(places) {
             row[a as usize - offset] = merged;
         }
-        true
     }
 
     fn pick_retiring(&self, k: usize, row: &[T], retiring: &mut [T]) {
@@ -338,20 +351,43 @@ impl<'a, T: Float> Round<'a, T> {
             let bytes = bits[(k + 1 + at) / 8..].first_chunk().expect("the bits are padded");
             u32::from_le_bytes(*bytes) >> ((k + 1 + at) % 8)
         };
-        let (mut at, mut kept) = (0, 0);
+        let mut at = 0;
+        let mut kept = 0;
         while at + lanes <= row.len() {
             prefetch(row, at + LOOK_AHEAD);
-            let (vector, keep) = (load(simd, row, at), bits_from(at) & ((1 << lanes) - 1));
+            let vector = load(simd, row, at);
+            let keep = bits_from(at) & ((1 << lanes) - 1);
             let mask: <Vector<T, S> as SimdBase<S>>::Mask =
                 SimdMask::from_bitmask(simd, keep.into());
             store::<T, S>(vector.compress(mask), row, kept);
             store::<T, S>(vector.compress(!mask), retiring, at - kept);
-            (at, kept) = (at + lanes, kept + keep.count_ones() as usize);
+            at += lanes;
+            kept += keep.count_ones() as usize;
         }
         for at in at..row.len() {
-            (row[kept], retiring[at - kept]) = (row[at], row[at]);
+            let distance = row[at];
+            row[kept] = distance;
+            retiring[at - kept] = distance;
             kept += bits_from(at) as usize & 1;
         }
         kept
     }
+}
+
+/// For each `share` of the rows of a `block`, the same slots of the `open` pairs' rows.
+fn split_open<'a, T>(
+    open: &'a mut [Open<T>],
+    block: Range<usize>,
+    share: usize,
+) -> Vec<Vec<Open<'a, T>>> {
+    let mut pieces: Vec<_> =
+        block.clone().step_by(share).map(|_| Vec::with_capacity(open.len())).collect();
+    for &mut Open { a, b, ref mut row_a } in open {
+        let first_slot = a as usize + 1;
+        let between = block.start - first_slot..block.end.min(b as usize) - first_slot;
+        for (pieces, row_a) in pieces.iter_mut().zip(row_a[between].chunks_mut(share)) {
+            pieces.push(Open { a, b, row_a });
+        }
+    }
+    pieces
 }

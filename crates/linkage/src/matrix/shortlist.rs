@@ -42,17 +42,16 @@ impl<T: Float> Shortlists<T> {
     /// Joins what the threads found.
     pub fn finish<'a>(team: impl Iterator<Item = &'a Self>) -> Vec<Shortlist<T>> {
         let mut lists = Vec::new();
-        for own in team {
-            let (searches, length) = match own {
+        for member in team {
+            let (searches, length) = match member {
                 Self::First(search) => (std::slice::from_ref(search), 1),
                 Self::Whole(Ranks(ranks)) => (&ranks[..], LENGTH),
             };
             lists.resize(searches[0].found().len(), [Neighbour::none(); LENGTH]);
             for search in searches {
-                lists
-                    .iter_mut()
-                    .zip(search.found())
-                    .for_each(|(list, found)| insert(&mut list[..length], found));
+                for (list, found) in lists.iter_mut().zip(search.found()) {
+                    insert(&mut list[..length], found);
+                }
             }
         }
         lists
@@ -67,19 +66,22 @@ impl<T: Float> Ranks<T> {
     fn scan<S: Simd>(&mut self, simd: S, i: usize, row: &[T], next: &[T]) {
         let reach = self.offer(simd, i, row, next);
         for (rank, found) in self.0.iter_mut().zip(closest(simd, row, reach)) {
-            (rank.distances[i], rank.slots[i]) = (found.distance, T::of_count(i + 1 + found.slot));
+            rank.distances[i] = found.distance;
+            rank.slots[i] = T::of_count(i + 1 + found.slot);
         }
     }
 
     /// Offers cluster `i` to the later ones. Returns a distance within which its own list lies.
     #[inline(always)]
     fn offer<S: Simd>(&mut self, simd: S, i: usize, row: &[T], next: &[T]) -> T {
-        let (lanes, infinity) = (lanes::<T, S>(), splat(simd, T::infinity()));
+        let lanes = lanes::<T, S>();
+        let infinity = splat(simd, T::infinity());
         let mut ranks =
             self.0.each_mut().map(|rank| (&mut rank.distances[i + 1..], &mut rank.slots[i + 1..]));
         let mut least = [infinity; 2];
         for at in (0..row.len()).step_by(2 * lanes) {
-            let (two, last) = (load_two(simd, row, at), load_two(simd, ranks[LENGTH - 1].0, at));
+            let two = load_two(simd, row, at);
+            let last = load_two(simd, ranks[LENGTH - 1].0, at);
             for half in 0..2 {
                 prefetch(next, at + half * lanes);
                 least[half] = least[half].min_precise(two[half]);
@@ -88,17 +90,8 @@ impl<T: Float> Ranks<T> {
                 continue;
             }
             for (at, vector, last) in [(at, two[0], last[0]), (at + lanes, two[1], last[1])] {
-                if !vector.simd_le(last).any_true() {
-                    continue;
-                }
-                let (mut distance, mut slot) = (vector, splat(simd, T::of_count(i)));
-                for (distances, slots) in &mut ranks {
-                    let known = (load(simd, distances, at), load(simd, slots, at));
-                    let closer = vector.simd_le(known.0);
-                    store::<T, S>(closer.select(distance, known.0), distances, at);
-                    store::<T, S>(closer.select(slot, known.1), slots, at);
-                    (distance, slot) =
-                        (closer.select(known.0, distance), closer.select(known.1, slot));
+                if vector.simd_le(last).any_true() {
+                    insert_in_lanes(simd, &mut ranks, at, vector, i);
                 }
             }
         }
@@ -114,10 +107,34 @@ impl<T: Float> Ranks<T> {
     }
 }
 
+/// Puts cluster `i`, at these `offered` distances, on the lists from place `at` on. Each of the
+/// `ranks` is its distances and its slots, and passes on to the next what it gives up.
+#[inline(always)]
+fn insert_in_lanes<T: Float, S: Simd>(
+    simd: S,
+    ranks: &mut [(&mut [T], &mut [T]); LENGTH],
+    at: usize,
+    offered: Vector<T, S>,
+    i: usize,
+) {
+    let mut distance = offered;
+    let mut slot = splat(simd, T::of_count(i));
+    for (distances, slots) in ranks {
+        let known_distance = load(simd, distances, at);
+        let known_slot = load(simd, slots, at);
+        let closer = offered.simd_le(known_distance);
+        store::<T, S>(closer.select(distance, known_distance), distances, at);
+        store::<T, S>(closer.select(slot, known_slot), slots, at);
+        distance = closer.select(known_distance, distance);
+        slot = closer.select(known_slot, slot);
+    }
+}
+
 /// The shortlist of the places in `row`, of which none beyond `reach` is on it.
 #[inline(always)]
 fn closest<T: Float, S: Simd>(simd: S, row: &[T], reach: T) -> Shortlist<T> {
-    let (mut list, lanes) = ([Neighbour::none(); LENGTH], lanes::<T, S>());
+    let mut list = [Neighbour::none(); LENGTH];
+    let lanes = lanes::<T, S>();
     // Once the list is full, a later place at the same distance comes too late.
     let mut below = reach + reach.abs() * T::epsilon() + T::min_positive_value();
     for at in (0..row.len()).step_by(2 * lanes) {

@@ -98,7 +98,8 @@ impl<T: Float> Square<'_, T> {
             let to_a = &mut low[a * self.stride..][..self.sizes.len()];
             rule.update_all(Batch::Others { to_a, to_b, pair, sizes: self.sizes });
             self.sizes[a] = pair.size_a + pair.size_b;
-            (self.penalty[b], self.bounds[b]) = (T::infinity(), T::infinity());
+            self.penalty[b] = T::infinity();
+            self.bounds[b] = T::infinity();
             self.lower_earlier(simd, a);
             self.search_later(simd, a);
             self.mirror_and_retire(a, b);
@@ -125,15 +126,17 @@ impl<T: Float> Square<'_, T> {
     /// Lowers the bounds of earlier slots that the new row of `a` undercuts.
     #[inline(always)]
     fn lower_earlier<S: Simd>(&mut self, simd: S, a: usize) {
-        let (row, own) = (&self.values[a * self.stride..], splat(simd, T::of_count(a)));
+        let row = &self.values[a * self.stride..];
+        let merged_slot = splat(simd, T::of_count(a));
         let mut slots: Vector<T, S> = SimdBase::from_fn(simd, T::of_count);
         for at in (0..self.bounds.len()).step_by(lanes::<T, S>()) {
             let new = load(simd, row, at) + load(simd, self.penalty, at);
-            let (known, candidate) = (load(simd, self.bounds, at), load(simd, self.candidates, at));
-            let closer = new.simd_lt(known) | new.simd_eq(known) & own.simd_lt(candidate);
-            let lower = slots.simd_lt(own) & closer;
+            let known = load(simd, self.bounds, at);
+            let candidate = load(simd, self.candidates, at);
+            let closer = new.simd_lt(known) | new.simd_eq(known) & merged_slot.simd_lt(candidate);
+            let lower = slots.simd_lt(merged_slot) & closer;
             store::<T, S>(lower.select(new, known), self.bounds, at);
-            store::<T, S>(lower.select(own, candidate), self.candidates, at);
+            store::<T, S>(lower.select(merged_slot, candidate), self.candidates, at);
             slots += T::of_count(lanes::<T, S>());
         }
     }
@@ -141,7 +144,8 @@ impl<T: Float> Square<'_, T> {
     /// Copies the row of `a` to its column, and takes `b` off the list of slots in use.
     #[inline(always)]
     fn mirror_and_retire(&mut self, a: usize, b: usize) {
-        let (alive, mut kept) = (&mut self.alive[..], 0);
+        let alive = &mut self.alive[..];
+        let mut kept = 0;
         for at in 0..alive.len() {
             let k = alive[at];
             self.values[k * self.stride + a] = self.values[a * self.stride + k];

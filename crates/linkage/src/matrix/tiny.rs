@@ -35,7 +35,8 @@ fn link_within<T: Float, const ITEMS: usize, const PAIRS: usize>(
     let mut values = [T::infinity(); PAIRS];
     let mut slots = [(0, 0); PAIRS];
     // The pair (i, j) is at `ends[i] + j - items`.
-    let (mut ends, mut pairs) = ([0; ITEMS], 0);
+    let mut ends = [0; ITEMS];
+    let mut pairs = 0;
     for (i, end) in ends[..items].iter_mut().enumerate() {
         for j in i + 1..items {
             slots[pairs] = (i as u8, j as u8);
@@ -51,10 +52,8 @@ fn link_within<T: Float, const ITEMS: usize, const PAIRS: usize>(
     let mut places = [0; ITEMS];
     let mut alive = u64::MAX >> (64 - items);
     for others in (0..items - 1).rev() {
-        let (between, at) =
-            vectorized!(|simd| lowest(simd, &values[..pairs.next_multiple_of(8)], |_, vector| {
-                vector
-            }));
+        let padded = &values[..pairs.next_multiple_of(8)];
+        let (between, at) = vectorized!(|simd| lowest(simd, padded, |_, vector| vector));
         let (a, b) = (usize::from(slots[at].0), usize::from(slots[at].1));
         record.push(a, b, between)?;
         values[at] = T::infinity();
@@ -64,11 +63,12 @@ fn link_within<T: Float, const ITEMS: usize, const PAIRS: usize>(
             let k = rest.trailing_zeros() as usize;
             rest &= rest - 1;
             places[other] = place(k, a);
-            (to_a[other], other_sizes[other]) = (values[places[other]], sizes[k]);
+            to_a[other] = values[places[other]];
+            other_sizes[other] = sizes[k];
             to_b[other] = std::mem::replace(&mut values[place(k, b)], T::infinity());
         }
-        let (to_a, pair) =
-            (&mut to_a[..others], Pair { between, size_a: sizes[a], size_b: sizes[b] });
+        let to_a = &mut to_a[..others];
+        let pair = Pair { between, size_a: sizes[a], size_b: sizes[b] };
         rule.update_all(Batch::Others { to_a, to_b: &to_b, pair, sizes: &other_sizes });
         for (&merged, &place) in to_a.iter().zip(&places) {
             values[place] = merged;

@@ -64,7 +64,9 @@ impl<T: Float> Walk<'_, T> {
             rows,
             ..*self
         };
-        (self.rows, self.first, self.offset) = (rest, self.first + slots, self.offset + values);
+        self.rows = rest;
+        self.first += slots;
+        self.offset += values;
         share
     }
 
@@ -78,11 +80,10 @@ impl<T: Float> Walk<'_, T> {
         rule: &dyn Rule<T>,
     ) {
         let Self { values, offset, rows, first, to_a, to_b } = self;
-        let [a, b] = [a, Some(b)].map(|slot| slot.map(|slot| slot.wrapping_sub(offset)));
-        for (column, out) in [(b, &mut *to_b), (a, &mut *to_a)] {
-            if let Some(column) = column {
-                read_column(values, rows, column, first, out);
-            }
+        let a = a.map(|a| a.wrapping_sub(offset));
+        read_column(values, rows, b.wrapping_sub(offset), first, to_b);
+        if let Some(a) = a {
+            read_column(values, rows, a, first, to_a);
         }
         rule.update_all(Batch::Others { to_a, to_b, pair, sizes: &sizes[first..] });
         if let Some(a) = a {
