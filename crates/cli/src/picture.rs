@@ -28,7 +28,8 @@ pub fn write(
     let notes = scene
         .iter()
         .flat_map(|scene| &scene.notes)
-        .chain(chart.iter().flat_map(|chart| chart.notes()));
+        .map(ToString::to_string)
+        .chain(chart.iter().flat_map(|chart| chart.notes()).map(ToString::to_string));
     notes.for_each(|note| say(&format!("note: {note}")));
     let needs_fonts = outputs.formats().any(|own| is_static(own) && own != Format::Svg);
     let lacking =

@@ -1,8 +1,15 @@
 //! How does a clustering look on paper?
 //!
-//! A figure is a struct of plain data: a [`Dendrogram`], a [`Clustermap`], a [`Scatter`] and so on.
-//! Given a [`Style`] it lays itself out as a [`Scene`] of shapes and text, sized from its measured
-//! labels, which [`plotters`] paints as SVG. The features `png`, `jpeg` and `pdf` convert that SVG.
+//! A picture is made in three steps, each of them plain data:
+//!
+//! | Step | Says | Such as |
+//! |---|---|---|
+//! | A [`Figure`] | What to show | [`Dendrogram`], [`Clustermap`], [`Scatter`] |
+//! | Its [`geometry`] | What goes where and in which colour, at no particular size | [`geometry::DendrogramGeometry`] |
+//! | A [`Scene`] | The shapes and text on a canvas that fits the measured labels | |
+//!
+//! A scene is [saved](Scene::save) as SVG, or with the features `png`, `jpeg` and `pdf` in those
+//! formats, or [drawn](Scene::draw_on) on any [`plotters`] drawing area.
 //!
 //! ```
 //! use cladix_render::{Dendrogram, Figure, Format, Style};
@@ -18,39 +25,30 @@
 //! ```
 
 mod colour;
-mod dendrogram;
 mod error;
-mod heatmap;
-mod layout;
+mod figures;
+mod font;
+pub mod geometry;
+mod note;
 mod output;
-mod plots;
+mod paper;
+mod plane;
+mod range;
 mod scene;
 mod style;
 
 pub use cladix_tree::Tree;
-pub use colour::{Colour, ColourMap, ColourScale, Key, Legend, Palette, Palettes, Swatch};
-pub use dendrogram::{
-    BranchText, Dendrogram, FAN, FAN_DEPTH, Orientation, Outline, Skeleton, Stroke,
-};
+pub use colour::{Colour, ColourMap, ColourScale, Palette, Palettes};
 pub use error::Error;
-pub use heatmap::{Clustermap, Margin, Matrix, Pairs, Shading};
-pub use layout::bins;
-pub use layout::font::{shortened, width as text_width};
-pub use output::{Format, Surface};
-pub use plots::{
-    Axis, Bar, BarChart, BarPanel, Better, Index, LinePlot, Profile, Ranking, Scatter, ScoreCurves,
-    Series, SilhouettePlot, Stage, Steps,
+pub use figures::{
+    Axis, Bar, BarChart, BarPanel, Better, BranchText, Clustermap, Dendrogram, Index, LinePlot,
+    Margin, Matrix, Orientation, Pairs, Profile, Ranking, Scatter, ScoreCurves, Series,
+    SilhouettePlot, Stage, Steps,
 };
+pub use note::{FigureNote, Subject};
+pub use output::{Format, Surface};
+pub use paper::Figure;
+pub use plane::{Area, Point};
 pub use plotters;
-pub use scene::{Align, Area, Image, Marker, Point, Scene, Shape, Text};
-pub use style::{Size, Style, Unit};
-
-/// Anything that can be drawn.
-pub trait Figure {
-    /// Lays the figure out, so that every label lies on the canvas and overlaps no other.
-    ///
-    /// # Errors
-    /// The style or an option is out of range, the lengths of the data disagree, or the figure cannot
-    /// fit the size that was asked for.
-    fn scene(&self, style: &Style) -> Result<Scene, Error>;
-}
+pub use scene::{Align, Image, Scene, Shape, Text};
+pub use style::{LengthUnit, Size, Style};

@@ -1,12 +1,26 @@
 //! A figure as plain shapes and text.
 
-use crate::Colour;
-use crate::layout::font;
+use crate::plane::step;
+use crate::{Area, Colour, FigureNote, Point, font};
 
-/// Points (1/72 inch) to the right of and below the top left corner.
-pub type Point = [f64; 2];
-
-/// A figure that has been laid out, ready to [encode](Scene::encode) or [paint](Scene::paint).
+/// A figure that has been laid out, ready to [save](Scene::save), [encode](Scene::encode) or
+/// [draw](Scene::draw_on). Its shapes may be changed before that.
+///
+/// ```
+/// use cladix_render::{Colour, Dendrogram, Figure, Shape, Style, Tree};
+///
+/// let tree = Tree::from_newick("((crow:1,raven:1):2,duck:3);")?;
+/// let mut scene = Dendrogram::new(&tree).scene(&Style::default())?;
+/// for shape in &mut scene.shapes {
+///     if let Shape::Text(label) = shape
+///         && label.text == "duck"
+///     {
+///         label.colour = Colour::hex(0xff0000);
+///     }
+/// }
+/// assert!(scene.to_svg()?.contains("#ff0000"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scene {
     /// The width and height of the white canvas, in points.
@@ -16,7 +30,7 @@ pub struct Scene {
     /// What is on the canvas, from the back to the front.
     pub shapes: Vec<Shape>,
     /// What was thinned, shortened or averaged to fit. The figure says so too, at its foot.
-    pub notes: Vec<String>,
+    pub notes: Vec<FigureNote>,
 }
 
 impl Scene {
@@ -64,7 +78,9 @@ impl Shape {
         let shift = |point: &mut Point| *point = step(*point, by, 1.0);
         match self {
             Self::Line { points, .. } | Self::Polygon { points, .. } => {
-                points.iter_mut().for_each(shift)
+                for point in points {
+                    shift(point);
+                }
             }
             Self::Rectangle { area, .. } | Self::Image { area, .. } => {
                 shift(&mut area.min);
@@ -72,49 +88,6 @@ impl Shape {
             }
             Self::Dot { centre: at, .. } | Self::Text(Text { at, .. }) => shift(at),
         }
-    }
-}
-
-/// The point so many `times` a `direction` away `from` another.
-pub(crate) fn step(from: Point, direction: Point, times: f64) -> Point {
-    [from[0] + direction[0] * times, from[1] + direction[1] * times]
-}
-
-/// An upright rectangle.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Area {
-    /// The top left corner.
-    pub min: Point,
-    /// The bottom right corner.
-    pub max: Point,
-}
-
-impl Area {
-    /// The smallest that holds all `points`.
-    pub fn around(points: impl IntoIterator<Item = Point>) -> Self {
-        let empty = Self { min: [f64::INFINITY; 2], max: [f64::NEG_INFINITY; 2] };
-        points.into_iter().fold(empty, |Self { min, max }, [x, y]| Self {
-            min: [min[0].min(x), min[1].min(y)],
-            max: [max[0].max(x), max[1].max(y)],
-        })
-    }
-
-    /// The width and height.
-    pub fn size(&self) -> Point {
-        step(self.max, self.min, -1.0)
-    }
-
-    /// Whether `point` is inside or on the edge.
-    pub fn contains(&self, point: Point) -> bool {
-        (0..2).all(|axis| (self.min[axis]..=self.max[axis]).contains(&point[axis]))
-    }
-
-    pub(crate) fn padded(self, by: f64) -> Self {
-        Self { min: self.min.map(|side| side - by), max: self.max.map(|side| side + by) }
-    }
-
-    pub(crate) fn corners(&self) -> [Point; 4] {
-        [self.min, [self.max[0], self.min[1]], self.max, [self.min[0], self.max[1]]]
     }
 }
 
@@ -161,14 +134,19 @@ impl Text {
 
     /// The corners of the box that holds the line, in order around it.
     pub fn corners(&self) -> [Point; 4] {
-        let (width, half) = (self.width(), self.size * font::HEIGHT / 2.0);
+        self.upright_box().corners().map(|corner| self.place(corner))
+    }
+
+    /// The box that holds the line before any turn, measured from its point.
+    pub(crate) fn upright_box(&self) -> Area {
+        let width = self.width();
+        let half_height = self.size * font::HEIGHT / 2.0;
         let start = match self.align {
             Align::Start => 0.0,
             Align::Middle => -width / 2.0,
             Align::End => -width,
         };
-        let upright = Area { min: [start, -half], max: [start + width, half] };
-        upright.corners().map(|corner| self.place(corner))
+        Area { min: [start, -half_height], max: [start + width, half_height] }
     }
 
     /// Where a point lands that is given along and below the line.
@@ -187,43 +165,4 @@ pub enum Align {
     Middle,
     /// Its right end, before any turn.
     End,
-}
-
-/// The shape of a point in a plot, which tells groups apart without colour.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs, reason = "the names say it all")]
-pub enum Marker {
-    Circle,
-    TriangleUp,
-    Square,
-    Diamond,
-    TriangleDown,
-}
-
-cladix_core::named!(Marker {
-    "circle" => Self::Circle,
-    "triangle-up" => Self::TriangleUp,
-    "square" => Self::Square,
-    "diamond" => Self::Diamond,
-    "triangle-down" => Self::TriangleDown,
-});
-
-impl Marker {
-    /// The marker of a group. They repeat after five.
-    pub fn of(group: usize) -> Self {
-        Self::NAMES[group % Self::NAMES.len()].1
-    }
-
-    /// The marker with about the area of a circle of this `radius`.
-    pub(crate) fn shape(self, centre: Point, radius: f64, fill: Colour) -> Shape {
-        let corners: &[Point] = match self {
-            Self::Circle => return Shape::Dot { centre, radius, fill },
-            Self::TriangleUp => &[[0.0, -1.3], [1.25, 0.9], [-1.25, 0.9]],
-            Self::Square => &[[-0.9, -0.9], [0.9, -0.9], [0.9, 0.9], [-0.9, 0.9]],
-            Self::Diamond => &[[0.0, -1.25], [1.25, 0.0], [0.0, 1.25], [-1.25, 0.0]],
-            Self::TriangleDown => &[[0.0, 1.3], [1.25, -0.9], [-1.25, -0.9]],
-        };
-        let points = corners.iter().map(|&corner| step(centre, corner, radius)).collect();
-        Shape::Polygon { points, fill }
-    }
 }

@@ -5,12 +5,26 @@ use std::str::FromStr;
 use crate::{Colour, Error, Palettes, Point};
 
 pub(crate) const POINTS_PER_INCH: f64 = 72.0;
-/// The longest side of a page that PDF readers accept, in inches.
-const LONGEST_SIDE: f64 = 200.0;
+/// In points.
+pub(crate) const FONT_SIZES: [f64; 2] = [3.0, 72.0];
+/// In pixels to the inch.
+const RESOLUTIONS: [f64; 2] = [20.0, 2400.0];
+/// In inches. PDF readers accept no longer side.
+const SIDES: [f64; 2] = [1.0, 200.0];
 /// A bitmap this large takes about a gigabyte to draw.
 const MOST_PIXELS: f64 = 250e6;
 
 /// The title, size, text and colours of a figure.
+///
+/// ```
+/// use cladix_render::Style;
+///
+/// let mut style = Style { size: Some("7x5in".parse()?), dpi: Some(300.0), ..Style::default() };
+/// style.palettes.clusters = "navy,orange".parse()?;
+/// style.check()?;
+/// assert_eq!(style.canvas(), Some([504.0, 360.0]));
+/// # Ok::<(), cladix_render::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Style {
     /// Shown above the figure.
@@ -43,27 +57,25 @@ impl Default for Style {
 impl Style {
     /// Finds what is out of range, without any data. Every figure starts with this.
     pub fn check(&self) -> Result<(), Error> {
-        let (font, dpi) = (self.font_size, self.resolution());
-        Error::require((3.0..=72.0).contains(&font), "the font size must be from 3 to 72 points")?;
-        Error::require(
-            (20.0..=2400.0).contains(&dpi),
-            "the resolution must be from 20 to 2400 dpi",
-        )?;
+        let is_within = |value: f64, [least, most]: [f64; 2]| (least..=most).contains(&value);
+        if !is_within(self.font_size, FONT_SIZES) {
+            return Err(Error::FontSize { allowed: FONT_SIZES });
+        }
+        let dpi = self.resolution();
+        if !is_within(dpi, RESOLUTIONS) {
+            return Err(Error::Resolution { allowed: RESOLUTIONS });
+        }
         let Some(canvas) = self.canvas() else { return Ok(()) };
         let inches = canvas.map(|side| side / POINTS_PER_INCH);
-        if !inches.iter().all(|side| (1.0..=LONGEST_SIDE).contains(side)) {
-            let [width, height] = inches.map(|side| cladix_core::rounded(side, 3));
-            return Err(Error::Setting(format!(
-                "the size is {width} by {height} inches at {dpi} dpi; each side must be from 1 to \
-                 {LONGEST_SIDE} inches"
-            )));
+        if !inches.iter().all(|&side| is_within(side, SIDES)) {
+            return Err(Error::CanvasSize { inches, dpi, allowed: SIDES });
         }
         pixels(canvas, dpi).map(drop)
     }
 
     /// The pixels to the inch that bitmaps will have.
     pub fn resolution(&self) -> f64 {
-        let in_pixels = self.size.is_some_and(|size| size.unit == Unit::Pixels);
+        let in_pixels = self.size.is_some_and(|size| size.unit == LengthUnit::Pixels);
         self.dpi.unwrap_or(if in_pixels { 100.0 } else { 200.0 })
     }
 
@@ -71,11 +83,11 @@ impl Style {
     pub fn canvas(&self) -> Option<Point> {
         let size = self.size?;
         let per_inch = match size.unit {
-            Unit::Pixels => self.resolution(),
-            Unit::Points => POINTS_PER_INCH,
-            Unit::Millimetres => 25.4,
-            Unit::Centimetres => 2.54,
-            Unit::Inches => 1.0,
+            LengthUnit::Pixels => self.resolution(),
+            LengthUnit::Points => POINTS_PER_INCH,
+            LengthUnit::Millimetres => 25.4,
+            LengthUnit::Centimetres => 2.54,
+            LengthUnit::Inches => 1.0,
         };
         Some([size.width, size.height].map(|side| side * POINTS_PER_INCH / per_inch))
     }
@@ -85,9 +97,7 @@ impl Style {
 pub(crate) fn pixels(canvas: Point, dpi: f64) -> Result<[u32; 2], Error> {
     let [width, height] = canvas.map(|side| (side * dpi / POINTS_PER_INCH).round().max(1.0));
     if width * height > MOST_PIXELS || width.max(height) > u16::MAX.into() {
-        return Err(Error::Setting(format!(
-            "a picture of {width} by {height} pixels is too large; lower the size or the resolution"
-        )));
+        return Err(Error::TooManyPixels { width, height });
     }
     Ok([width as u32, height as u32])
 }
@@ -100,13 +110,13 @@ pub struct Size {
     /// Down.
     pub height: f64,
     /// What both are measured in.
-    pub unit: Unit,
+    pub unit: LengthUnit,
 }
 
 /// A unit of length.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the names say it all")]
-pub enum Unit {
+pub enum LengthUnit {
     Pixels,
     Points,
     Millimetres,
@@ -114,7 +124,7 @@ pub enum Unit {
     Inches,
 }
 
-cladix_core::named!(Unit {
+cladix_core::named!(LengthUnit {
     "px" => Self::Pixels,
     "pt" => Self::Points,
     "mm" => Self::Millimetres,
@@ -129,8 +139,11 @@ impl FromStr for Size {
         let numbers = text.trim_end().trim_end_matches(char::is_alphabetic);
         let read = || {
             let (width, height) = numbers.split_once(['x', 'X', '×'])?;
-            let (width, height) = (width.trim().parse().ok()?, height.trim().parse().ok()?);
-            Some(Self { width, height, unit: text[numbers.len()..].parse().ok()? })
+            Some(Self {
+                width: width.trim().parse().ok()?,
+                height: height.trim().parse().ok()?,
+                unit: text[numbers.len()..].parse().ok()?,
+            })
         };
         read().ok_or_else(|| Error::Size(text.into()))
     }

@@ -23,12 +23,13 @@ pub fn assets() -> String {
     let scripts = plotly::Plot::offline_js_sources();
     let (plotly, _) = scripts.split_once("</script>").expect("plotly.js is in a script element");
     let lines = MODULES.iter().flat_map(|module| module.lines());
-    let own = lines
+    let script: Vec<_> = lines
         .filter(|line| !line.starts_with("import "))
-        .map(|line| line.trim_start_matches("export "));
+        .map(|line| line.trim_start_matches("export "))
+        .collect();
     format!(
         "<style>{}</style>\n{plotly}</script>\n<script>(() => {{\n\"use strict\";\n{}\n}})();</script>\n",
         include_str!("../style/chart.css"),
-        own.collect::<Vec<_>>().join("\n")
+        script.join("\n")
     )
 }

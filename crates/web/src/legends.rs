@@ -1,13 +1,16 @@
 //! Legends and colour bars, which plotly draws for traces that have no points.
 
-use cladix_render::{ColourMap, Legend, Marker, Style};
+use cladix_render::geometry::{Legend, Marker};
+use cladix_render::{ColourMap, ColourScale, Style};
 use serde_json::{Value, json};
 
-use crate::chart::{Canvas, em, merged};
+use crate::canvas::{Canvas, em};
+use crate::json::merged;
 use crate::text::{plain_within, widest};
 
-/// The most that the text of a legend may take, and the height of a colour bar, in font sizes.
+/// The most that the text of a legend may take, in font sizes.
 const ROOM: f64 = 16.0;
+/// The height of a colour bar, in font sizes.
 const BAR_HEIGHT: f64 = 13.0;
 
 /// The pixels that `legends` need at the right edge.
@@ -33,48 +36,58 @@ pub fn traces(
     canvas: &Canvas,
     layout: &mut Value,
 ) -> Vec<Value> {
-    let (mut top, mut traces) = (canvas.margins[2], Vec::new());
-    let place = |top: f64| {
-        json!({
-            "xref": "container", "x": 1, "xanchor": "right",
-            "yref": "container", "y": (1.0 - top / canvas.height()).max(0.0), "yanchor": "top",
-        })
-    };
-    let empty = |marker: Value| json!({ "type": "scatter", "mode": "markers", "x": [null], "y": [null], "marker": marker });
+    let em = em(style);
+    let mut top = canvas.margins.top;
+    let mut traces = Vec::new();
     for (group, legend) in legends.iter().enumerate() {
-        let title = json!({ "text": plain_within(&legend.title, ROOM), "font": { "weight": 700, "size": em(style) } });
+        let title = plain_within(&legend.title, ROOM);
+        let title = json!({ "text": title, "font": { "weight": 700, "size": em } });
         if let Some(scale) = &legend.bar {
-            let length = BAR_HEIGHT * em(style);
-            let bar = merged(
-                place(top),
-                json!({
-                    "title": merged(title.clone(), json!({ "side": "right" })), "lenmode": "pixels", "len": length, "thickness": 14,
-                    "outlinewidth": 0, "exponentformat": "e",
-                }),
-            );
-            let [low, high] = scale.limits;
-            let mut trace = empty(
-                json!({ "color": [low], "cmin": low, "cmax": high, "colorscale": stops(&scale.map), "colorbar": bar }),
-            );
-            trace["showlegend"] = json!(false);
-            traces.push(trace);
-            top += length + em(style);
+            traces.push(colour_bar(scale, title.clone(), at_right_edge(canvas, top), em));
+            top += BAR_HEIGHT * em + em;
         }
         for swatch in &legend.swatches {
+            let colour = swatch.colour.to_string();
             let symbol = swatch.marker.unwrap_or(Marker::Square).to_string();
             let mut trace =
-                empty(json!({ "color": swatch.colour.to_string(), "size": 11, "symbol": symbol }));
+                without_points(json!({ "color": colour, "size": 11, "symbol": symbol }));
             trace["name"] = json!(plain_within(&swatch.label, ROOM));
             trace["legendgroup"] = json!(group.to_string());
             trace["legendgrouptitle"] = title.clone();
             traces.push(trace);
         }
     }
+    let inert = json!({ "itemclick": false, "itemdoubleclick": false });
     layout["showlegend"] = json!(true);
-    layout["legend"] = place(top);
-    layout["legend"]["itemclick"] = json!(false);
-    layout["legend"]["itemdoubleclick"] = json!(false);
+    layout["legend"] = merged(at_right_edge(canvas, top), inert);
     traces
+}
+
+fn colour_bar(scale: &ColourScale, title: Value, place: Value, em: f64) -> Value {
+    let bar = json!({
+        "title": merged(title, json!({ "side": "right" })),
+        "lenmode": "pixels", "len": BAR_HEIGHT * em, "thickness": 14,
+        "outlinewidth": 0, "exponentformat": "e",
+    });
+    let [low, high] = scale.limits;
+    let mut trace = without_points(json!({
+        "color": [low], "cmin": low, "cmax": high,
+        "colorscale": stops(&scale.map), "colorbar": merged(place, bar),
+    }));
+    trace["showlegend"] = json!(false);
+    trace
+}
+
+/// The place so many pixels below the `top`.
+fn at_right_edge(canvas: &Canvas, top: f64) -> Value {
+    json!({
+        "xref": "container", "x": 1, "xanchor": "right",
+        "yref": "container", "y": (1.0 - top / canvas.height()).max(0.0), "yanchor": "top",
+    })
+}
+
+fn without_points(marker: Value) -> Value {
+    json!({ "type": "scatter", "mode": "markers", "x": [null], "y": [null], "marker": marker })
 }
 
 /// A map as a plotly colour scale.

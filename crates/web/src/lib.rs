@@ -3,6 +3,9 @@
 //! Every figure of [`cladix_render`] is also [`Interactive`]: it makes a [`Chart`], which is a page
 //! that works offline, a fragment to embed, or plotly JSON. A [`Page`] sets several among text.
 //!
+//! A chart is drawn from the same [geometry](cladix_render::geometry) as the static figure, so the two
+//! agree in order, colours and text.
+//!
 //! ```
 //! use cladix_render::{Dendrogram, Style};
 //! use cladix_web::Interactive;
@@ -15,31 +18,27 @@
 //! ```
 
 mod assets;
+mod bars;
+mod canvas;
 mod chart;
+mod curves;
 mod dendrogram;
 mod heatmap;
+mod json;
 mod legends;
+mod model;
+mod note;
 mod page;
 mod panels;
-mod plots;
+mod plot;
+mod scatter;
 mod side;
+mod silhouette;
 mod text;
+mod traces;
 
 pub use assets::assets;
-pub use chart::Chart;
+pub use chart::{Chart, Interactive};
 pub use cladix_render as render;
-use cladix_render::{Error, Figure, Style};
+pub use note::ChartNote;
 pub use page::{Cell, Page};
-
-/// A figure that a browser can zoom and hover over.
-pub trait Interactive: Figure {
-    /// The figure as a chart. The default shows its static picture.
-    ///
-    /// # Errors
-    /// Those of [`Figure::scene`].
-    fn chart(&self, style: &Style) -> Result<Chart, Error> {
-        Chart::of_scene(&self.scene(style)?, style)
-    }
-}
-
-impl Interactive for cladix_render::Steps<'_> {}

@@ -2,8 +2,9 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
+use crate::assets::assets;
+use crate::chart::Chart;
 use crate::text::html;
-use crate::{Chart, assets};
 
 /// The browser itself then refuses any request.
 const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:";
@@ -18,9 +19,11 @@ const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 
 #[derive(Clone, Debug)]
 pub struct Page {
     title: String,
-    /// The body before the first section, and the rest.
-    parts: [String; 2],
-    sections: Vec<String>,
+    /// What comes before the list of contents.
+    opening: String,
+    /// What follows it.
+    body: String,
+    headings: Vec<String>,
     class: &'static str,
 }
 
@@ -35,27 +38,47 @@ pub enum Cell {
     Coloured(String, cladix_render::Colour),
 }
 
+impl Cell {
+    /// The attribute that sets it to the right, if it is a number.
+    fn alignment(&self) -> &'static str {
+        if matches!(self, Self::Number(_)) { " class=\"number\"" } else { "" }
+    }
+
+    fn to_html(&self) -> String {
+        match self {
+            Self::Text(text) | Self::Number(text) => {
+                format!("<td{}>{}</td>", self.alignment(), html(text))
+            }
+            Self::Coloured(text, colour) => {
+                let spot = format!("<span style=\"background:{colour}\"></span>");
+                format!("<td class=\"key\">{spot}{}</td>", html(text))
+            }
+        }
+    }
+}
+
+impl Chart {
+    /// A whole HTML page of 5 MB or more, which works offline and makes no request.
+    pub fn to_page(&self) -> String {
+        let title = self.title.as_deref().unwrap_or("cladix");
+        Page::open(title, self.to_fragment(), "cladix-alone").to_html()
+    }
+}
+
 impl Page {
     /// A page with only its heading.
     pub fn new(title: &str) -> Self {
-        let parts = [format!("<h1>{}</h1>\n", html(title)), String::new()];
-        Self { title: title.into(), parts, sections: Vec::new(), class: "cladix-document" }
+        Self::open(title, format!("<h1>{}</h1>\n", html(title)), "cladix-document")
     }
 
-    pub(crate) fn of_chart(chart: &Chart) -> Self {
-        let title = chart.title.clone().unwrap_or("cladix".into());
-        Self {
-            title,
-            parts: [chart.to_fragment(), String::new()],
-            sections: Vec::new(),
-            class: "cladix-alone",
-        }
+    fn open(title: &str, opening: String, class: &'static str) -> Self {
+        Self { title: title.into(), opening, body: String::new(), headings: Vec::new(), class }
     }
 
     /// Starts a section, which the list of contents links to.
     pub fn section(&mut self, heading: &str) -> &mut Self {
-        self.sections.push(html(heading));
-        self.push(format!("<h2 id=\"section-{}\">{}</h2>", self.sections.len(), html(heading)))
+        self.headings.push(html(heading));
+        self.push(format!("<h2 id=\"section-{}\">{}</h2>", self.headings.len(), html(heading)))
     }
 
     /// Adds a paragraph.
@@ -81,29 +104,17 @@ impl Page {
 
     /// Adds a table. Each heading is set as the cell below it is.
     pub fn table(&mut self, header: &[&str], rows: &[Vec<Cell>]) -> &mut Self {
-        let class = |cell: Option<&Cell>| {
-            if matches!(cell, Some(Cell::Number(_))) { " class=\"number\"" } else { "" }
-        };
-        let heading = |(at, name): (usize, &&str)| {
-            format!("<th{}>{}</th>", class(rows.first().and_then(|row| row.get(at))), html(name))
-        };
-        let cell = |cell: &Cell| match cell {
-            Cell::Text(text) | Cell::Number(text) => {
-                format!("<td{}>{}</td>", class(Some(cell)), html(text))
-            }
-            Cell::Coloured(text, colour) => {
-                format!(
-                    "<td class=\"key\"><span style=\"background:{colour}\"></span>{}</td>",
-                    html(text)
-                )
-            }
-        };
-        let row =
-            |row: &Vec<Cell>| format!("<tr>{}</tr>\n", String::from_iter(row.iter().map(cell)));
+        let mut head = String::new();
+        for (column, name) in header.iter().enumerate() {
+            let below = rows.first().and_then(|row| row.get(column));
+            head += &format!("<th{}>{}</th>", below.map_or("", Cell::alignment), html(name));
+        }
+        let mut body = String::new();
+        for row in rows {
+            body += &format!("<tr>{}</tr>\n", String::from_iter(row.iter().map(Cell::to_html)));
+        }
         self.push(format!(
-            "<div class=\"table\"><table><thead><tr>{}</tr></thead><tbody>{}</tbody></table></div>",
-            String::from_iter(header.iter().enumerate().map(heading)),
-            String::from_iter(rows.iter().map(row))
+            "<div class=\"table\"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
         ))
     }
 
@@ -125,7 +136,7 @@ impl Page {
     /// The whole file.
     pub fn to_html(&self) -> String {
         let link = |(at, heading)| format!("<a href=\"#section-{}\">{heading}</a>\n", at + 1);
-        let links = String::from_iter(self.sections.iter().enumerate().map(link));
+        let links = String::from_iter(self.headings.iter().enumerate().map(link));
         let contents = if links.is_empty() { links } else { format!("<nav>{links}</nav>\n") };
         format!(
             "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
@@ -136,14 +147,15 @@ impl Page {
             html(&self.title),
             include_str!("../style/page.css"),
             self.class,
-            self.parts[0],
-            self.parts[1],
+            self.opening,
+            self.body,
             assets()
         )
     }
 
     fn push(&mut self, element: String) -> &mut Self {
-        self.parts[usize::from(!self.sections.is_empty())].extend([&element, "\n"]);
+        let part = if self.headings.is_empty() { &mut self.opening } else { &mut self.body };
+        part.extend([&element, "\n"]);
         self
     }
 }

@@ -3,12 +3,10 @@
 use cladix_render::{Error, Style};
 use serde_json::{Value, json};
 
-use crate::Chart;
-use crate::chart::{Canvas, axis_key, em, extend, merged};
+use crate::canvas::{Canvas, Margins, em};
+use crate::chart::Chart;
+use crate::json::{axis_key, extend, merged};
 use crate::text::plain;
-
-/// The width of a narrow page, in pixels.
-pub const NARROW: f64 = 360.0;
 
 /// One plot of the grid.
 pub struct Panel {
@@ -30,30 +28,31 @@ pub struct Grid {
 
 impl Grid {
     pub fn chart(&self, panels: &[Panel], style: &Style) -> Result<Chart, Error> {
-        let placed = |(index, panel): (usize, &Panel)| {
+        let mut data = Vec::new();
+        for (index, panel) in panels.iter().enumerate() {
             let [x, y] = axis_ids(index);
-            let on_axes = |trace: &Value| merged(trace.clone(), json!({ "xaxis": x, "yaxis": y }));
-            Vec::from_iter(panel.traces.iter().map(on_axes))
-        };
-        let data = panels.iter().enumerate().flat_map(placed).collect();
-        let narrow = style.size.is_none().then(|| self.layout(panels, 1, NARROW, style));
-        Ok(Chart {
-            narrow,
-            ..Chart::new(style, data, self.layout(panels, self.columns, Canvas::WIDE, style))?
-        })
+            for trace in &panel.traces {
+                data.push(merged(trace.clone(), json!({ "xaxis": x, "yaxis": y })));
+            }
+        }
+        let wide = self.layout(panels, self.columns, Canvas::WIDE, style);
+        let narrow = style.size.is_none().then(|| self.layout(panels, 1, Canvas::NARROW, style));
+        Ok(Chart { narrow, ..Chart::new(style, data, wide)? })
     }
 
     fn layout(&self, panels: &[Panel], columns: usize, width: f64, style: &Style) -> Value {
-        let (em, rows) = (em(style), panels.len().div_ceil(columns));
-        let gaps =
-            [if self.shares_labels { 3.0 } else { self.label_room + 2.0 }, 7.0].map(|gap| gap * em);
+        let em = em(style);
+        let rows = panels.len().div_ceil(columns);
+        let gap_across = if self.shares_labels { 3.0 } else { self.label_room + 2.0 };
+        let gaps = [gap_across * em, 7.0 * em];
         let height = rows as f64 * (self.height * em + gaps[1]) - gaps[1];
-        let canvas = Canvas::new(
-            style,
-            width,
-            height,
-            [self.label_room, 1.5, 3.5, 4.0].map(|side| side * em),
-        );
+        let margins = Margins {
+            left: self.label_room * em,
+            right: 1.5 * em,
+            top: 3.5 * em,
+            bottom: 4.0 * em,
+        };
+        let canvas = Canvas::new(style, width, height, margins);
         let domain = |axis: usize, at: usize, count: usize| {
             let gap = (gaps[axis] / canvas.plot[axis]).min(0.7 / count as f64);
             let step = (1.0 + gap) / count as f64;
@@ -61,11 +60,14 @@ impl Grid {
         };
         let mut layout = canvas.layout(style);
         for (index, panel) in panels.iter().enumerate() {
-            let (ids, column) = (axis_ids(index), index % columns);
+            let ids = axis_ids(index);
+            let column = index % columns;
             let domains = [domain(0, column, columns), domain(1, rows - 1 - index / columns, rows)];
             for axis in 0..2 {
                 let labelled = axis == 0 || column == 0 || !self.shares_labels;
-                let place = json!({ "domain": domains[axis], "anchor": ids[1 - axis], "showticklabels": labelled });
+                let place = json!({
+                    "domain": domains[axis], "anchor": ids[1 - axis], "showticklabels": labelled,
+                });
                 layout[axis_key(&ids[axis])] = merged(panel.axes[axis].clone(), place);
             }
             let title = json!({
@@ -80,6 +82,6 @@ impl Grid {
 }
 
 pub fn axis_ids(panel: usize) -> [String; 2] {
-    ["x", "y"]
-        .map(|letter| if panel == 0 { letter.into() } else { format!("{letter}{}", panel + 1) })
+    let number = if panel == 0 { String::new() } else { (panel + 1).to_string() };
+    ["x", "y"].map(|letter| format!("{letter}{number}"))
 }

@@ -1,7 +1,7 @@
 //! Keeping a user's text from becoming markup, and measuring it.
 
 use cladix_core::visible;
-use cladix_render::{shortened, text_width};
+use cladix_render::geometry::{shortened, text_width};
 
 /// For HTML, inside an element or a quoted attribute.
 pub fn html(text: &str) -> String {
@@ -28,6 +28,6 @@ pub fn plain_within(text: &str, room: f64) -> String {
 }
 
 /// The width of the widest of `texts`, in font sizes.
-pub fn widest<'a>(texts: impl IntoIterator<Item = &'a String>) -> f64 {
-    texts.into_iter().map(|text| text_width(&visible(text), false)).fold(0.0, f64::max)
+pub fn widest(texts: impl IntoIterator<Item = impl AsRef<str>>) -> f64 {
+    texts.into_iter().map(|text| text_width(&visible(text.as_ref()), false)).fold(0.0, f64::max)
 }

@@ -1,10 +1,10 @@
 //! What a chart holds. What it does in a browser is tested in `browser/`.
 
 use cladix_core::ndarray::Array2;
-use cladix_core::{Link, Merges, numbered};
-use cladix_render::{Clustermap, Dendrogram, Margin, Orientation, Scatter, Style};
+use cladix_core::{Annotation, Link, Merges, Values, numbered};
+use cladix_render::{Clustermap, Dendrogram, Figure, Margin, Orientation, Scatter, Style, Subject};
 use cladix_tree::{Cut, Tree};
-use cladix_web::{Cell, Chart, Interactive, Page};
+use cladix_web::{Cell, Chart, ChartNote, Interactive, Page};
 use serde_json::{Value, json};
 
 const MARKUP: &str = "<b>&\"</script><!--";
@@ -15,6 +15,44 @@ fn chart(figure: &dyn Interactive) -> Chart {
 
 fn plotly(chart: &Chart) -> Value {
     serde_json::from_str(&chart.to_plotly_json()).unwrap()
+}
+
+/// What the script reads.
+fn model(chart: &Chart) -> Value {
+    let fragment = chart.to_fragment();
+    let data = fragment.split_once("json\">").unwrap().1.split_once("</script>").unwrap().0;
+    serde_json::from_str(data).unwrap()
+}
+
+#[test]
+fn a_page_has_the_order_colours_and_support_of_the_static_figure() {
+    let tree = Tree::from_newick("((d:1,b:1)87:2,(a:2,c:2)99.7:1);").unwrap();
+    let kinds = ["x", "y", "y", "z"].map(|kind| Some(kind.into()));
+    let kinds = Annotation { name: "Kind".into(), values: Values::Categories(kinds.into()) };
+    let figure = Dendrogram { colour_by: Some(&kinds), ..Dendrogram::new(&tree) };
+    let scene = figure.scene(&Style::default()).unwrap();
+    let on_paper = |wanted: &Value| scene.texts().find(|text| *wanted == text.text).unwrap();
+    let side = &model(&chart(&figure))["sides"][0];
+    let mut last_x = 0.0;
+    for item in side["order"].as_array().unwrap() {
+        let item = item.as_u64().unwrap() as usize;
+        let label = on_paper(&side["labels"][item]);
+        assert!(label.at[0] > last_x);
+        assert_eq!(side["labelColours"][item], label.colour.to_string());
+        last_x = label.at[0];
+    }
+    let texts = side["tree"]["texts"].as_object().unwrap();
+    assert!(texts.values().map(|text| &on_paper(text).text).eq(["87", "99"]));
+}
+
+#[test]
+fn a_point_is_labelled_unless_that_would_cover_another() {
+    let points = [[0.0, 0.0], [0.1, 0.0], [5.0, 5.0], [10.0, 10.0], [10.0, 10.0]];
+    let labels = ["covering", "right", "alone", "twin", "twin"].map(String::from);
+    let figure = Scatter { labels: Some(&labels), ..Scatter::new(&points, ["x", "y"]) };
+    let layout = &plotly(&chart(&figure))["layout"];
+    let shown = layout["annotations"].as_array().unwrap().iter().map(|label| &label["text"]);
+    assert!(shown.eq(["right", "alone"]));
 }
 
 #[test]
@@ -52,8 +90,7 @@ fn text_cannot_leave_its_element() {
     let chart = chart(&Dendrogram { caption: Some(MARKUP), ..Dendrogram::new(&tree) });
     let fragment = chart.to_fragment();
     assert_eq!(fragment.matches('<').count(), 6, "three elements");
-    let data = fragment.split_once("json\">").unwrap().1.split_once("</script>").unwrap().0;
-    assert_eq!(serde_json::from_str::<Value>(data).unwrap()["sides"][0]["labels"][0], MARKUP);
+    assert_eq!(model(&chart)["sides"][0]["labels"][0], MARKUP);
 
     let mut page = Page::new(MARKUP);
     page.section(MARKUP).paragraph(MARKUP).note(MARKUP).code(MARKUP).facts([(MARKUP, MARKUP)]);
@@ -69,8 +106,8 @@ fn text_cannot_leave_its_element() {
 fn large_figures_shrink_and_say_so() {
     let links: Vec<_> = (1..100_001).map(|b| Link { a: 0, b, height: b as f64 }).collect();
     let tree = Tree::from_merges(&Merges::from_links(&links).unwrap(), None).unwrap();
-    let (cells, rows, columns) =
-        (Array2::<f64>::zeros((4200, 1000)), numbered(4200), numbered(1000));
+    let cells = Array2::<f64>::zeros((4200, 1000));
+    let [rows, columns] = [4200, 1000].map(numbered);
     let figures: [(&dyn Interactive, _, _); 3] = [
         (&Dendrogram::new(&tree), "2000 clusters", 1_000_000),
         (
@@ -80,8 +117,15 @@ fn large_figures_shrink_and_say_so() {
         ),
         (&Scatter::new(&[[0.0; 2]; 20_000], ["x", "y"]), "10000 of the 20000", 1_000_000),
     ];
-    for (figure, said, most_bytes) in figures {
-        let fragment = chart(figure).to_fragment();
+    let notes = [
+        ChartNote::TopOfTree { leaves: 100_001, most: 100_000, clusters: 2000 },
+        ChartNote::Averaged { of: Subject::Rows, count: 2.1 },
+        ChartNote::SampledPoints { shown: 10_000, all: 20_000 },
+    ];
+    for ((figure, said, most_bytes), note) in figures.into_iter().zip(notes) {
+        let chart = chart(figure);
+        assert_eq!(chart.notes(), [note]);
+        let fragment = chart.to_fragment();
         assert!(fragment.rsplit_once("<figcaption>").unwrap().1.contains(said), "{said}");
         assert!(fragment.len() < most_bytes, "{said}");
     }

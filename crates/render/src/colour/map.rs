@@ -5,6 +5,7 @@ use std::str::FromStr;
 use cladix_core::{UnknownName, parse_name};
 
 use crate::Colour;
+use crate::range::share;
 
 /// Colours that a map is sampled at. Odd, so that a diverging map has its exact middle.
 const SAMPLES: usize = 255;
@@ -132,7 +133,7 @@ impl ColourScale {
         if value.is_nan() {
             return self.missing;
         }
-        let place = crate::layout::share(value, self.limits) * SAMPLES as f64;
+        let place = share(value, self.limits) * SAMPLES as f64;
         self.map.colours[(place as usize).min(SAMPLES - 1)]
     }
 }

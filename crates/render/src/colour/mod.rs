@@ -1,14 +1,13 @@
 //! Colours, and how clusters, categories and numbers get them.
 
-mod key;
 mod map;
 mod palette;
 
 use std::fmt;
 use std::str::FromStr;
 
-pub use key::{Key, Legend, Swatch};
 pub use map::{ColourMap, ColourScale};
+pub(crate) use palette::SAFE;
 pub use palette::{Palette, Palettes};
 
 use crate::Error;
@@ -56,7 +55,7 @@ impl Colour {
     }
 
     /// CIE lightness, from 0 to 100.
-    fn lightness(self) -> f64 {
+    pub(crate) fn lightness(self) -> f64 {
         let [red, green, blue] = self.0.map(|channel| f64::from(channel) / 255.0);
         hsluv::rgb_to_hsluv(red, green, blue).2
     }

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use cladix_core::{Partition, parse_name, visible};
+use cladix_core::{Annotation, Partition, parse_name};
 
 use crate::{Colour, ColourMap, Error};
 
@@ -47,6 +47,18 @@ pub struct Palettes {
     pub annotations: Vec<(String, Palette)>,
 }
 
+impl Palettes {
+    /// Whether `name` is that of `annotation`, whatever its case and outer spaces.
+    pub fn is_for(name: &str, annotation: &Annotation) -> bool {
+        name.trim().to_lowercase() == annotation.name.trim().to_lowercase()
+    }
+
+    /// The colour of a plot that needs only one.
+    pub(crate) fn first(&self) -> Colour {
+        self.clusters.colours(1)[0]
+    }
+}
+
 impl Palette {
     /// A colour for each of `count` clusters.
     pub fn colours(&self, count: usize) -> Vec<Colour> {
@@ -57,7 +69,7 @@ impl Palette {
     }
 
     /// Colours to take in turn for a cut that has `count` clusters now, and may come to have more.
-    pub fn with_spares(&self, count: usize) -> Vec<Colour> {
+    pub(crate) fn with_spares(&self, count: usize) -> Vec<Colour> {
         self.colours(match self {
             Self::Listed(colours) if !colours.is_empty() => colours.len(),
             // These spread over as many as are asked for, so more spares would lie too close.
@@ -76,12 +88,16 @@ impl Palette {
         let spare = self.colours(3);
         let mut ring: Vec<_> = order.iter().map(|&item| partition.clusters()[item]).collect();
         ring.dedup();
+        let first_free = |taken: &[Colour]| spare.iter().copied().find(|c| !taken.contains(c));
         for place in 1..ring.len() {
-            let beside = [ring[place - 1], ring[(place + 1) % ring.len()]].map(|c| colours[c]);
-            let settled = if place + 1 == ring.len() { &beside[..] } else { &beside[..1] };
-            if settled.contains(&colours[ring[place]]) {
-                let free = |taken: &[Colour]| spare.iter().copied().find(|c| !taken.contains(c));
-                colours[ring[place]] = free(&beside).or(free(&beside[..1])).unwrap_or(beside[0]);
+            let colour = colours[ring[place]];
+            let before = colours[ring[place - 1]];
+            let after = colours[ring[(place + 1) % ring.len()]];
+            // The colour after this one is still open to change, unless the ring closes here.
+            let closes_ring = place + 1 == ring.len();
+            if colour == before || closes_ring && colour == after {
+                colours[ring[place]] =
+                    first_free(&[before, after]).or(first_free(&[before])).unwrap_or(before);
             }
         }
         colours
@@ -100,9 +116,13 @@ impl Palette {
             Self::Listed(colours) if colours.is_empty() => Self::Safe.for_categories(names, used),
             Self::Listed(colours) => colours.iter().copied().cycle().take(count).collect(),
             Self::ByName(chosen) => {
-                let own = |name: &String| chosen.iter().find(|(known, _)| known == name);
-                let defaults = Self::Safe.for_categories(names, used);
-                names.iter().zip(defaults).map(|(name, or)| own(name).map_or(or, |c| c.1)).collect()
+                let mut colours = Self::Safe.for_categories(names, used);
+                for (name, colour) in names.iter().zip(&mut colours) {
+                    if let Some(&(_, wanted)) = chosen.iter().find(|(known, _)| known == name) {
+                        *colour = wanted;
+                    }
+                }
+                colours
             }
         }
     }
@@ -132,8 +152,9 @@ impl FromStr for Palette {
             ("Paired", &colorous::PAIRED),
             ("Accent", &colorous::ACCENT),
         ];
-        if let Ok(own) = parse_name(text, &[("safe", &Self::Safe), ("husl", &Self::Husl)], &[]) {
-            return Ok(own.clone());
+        let generated = [("safe", &Self::Safe), ("husl", &Self::Husl)];
+        if let Ok(palette) = parse_name(text, &generated, &[]) {
+            return Ok(palette.clone());
         }
         if let Ok(set) = parse_name(text, &sets, &[]) {
             return Ok(Self::Listed(set.iter().map(|&colour| colour.into()).collect()));
@@ -148,11 +169,11 @@ impl FromStr for Palette {
                 let read = |(name, colour): (&str, &str)| Ok((name.trim().into(), colour.parse()?));
                 pairs.into_iter().map(read).collect::<Result<_, _>>().map(Self::ByName)
             }
-            (None, [only]) if only.parse::<Colour>().is_err() => Err(Error::Setting(format!(
-                "\"{}\" is not a palette: give safe, husl, {}, a colour map or a list of colours",
-                visible(text),
-                sets.map(|(name, _)| name).join(", ")
-            ))),
+            (None, [only]) if only.parse::<Colour>().is_err() => {
+                let mut named = generated.map(|(name, _)| name).to_vec();
+                named.extend(sets.map(|(name, _)| name));
+                Err(Error::Palette { text: text.into(), named })
+            }
             _ => entries.into_iter().map(str::parse).collect::<Result<_, _>>().map(Self::Listed),
         }
     }

@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use resvg::usvg;
 
-use crate::layout::font;
-use crate::{Error, Scene};
+use crate::{Error, Scene, font};
 
 /// The system's fonts are read only for characters that ours lacks, so that other figures come out the
 /// same on every machine.
@@ -32,7 +31,8 @@ fn foreign(scene: &Scene) -> BTreeSet<char> {
 impl Scene {
     /// The characters that no font on this machine has, which PNG, JPEG and PDF show as boxes.
     pub fn characters_without_font(&self) -> BTreeSet<char> {
-        let (mut lacking, mut fonts) = (foreign(self), usvg::fontdb::Database::new());
+        let mut lacking = foreign(self);
+        let mut fonts = usvg::fontdb::Database::new();
         if !lacking.is_empty() {
             fonts.load_system_fonts();
         }
@@ -52,8 +52,6 @@ pub fn bitmap(scene: &Scene) -> Result<crate::Image, Error> {
     use cladix_core::parallel;
     use resvg::tiny_skia::{Color, Pixmap, Transform};
 
-    use crate::{Shape, Text};
-
     /// Bands are drawn side by side. Their number is fixed, so that the result does not depend on the
     /// threads, and small, because each decodes every image that it touches.
     const BANDS: usize = 2;
@@ -66,12 +64,8 @@ pub fn bitmap(scene: &Scene) -> Result<crate::Image, Error> {
     let bands = pixels.chunks_mut(lines * width as usize).enumerate();
     parallel::try_share(&mut workers, bands, |(), (band, pixels)| {
         let [top, bottom] = [band, band + 1].map(|edge| (edge * lines) as f64);
-        let touches = |shape: &&Shape| {
-            let reach = match shape {
-                Shape::Line { width, .. } | Shape::Text(Text { size: width, .. }) => *width,
-                _ => 0.0,
-            };
-            let area = shape.bounds().padded(reach + 1.0 / scale[1]);
+        let touches = |shape: &&crate::Shape| {
+            let area = shape.bounds().padded(overhang(shape) + 1.0 / scale[1]);
             area.max[1] * scale[1] >= top && area.min[1] * scale[1] <= bottom
         };
         let shapes = scene.shapes.iter().filter(touches).cloned().collect();
@@ -90,11 +84,22 @@ pub fn bitmap(scene: &Scene) -> Result<crate::Image, Error> {
     Ok(crate::Image { width: width as usize, pixels })
 }
 
+/// How far the ink of a shape may reach past its bounds.
+#[cfg(any(feature = "png", feature = "jpeg"))]
+fn overhang(shape: &crate::Shape) -> f64 {
+    match shape {
+        crate::Shape::Line { width, .. } => *width,
+        crate::Shape::Text(text) => text.size,
+        _ => 0.0,
+    }
+}
+
 #[cfg(feature = "jpeg")]
 pub fn jpeg(scene: &Scene) -> Result<Vec<u8>, Error> {
     use jpeg_encoder::{ColorType, Encoder, PixelDensity};
 
-    let (image, mut bytes) = (bitmap(scene)?, Vec::new());
+    let image = bitmap(scene)?;
+    let mut bytes = Vec::new();
     // From quality 90 up the encoder keeps colour at full resolution, which thin lines need.
     let mut encoder = Encoder::new(&mut bytes, 92);
     encoder.set_density(PixelDensity::dpi(scene.dpi.round() as u16));

@@ -1,7 +1,9 @@
-//! From a scene to the bytes of a file. Every format is made from the same SVG.
+//! From a scene to a file or a drawing area. Every format of file is made from the same SVG.
 
+mod area;
 #[cfg(any(feature = "png", feature = "jpeg", feature = "pdf"))]
 mod convert;
+mod glyphs;
 mod paint;
 mod svg;
 
@@ -37,7 +39,7 @@ impl Format {
     /// The format that the extension of `path` names.
     pub fn of(path: impl AsRef<Path>) -> Result<Self, Error> {
         let extension = path.as_ref().extension().unwrap_or_default().to_string_lossy();
-        extension.parse().map_err(|unknown| Error::Setting(format!("the extension {unknown}")))
+        extension.parse().map_err(Error::Extension)
     }
 }
 
@@ -47,7 +49,7 @@ impl Scene {
         svg::document(self)
     }
 
-    /// The bytes of a file in `format`.
+    /// The bytes of a file in `format`. A bitmap takes time and memory in proportion to its pixels.
     ///
     /// # Errors
     /// The format's feature is off, or a bitmap would be too large.
@@ -61,11 +63,15 @@ impl Scene {
             #[cfg(feature = "pdf")]
             Format::Pdf => convert::pdf(self),
             #[allow(unreachable_patterns, reason = "it is reached when a feature is off")]
-            _ => Err(Error::Setting(format!("this build has no feature for {format} files"))),
+            _ => Err(Error::NoFeature { extension: format.to_string() }),
         }
     }
 
     /// Writes the figure to `path`, in the format of its extension.
+    ///
+    /// # Errors
+    /// The file cannot be written. Or the figure cannot be [encoded](Self::encode), and then the
+    /// error holds an [`Error`].
     pub fn save(&self, path: impl AsRef<Path>) -> std::io::Result<()> {
         let bytes = Format::of(&path).and_then(|format| self.encode(format));
         std::fs::write(path, bytes.map_err(std::io::Error::other)?)

@@ -12,8 +12,8 @@ use plotters_backend::{
     FontStyle,
 };
 
-use crate::layout::font;
-use crate::{Colour, Error, Image, Scene, Surface};
+use super::paint::Surface;
+use crate::{Colour, Error, Image, Scene, font};
 
 /// Plotters' coordinates are whole numbers, so the drawing has this many to a point.
 const UNITS: f64 = 20.0;
@@ -97,7 +97,8 @@ impl DrawingBackend for Svg {
         style: &S,
         _: bool,
     ) -> Written {
-        let (width, height, fill) = (to.0 - x, to.1 - y, colour(style.color()));
+        let (width, height) = (to.0 - x, to.1 - y);
+        let fill = colour(style.color());
         // Crisp edges leave no seams between neighbouring cells.
         self.element(format_args!(
             "<path d=\"M{x} {y}h{width}v{height}H{x}z\" fill=\"{fill}\" shape-rendering=\"crispEdges\"/>"
@@ -109,7 +110,8 @@ impl DrawingBackend for Svg {
         path: I,
         style: &S,
     ) -> Written {
-        let (stroke, width) = (colour(style.color()), style.stroke_width());
+        let stroke = colour(style.color());
+        let width = style.stroke_width();
         if self.open_path != Some((stroke, width)) {
             self.element(format_args!(
                 "<path fill=\"none\" stroke=\"{stroke}\" stroke-width=\"{width}\" d=\""
@@ -151,7 +153,8 @@ impl Surface for Svg {
         (x, y): BackendCoord,
         degrees: f64,
     ) -> Written {
-        let (size, fill) = (style.size(), colour(style.color));
+        let size = style.size();
+        let fill = colour(style.color);
         self.element(format_args!(
             "<text x=\"{x}\" y=\"{y}\" font-size=\"{size:.0}\" fill=\"{fill}\""
         ))?;

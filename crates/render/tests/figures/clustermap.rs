@@ -1,6 +1,8 @@
 use cladix_core::ndarray::{Array2, array};
 use cladix_core::{Condensed, Distances, numbered};
-use cladix_render::{Clustermap, ColourMap, Figure, Margin, Pairs, Palette, Shape, Style};
+use cladix_render::{
+    Clustermap, ColourMap, Figure, FigureNote, Margin, Pairs, Palette, Shape, Style,
+};
 use cladix_tree::Cut;
 
 use crate::support::*;
@@ -25,13 +27,18 @@ fn each_cell_and_strip_lies_at_its_labels() {
             ..Margin::of_tree(&trees[axis])
         });
         let figure = Clustermap::new(&cells, rows, columns);
-        let (scene, shading) = (draw(&figure), figure.shading(&Style::default()).unwrap());
+        let scene = draw(&figure);
+        let geometry = figure.geometry(&Style::default()).unwrap();
+        let [kinds, weights] = geometry.sides.each_ref().map(|side| &side.strips[0]);
         for ((row, column), &value) in cells.indexed_iter() {
             let [left, top] =
                 [&rows.labels[row], &columns.labels[column]].map(|label| find(&scene, label));
-            assert_eq!(fill_at(&scene, [top.at[0], left.at[1]]), Some(shading.scale.colour(value)));
-            assert_eq!(strip_at(&scene, "Kind", left, 1), shading.keys[0][0].colours[row]);
-            assert_eq!(strip_at(&scene, "Weight", top, 0), shading.keys[1][0].colours[column]);
+            assert_eq!(
+                fill_at(&scene, [top.at[0], left.at[1]]),
+                Some(geometry.scale.colour(value))
+            );
+            assert_eq!(strip_at(&scene, "Kind", left, 1), kinds.colours[row]);
+            assert_eq!(strip_at(&scene, "Weight", top, 0), weights.colours[column]);
         }
         let places: Vec<_> = trees[0]
             .layout()
@@ -42,8 +49,8 @@ fn each_cell_and_strip_lies_at_its_labels() {
         for pair in places.windows(2) {
             let ((above, cluster), (below, next)) = (pair[0], pair[1]);
             assert!(above.at[1] < below.at[1]);
-            let own = Palette::Safe.colours(3)[cluster];
-            assert!(lines(&scene).any(|(ends, colour)| colour == own
+            let wanted = Palette::Safe.colours(3)[cluster];
+            assert!(lines(&scene).any(|(ends, colour)| colour == wanted
                 && ends.iter().all(|end| (end[1] - above.at[1]).abs() < 1e-6)));
             let between = [find(&scene, "Kind").at[0], above.at[1].midpoint(below.at[1]) + 0.01];
             assert_eq!(
@@ -75,7 +82,7 @@ fn labels_fit_at_every_shape() {
             ..Margin::of_tree(&trees[axis])
         });
         let figure = Clustermap { values: true, ..Clustermap::new(&cells, rows, columns) };
-        let said = draw(&figure).notes.iter().any(|note| note.contains("values"));
+        let said = draw(&figure).notes.contains(&FigureNote::ValuesLeftOut);
         assert_eq!(said, height * width > 5000);
         check(&figure, &sized("180x150mm"));
     }
@@ -91,7 +98,7 @@ fn the_scale_suits_the_values() {
             ..Clustermap::new(&cells, Margin::new(&rows), Margin::new(&columns))
         };
         draw(&figure);
-        figure.shading(&Style::default()).unwrap().scale
+        figure.geometry(&Style::default()).unwrap().scale
     };
     let signed = scale(array![[-1.0, 3.0]], None, [None; 2]);
     assert!(signed.map.is_diverging() && signed.limits == [-3.0, 3.0]);
@@ -120,14 +127,14 @@ fn rows_finer_than_a_pixel_are_averaged() {
     let cells = Array2::from_shape_fn((40_000, 2), |(row, _)| (row % 2) as f64);
     let [rows, columns] = [40_000, 2].map(numbered);
     let figure = Clustermap::new(&cells, Margin::new(&rows), Margin::new(&columns));
-    let (scene, scale) = (draw(&figure), figure.shading(&Style::default()).unwrap().scale);
+    let (scene, scale) = (draw(&figure), figure.geometry(&Style::default()).unwrap().scale);
     let Shape::Image { image, .. } = &scene.shapes[0] else { panic!("the cells come first") };
     let middle = &scale.map.colours()[115..140];
     assert!(
         image.height() < 2000
             && image.pixels.iter().all(|&pixel| middle.iter().any(|colour| colour.0 == pixel))
     );
-    assert!(scene.notes[0].starts_with("Each pixel averages"));
+    assert!(scene.notes[0].to_string().starts_with("Each pixel averages"));
 }
 
 #[test]

@@ -74,9 +74,10 @@ fn colours_numbers_and_strips_agree_with_the_items() {
         };
         let scene = draw(&figure);
         for (item, name) in tree.labels().iter().enumerate() {
-            let (label, own) = (find(&scene, name), colours[clusters.partition.clusters()[item]]);
-            assert_eq!(stem(&scene, name).2, own);
-            assert_eq!(strip_at(&scene, "Cluster", label, axis), own);
+            let label = find(&scene, name);
+            let colour = colours[clusters.partition.clusters()[item]];
+            assert_eq!(stem(&scene, name).2, colour);
+            assert_eq!(strip_at(&scene, "Cluster", label, axis), colour);
             let kind = swatch(&scene, strips[0].texts()[item].as_deref().unwrap_or("missing"));
             assert_eq!(
                 (strip_at(&scene, "Kind", label, axis), label.colour),
@@ -168,7 +169,7 @@ fn newick_trees_keep_their_lengths_and_support() {
     let figure =
         Dendrogram { orientation: Orientation::Left, labels: true, ..Dendrogram::new(&tree) };
     assert_eq!(
-        figure.outline(&Style::default()).unwrap().skeleton.levels[..6],
+        figure.geometry(&Style::default()).unwrap().skeleton.levels[..6],
         [2.0, 3.0, 4.0, 2.5, 3.0, 1.0]
     );
     let scene = draw(&figure);
@@ -193,5 +194,5 @@ fn a_long_chain_makes_a_small_file() {
 fn a_fixed_size_shortens_long_labels_and_says_so() {
     let scene = check(&Dendrogram::new(&tree(awkward_labels(), 1.0)), &sized("600x400"));
     assert!(scene.texts().any(|text| text.text.starts_with("long") && text.text.ends_with('…')));
-    assert_eq!(scene.notes[0], "Long labels are shortened.");
+    assert_eq!(scene.notes[0].to_string(), "Long labels are shortened.");
 }

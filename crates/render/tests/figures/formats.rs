@@ -17,18 +17,15 @@ fn svg_holds_labels_as_text() {
 #[cfg(feature = "png")]
 #[test]
 fn png_is_opaque_and_its_ink_lies_where_text_was_measured() {
-    use cladix_render::{Format, Shape};
+    use cladix_render::Shape;
 
     let mut scene = check(&Dendrogram::new(&tree(awkward_labels(), 1.0)), &sized("900x700"));
     scene.shapes.retain(|shape| matches!(shape, Shape::Text(_)));
-    let bytes = scene.encode(Format::Png).unwrap();
-    let mut reader = png::Decoder::new(std::io::Cursor::new(bytes)).read_info().unwrap();
-    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
-    let info = reader.next_frame(&mut pixels).unwrap();
-    assert_eq!((info.width, info.height, info.color_type), (900, 700, png::ColorType::Rgb));
+    let image = decoded_png(&scene);
+    assert_eq!((image.width, image.height()), (900, 700));
     let boxes: Vec<_> = scene.shapes.iter().map(Shape::bounds).collect();
     let mut inked = vec![false; boxes.len()];
-    for (index, _) in pixels.chunks(3).enumerate().filter(|(_, pixel)| pixel[0] < 128) {
+    for (index, _) in image.pixels.iter().enumerate().filter(|(_, pixel)| pixel[0] < 128) {
         let point = [index % 900, index / 900].map(|at| (at as f64 + 0.5) * 0.72);
         inked[boxes.iter().position(|area| area.contains(point)).expect("ink outside every box")] =
             true;

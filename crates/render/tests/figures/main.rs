@@ -2,7 +2,9 @@
 
 mod clustermap;
 mod dendrogram;
+mod drawing_area;
 mod formats;
+mod geometry;
 mod options;
 mod plots;
 mod support;

@@ -57,7 +57,8 @@ fn every_cluster_in_a_legend_has_a_colour_of_its_own() {
     for count in [12, 25, 40] {
         let (points, clusters) = (vec![[0.0; 2]; count], Partition::from_numbers(0..count));
         let figure = Scatter { clusters: Some(&clusters), ..Scatter::new(&points, ["x", "y"]) };
-        let (colours, legends) = figure.colours(&Style::default()).unwrap();
+        let geometry::ScatterGeometry { colours, legends, .. } =
+            figure.geometry(&Style::default()).unwrap();
         assert!(legends[0].swatches.iter().map(|swatch| &swatch.colour).eq(&colours));
         for (at, &colour) in colours.iter().enumerate() {
             assert!(luv(colour)[0] < 80.0, "{colour} is too pale for a line");

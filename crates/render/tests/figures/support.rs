@@ -152,3 +152,14 @@ pub fn lines(scene: &Scene) -> impl Iterator<Item = ([Point; 2], Colour)> {
 pub fn distance(a: Point, b: Point) -> f64 {
     (a[0] - b[0]).hypot(a[1] - b[1])
 }
+
+/// The scene's PNG file as another library reads it. It must be opaque.
+#[cfg(feature = "png")]
+pub fn decoded_png(scene: &Scene) -> cladix_render::Image {
+    let bytes = scene.encode(cladix_render::Format::Png).unwrap();
+    let mut reader = png::Decoder::new(std::io::Cursor::new(bytes)).read_info().unwrap();
+    let mut channels = vec![0; reader.output_buffer_size().unwrap()];
+    let info = reader.next_frame(&mut channels).unwrap();
+    assert_eq!(info.color_type, png::ColorType::Rgb);
+    cladix_render::Image { width: info.width as usize, pixels: channels.as_chunks().0.to_vec() }
+}

@@ -1,0 +1,105 @@
+//! The dendrogram.
+
+use cladix_core::Annotation;
+use cladix_tree::{Clusters, Tree};
+
+/// A tree with its labels, clusters and annotations. Drawing takes O(n log n) time, and the size of
+/// the result follows the canvas rather than the tree.
+///
+/// ```
+/// use cladix_render::{Dendrogram, Figure, Orientation, Style};
+/// use cladix_tree::{Cut, Tree};
+///
+/// let tree = Tree::from_newick("((crow:1,raven:1):2,duck:3);")?;
+/// let clusters = tree.cut(Cut::AtHeight(2.0))?;
+/// let figure = Dendrogram {
+///     orientation: Orientation::Left,
+///     clusters: Some(&clusters),
+///     ..Dendrogram::new(&tree)
+/// };
+/// assert!(figure.scene(&Style::default())?.texts().any(|text| text.text == "cut at 2"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Dendrogram<'a> {
+    /// Any tree. One without heights is drawn by its branch lengths, if it has them.
+    pub tree: &'a Tree,
+    /// Where the root is.
+    pub orientation: Orientation,
+    /// A cut of the tree, for the cut line, the colours of the branches and the cluster numbers.
+    pub clusters: Option<&'a Clusters>,
+    /// An annotation that colours the labels, besides getting a strip.
+    pub colour_by: Option<&'a Annotation>,
+    /// Annotations to show as strips along the leaves.
+    pub strips: &'a [Annotation],
+    /// Shows only so many clusters at the top of the tree, with their sizes.
+    pub top: Option<usize>,
+    /// What is written on the branches.
+    pub branch_text: BranchText,
+    /// Whether the leaves are labelled.
+    pub labels: bool,
+    /// The title of the axis, in place of "Height".
+    pub axis_title: Option<&'a str>,
+    /// A sentence for the foot of the figure, such as what the support values are.
+    pub caption: Option<&'a str>,
+}
+
+/// Where the root of a dendrogram is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Orientation {
+    /// Above the leaves.
+    #[default]
+    Top,
+    /// Below them.
+    Bottom,
+    /// To their left.
+    Left,
+    /// To their right.
+    Right,
+    /// In the middle of a ring of leaves.
+    Fan,
+}
+
+cladix_core::named!(Orientation {
+    "top" => Self::Top,
+    "bottom" => Self::Bottom,
+    "left" => Self::Left,
+    "right" => Self::Right,
+    "fan" => Self::Fan,
+} aliases { "circular" => Self::Fan });
+
+/// What is written on the branches of a dendrogram.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum BranchText {
+    /// The support or the name of each inner node that has one.
+    #[default]
+    Support,
+    /// The length of each branch.
+    Length,
+    /// Nothing.
+    None,
+}
+
+cladix_core::named!(BranchText {
+    "support" => Self::Support,
+    "length" => Self::Length,
+    "none" => Self::None,
+} aliases { "lengths" => Self::Length });
+
+impl<'a> Dendrogram<'a> {
+    /// The whole tree with its labels and any support values, and the root at the top.
+    pub fn new(tree: &'a Tree) -> Self {
+        Self {
+            tree,
+            orientation: Orientation::default(),
+            clusters: None,
+            colour_by: None,
+            strips: &[],
+            top: None,
+            branch_text: BranchText::default(),
+            labels: true,
+            axis_title: None,
+            caption: None,
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! A line of items with their labels and strips: a dendrogram has one, and a clustermap two.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use cladix_core::Partition;
+
+use super::legend::Legend;
+use super::strip::Strip;
+use crate::error::check_count;
+use crate::{Colour, Error, Style, Subject};
+
+/// Items in equal slots, and what is shown along them. All but `order` is indexed by item.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Side<'a> {
+    /// What the items are.
+    pub subject: Subject,
+    /// The item in each slot.
+    pub order: Vec<usize>,
+    /// The label of each item.
+    pub labels: Cow<'a, [String]>,
+    /// Whether the labels are drawn.
+    pub show_labels: bool,
+    /// Which of the strips gives the labels their colours.
+    pub label_strip: Option<usize>,
+    /// The clusters.
+    pub clusters: Option<ClusterStrip>,
+    /// The annotations.
+    pub strips: Vec<Strip<'a>>,
+}
+
+/// Slots of one colour in a strip.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Patch {
+    /// The slots.
+    pub slots: Range<usize>,
+    /// Their colour.
+    pub colour: Colour,
+}
+
+impl<'a> Side<'a> {
+    /// Nothing but `labels`, as they come.
+    pub(crate) fn in_order(labels: &'a [String]) -> Self {
+        Self::of_labels(labels, (0..labels.len()).collect())
+    }
+
+    /// Nothing but `labels`, in this `order`.
+    pub(super) fn of_labels(labels: &'a [String], order: Vec<usize>) -> Self {
+        Self {
+            subject: Subject::Items,
+            order,
+            labels: labels.into(),
+            show_labels: true,
+            label_strip: None,
+            clusters: None,
+            strips: Vec::new(),
+        }
+    }
+
+    /// The colour of the label of an `item`, if it is not that of other text.
+    pub fn label_colour(&self, item: usize) -> Option<Colour> {
+        self.label_strip.map(|strip| self.strips[strip].colours[item].legible())
+    }
+
+    /// Each stretch of slots whose items are in one cluster, or in none.
+    pub fn runs(&self) -> impl Iterator<Item = (Option<usize>, Range<usize>)> {
+        let cluster = |item: usize| self.clusters.as_ref().and_then(|strip| strip.of_items[item]);
+        let mut end = 0;
+        self.order.chunk_by(move |&a, &b| cluster(a) == cluster(b)).map(move |items| {
+            let start = end;
+            end += items.len();
+            (cluster(items[0]), start..end)
+        })
+    }
+
+    /// The slots at which one cluster gives way to another.
+    pub fn breaks(&self) -> impl Iterator<Item = usize> {
+        self.runs().skip(1).map(|(_, slots)| slots.start)
+    }
+
+    /// A strip over adjoining [`bins`](super::bins) of slots. Each bin takes the `colour` of the item
+    /// in its middle, and neighbours of one colour are joined.
+    pub fn patches(&self, bins: &[Range<usize>], colour: impl Fn(usize) -> Colour) -> Vec<Patch> {
+        let mut patches: Vec<Patch> = Vec::new();
+        for bin in bins {
+            let colour = colour(self.order[bin.start + bin.len() / 2]);
+            match patches.last_mut() {
+                Some(last) if last.colour == colour => last.slots.end = bin.end,
+                _ => patches.push(Patch { slots: bin.clone(), colour }),
+            }
+        }
+        patches
+    }
+}
+
+/// Clusters in colours.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ClusterStrip {
+    /// The cluster of each item, if it lies in exactly one.
+    pub of_items: Vec<Option<usize>>,
+    /// The colour of each cluster.
+    pub colours: Vec<Colour>,
+    /// The number and size of each cluster.
+    pub legend: Legend,
+}
+
+impl ClusterStrip {
+    /// The name of the strip.
+    pub const NAME: &'static str = "Cluster";
+
+    /// The colour of an `item` that is in a cluster.
+    pub fn colour(&self, item: usize) -> Option<Colour> {
+        self.of_items[item].map(|cluster| self.colours[cluster])
+    }
+
+    pub(super) fn new(partition: &Partition, colours: Vec<Colour>) -> Self {
+        Self {
+            of_items: partition.clusters().iter().copied().map(Some).collect(),
+            legend: Legend::of_clusters(partition, &colours, false),
+            colours,
+        }
+    }
+
+    /// In colours that differ between neighbours when the items stand in this `order`.
+    pub(super) fn along(
+        order: &[usize],
+        partition: &Partition,
+        style: &Style,
+    ) -> Result<Self, Error> {
+        check_count("items in the clusters", order.len(), partition.clusters().len())?;
+        Ok(Self::new(partition, style.palettes.clusters.for_clusters(partition, order)))
+    }
+}

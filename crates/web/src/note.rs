@@ -1,0 +1,53 @@
+use std::fmt;
+
+use cladix_core::rounded;
+use cladix_render::{FigureNote, Subject};
+
+/// What a chart truncated, averaged or sampled, so that its page stays quick. It prints as a sentence.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant explains its fields")]
+pub enum ChartNote {
+    /// What the figure leaves out on paper too.
+    Figure(FigureNote),
+    /// A tree has more `leaves` than the `most` for a page, and shows only its top `clusters`.
+    TopOfTree { leaves: usize, most: usize, clusters: usize },
+    /// A clustermap has more than the `most` rows or columns, and is a picture.
+    StaticFigure { most: usize },
+    /// A cell stands for a `count` `of` rows or columns.
+    Averaged { of: Subject, count: f64 },
+    /// The values of a clustermap were asked for, and show only on hovering.
+    ValuesOnHover,
+    /// An even sample of `all` the points is `shown`.
+    SampledPoints { shown: usize, all: usize },
+    /// An even sample of `all` the silhouettes is `shown`.
+    SampledBars { shown: usize, all: usize },
+}
+
+impl fmt::Display for ChartNote {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Figure(note) => note.fmt(f),
+            Self::TopOfTree { leaves, most, clusters } => write!(
+                f,
+                "A page holds {most} leaves, so these {leaves} are shown as {clusters} clusters."
+            ),
+            Self::StaticFigure { most } => {
+                write!(f, "Past {most} rows or columns a page shows the static figure.")
+            }
+            Self::Averaged { of, count } => {
+                let count = rounded(*count, 2);
+                write!(f, "To keep the page small, each cell averages about {count} {of}.")
+            }
+            Self::ValuesOnHover => {
+                write!(f, "The cells are too small to show their values; hover over them.")
+            }
+            Self::SampledPoints { shown, all } => {
+                write!(f, "An even sample of {shown} of the {all} points is shown.")
+            }
+            Self::SampledBars { shown, all } => {
+                write!(f, "An even sample of {shown} of the {all} items is shown.")
+            }
+        }
+    }
+}

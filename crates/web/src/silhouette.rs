@@ -1,0 +1,59 @@
+//! The silhouette plot.
+
+use cladix_render::geometry::{SilhouetteGeometry, bins};
+use cladix_render::{Colour, Error, SilhouettePlot, Style};
+use serde_json::{Value, json};
+
+use crate::chart::{Chart, Interactive};
+use crate::note::ChartNote;
+use crate::plot::{LABEL_ROOM, Plot, axis, bar_axis, bar_trace};
+use crate::text::{plain, widest};
+
+/// Bars beyond which an even sample is shown.
+const MOST_BARS: usize = 1000;
+/// Bars up to which each is labelled.
+const MOST_LABELS: usize = 60;
+
+impl Interactive for SilhouettePlot<'_> {
+    fn chart(&self, style: &Style) -> Result<Chart, Error> {
+        let geometry = self.geometry(style)?;
+        let order = &geometry.bars.order;
+        let items: Vec<_> =
+            bins(0..order.len(), MOST_BARS).iter().map(|bin| order[bin.start]).collect();
+        let are_labelled = items.len() <= MOST_LABELS;
+        let labels = items.iter().filter(|_| are_labelled).map(|&item| &self.labels[item]);
+        let mut bars = trace(&geometry, &items);
+        bars["width"] = json!(if are_labelled { 0.8 } else { 1.0 });
+        let plot = Plot {
+            traces: vec![bars],
+            axes: [axis(SilhouetteGeometry::AXIS_TITLE), bar_axis(labels.clone(), items.len())],
+            legends: std::slice::from_ref(&geometry.clusters().legend),
+            left: widest(labels).min(LABEL_ROOM) + 1.5,
+            height: if are_labelled { (1.5 * items.len() as f64).max(12.0) } else { 36.0 },
+        };
+        let mut chart = plot.chart(style)?;
+        let mean = geometry.mean;
+        chart.add_shape(&json!({
+            "type": "line", "x0": mean, "x1": mean, "yref": "paper", "y0": 0, "y1": 1,
+            "line": { "dash": "dash", "width": 1 },
+        }));
+        chart.captions.push(format!("The dashed line is the mean, {mean:.2}."));
+        if items.len() < order.len() {
+            chart.notes.push(ChartNote::SampledBars { shown: items.len(), all: order.len() });
+        }
+        Ok(chart)
+    }
+}
+
+fn trace(geometry: &SilhouetteGeometry, items: &[usize]) -> Value {
+    let clusters = geometry.clusters();
+    let fill = |&item: &usize| clusters.colour(item).unwrap_or(Colour::FAINT).to_string();
+    let tip = |&item: &usize| {
+        let mut lines = vec![plain(&geometry.bars.labels[item])];
+        lines.extend(clusters.of_items[item].map(|cluster| format!("Cluster {}", cluster + 1)));
+        lines.push(format!("Silhouette {:.3}", geometry.widths[item]));
+        lines.join("<br>")
+    };
+    let widths = items.iter().map(|&item| geometry.widths[item]).collect();
+    bar_trace(widths, items.iter().map(fill).collect(), items.iter().map(tip).collect())
+}
