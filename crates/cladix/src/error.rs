@@ -1,4 +1,4 @@
-use std::fmt;
+use cladix_core::{Explain, Names};
 
 /// Why there is no result. Rows and columns are called by their labels, or counted from 1.
 #[derive(Clone, Debug, PartialEq)]
@@ -69,13 +69,15 @@ impl From<cladix_render::Error> for Error {
     }
 }
 
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+impl Explain for Error {
+    fn explain(&self, names: Names) -> String {
         match self {
-            Self::Read(error) => error.fmt(f),
-            Self::Data(message) | Self::Settings(message) => f.write_str(message),
+            Self::Read(error) => error.explain(names),
+            Self::Data(message) | Self::Settings(message) => message.clone(),
         }
     }
 }
+
+cladix_core::display_by_index!(Error);
 
 impl std::error::Error for Error {}

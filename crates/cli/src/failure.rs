@@ -1,3 +1,5 @@
+use crate::wording::worded;
+
 /// Why the command ends early, and with which exit status.
 #[derive(Debug)]
 pub struct Failure {
@@ -20,8 +22,8 @@ impl Failure {
 impl<E: Into<cladix::Error>> From<E> for Failure {
     fn from(error: E) -> Self {
         match error.into() {
-            error @ cladix::Error::Settings(_) => Self::usage(error),
-            error => Self::data(error),
+            error @ cladix::Error::Settings(_) => Self::usage(worded(&error)),
+            error => Self::data(worded(&error)),
         }
     }
 }

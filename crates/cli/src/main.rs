@@ -7,6 +7,7 @@ mod format;
 mod output;
 mod picture;
 mod session;
+mod wording;
 
 use std::process::ExitCode;
 

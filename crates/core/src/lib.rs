@@ -21,6 +21,7 @@ mod names;
 mod number;
 mod partition;
 mod progress;
+mod remedy;
 mod table;
 mod union_find;
 
@@ -35,6 +36,7 @@ pub use names::{Explain, Names, UnknownName};
 pub use ndarray;
 pub use partition::Partition;
 pub use progress::{Progress, Silent, Stage};
+pub use remedy::{Remedy, Setting, Suggested, Wording};
 #[cfg(feature = "sparse")]
 pub use sprs;
 pub use table::{Annotation, Cells, Table, Values, numbered};

@@ -1,9 +1,12 @@
 //! Putting names to rows, columns and options in messages.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 use std::fmt;
 
-/// How a message refers to rows and columns. The default gives Rust's indices, from 0.
+use crate::{Remedy, Wording};
+
+/// How a message refers to rows, columns and settings. The default gives Rust's indices, from 0.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Names<'a> {
     first: usize,
@@ -11,12 +14,13 @@ pub struct Names<'a> {
     shuffled: bool,
     rows: &'a [String],
     columns: &'a [String],
+    wording: Option<&'a dyn Wording>,
 }
 
 impl<'a> Names<'a> {
     /// Counts from 1, and adds the label where there is one.
     pub fn new(rows: &'a [String], columns: &'a [String]) -> Self {
-        Self { first: 1, shuffled: false, rows, columns }
+        Self { first: 1, shuffled: false, rows, columns, wording: None }
     }
 
     /// Calls rows by their labels alone.
@@ -27,6 +31,34 @@ impl<'a> Names<'a> {
     /// Counts as this does, for rows that are not the items.
     pub fn without_labels(self) -> Self {
         Self { rows: &[], ..self }
+    }
+
+    /// Words remedies as a front end does.
+    pub fn worded(self, wording: &'a dyn Wording) -> Self {
+        Self { wording: Some(wording), ..self }
+    }
+
+    /// Words remedies as `other` does, for a message that brings its own labels.
+    pub fn worded_as(self, other: Self) -> Self {
+        Self { wording: other.wording, ..self }
+    }
+
+    /// A [`Remedy`], or the mention of a [`Setting`](crate::Setting), as the reader would type it.
+    pub fn remedy(&self, remedy: impl Into<Remedy>) -> String {
+        let remedy = remedy.into();
+        match self.wording {
+            Some(wording) => wording.remedy(&remedy),
+            None => remedy.to_string(),
+        }
+    }
+
+    /// Any one of several `remedies`, as in "a, b or c".
+    pub fn either(&self, remedies: impl IntoIterator<Item = Remedy>) -> String {
+        let worded: Vec<_> = remedies.into_iter().map(|remedy| self.remedy(remedy)).collect();
+        match worded.split_last() {
+            Some((last, rest)) if !rest.is_empty() => format!("{} or {last}", rest.join(", ")),
+            _ => worded.concat(),
+        }
     }
 
     /// Such as `row 3 ("Arizona")`.
@@ -48,10 +80,22 @@ impl<'a> Names<'a> {
     }
 }
 
-/// An error or note that points at rows or columns, which only its reader can name.
+/// An error or note that points at rows, columns or settings, which only its reader can name.
+/// [`Remedy`] describes the habit that all of them follow.
 pub trait Explain {
-    /// The message, with rows and columns called as `names` calls them.
+    /// The message, with rows, columns and settings called as `names` calls them.
     fn explain(&self, names: Names) -> String;
+
+    /// The remedies that the message offers.
+    fn remedies(&self) -> Vec<Remedy> {
+        let offered = RefCell::new(Vec::new());
+        let collect = |remedy: &Remedy| {
+            offered.borrow_mut().push(remedy.clone());
+            String::new()
+        };
+        self.explain(Names::default().worded(&collect));
+        offered.into_inner()
+    }
 }
 
 /// `text` with every control character, and every mark that reorders the text around it, replaced

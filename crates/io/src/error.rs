@@ -70,6 +70,12 @@ impl fmt::Display for Error {
     }
 }
 
+impl cladix_core::Explain for Error {
+    fn explain(&self, _: cladix_core::Names) -> String {
+        self.to_string()
+    }
+}
+
 impl std::error::Error for Error {}
 
 /// A cell in quotes, shortened for a message.

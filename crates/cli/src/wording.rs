@@ -1,0 +1,25 @@
+//! The library's errors and notes in the command's words.
+
+use cladix::core::{Explain, Names, Remedy, Setting, Suggested, visible};
+
+/// An error or a note, with its rows counted from 1 and its remedies as options.
+pub fn worded(message: &dyn Explain) -> String {
+    message.explain(Names::new(&[], &[]).worded(&option))
+}
+
+/// `remedy` as it is typed, such as `--missing pairwise`.
+pub fn option(remedy: &Remedy) -> String {
+    let value = visible(remedy.value.text());
+    let flag = match remedy.setting {
+        Setting::Step => return format!("`cladix {value}`"),
+        Setting::Count => "-k".into(),
+        Setting::Kind => "--as".into(),
+        setting => format!("--{setting}").replace('_', "-"),
+    };
+    match remedy.value {
+        Suggested::Unstated => flag,
+        Suggested::Name(_) => format!("{flag} \"{value}\""),
+        _ if value == ";" => format!("{flag} ';'"),
+        _ => format!("{flag} {value}"),
+    }
+}

@@ -1,0 +1,216 @@
+//! What the reader of an error or a note can do about it.
+
+use std::fmt;
+
+/// A setting to give or change, as an error or a note offers it.
+///
+/// Errors and notes follow one habit in all the cladix crates:
+///
+/// - Each crate has an `Error` enum, and a `Note` enum if it has notes. A variant is a cause, with its
+///   place and its figures as fields, and never a finished sentence. Another crate's error is wrapped
+///   whole, so that a bad cell, a full memory and a request to stop stay apart.
+/// - Each implements [`Explain`](crate::Explain), which alone holds its prose, and takes its `Display`
+///   from [`display_by_index!`](crate::display_by_index).
+/// - The prose never spells out a row's label or an option. It asks [`Names`](crate::Names) for both,
+///   so that each front end can word a remedy as its own users would type it.
+///
+/// ```
+/// use cladix_core::{Explain, Names, Remedy, Setting};
+///
+/// struct Gap {
+///     row: usize,
+/// }
+///
+/// impl Explain for Gap {
+///     fn explain(&self, names: Names) -> String {
+///         let remedy = names.remedy(Setting::Missing.to("pairwise"));
+///         format!("{} has a gap; give {remedy}", names.row(self.row))
+///     }
+/// }
+///
+/// let gap = Gap { row: 4 };
+/// assert_eq!(gap.remedies(), [Setting::Missing.to("pairwise")]);
+/// assert_eq!(gap.explain(Names::default()), "row 4 has a gap; give `missing = pairwise`");
+///
+/// let keywords = |remedy: &Remedy| format!("{}={:?}", remedy.setting, remedy.value.text());
+/// let names = Names::default().worded(&keywords);
+/// assert_eq!(gap.explain(names), "row 4 has a gap; give missing=\"pairwise\"");
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Remedy {
+    /// The setting.
+    pub setting: Setting,
+    /// What it should be.
+    pub value: Suggested,
+}
+
+/// The value that a [`Remedy`] suggests.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Suggested {
+    /// None: the message only mentions the setting.
+    Unstated,
+    /// One of the setting's own choices, a number or a character.
+    Choice(String),
+    /// A name from the user's data, such as a column's.
+    Name(String),
+    /// Whatever the user chooses, shown by a stand-in such as `N` or `FILE`.
+    Any(&'static str),
+}
+
+impl Suggested {
+    /// The value or its stand-in, which is empty if there is none.
+    pub fn text(&self) -> &str {
+        match self {
+            Self::Unstated => "",
+            Self::Choice(text) | Self::Name(text) => text,
+            Self::Any(stand_in) => stand_in,
+        }
+    }
+}
+
+/// The settings that an error or a note may mention. Each prints as its name in snake case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Setting {
+    /// What the input is, such as a table or distances.
+    Kind,
+    /// Whether the items are in columns.
+    Transpose,
+    /// The column of labels.
+    Label,
+    /// The only columns to cluster.
+    Columns,
+    /// The columns to leave out.
+    Ignore,
+    /// A table of further columns.
+    Annotations,
+    /// Whether the first row holds names.
+    Header,
+    /// The number of lines above the table.
+    Skip,
+    /// What becomes of rows that look like totals.
+    Totals,
+    /// The character between cells.
+    Separator,
+    /// The decimal mark.
+    Decimal,
+    /// The text encoding.
+    Encoding,
+    /// The sheet of a workbook.
+    Sheet,
+    /// Which tree of a file with several.
+    Tree,
+    /// The number of words in a segment of a text.
+    Segment,
+    /// What to do about missing cells.
+    Missing,
+    /// The largest share of its cells that a row may lack.
+    MaxMissing,
+    /// The scaling of each column.
+    Scale,
+    /// The distance between items.
+    Metric,
+    /// The type of the stored distances.
+    Precision,
+    /// The largest matrix to store.
+    MaxMemory,
+    /// The number of clusters.
+    Count,
+    /// What differs between the replicates of a consensus.
+    Vary,
+    /// The way that items are put in a plane.
+    View,
+    /// The distance between a clustermap's columns.
+    ColumnMetric,
+    /// The side of a clustermap that keeps its order.
+    NoCluster,
+    /// The size of a figure.
+    Size,
+    /// Not a setting of this step, but another step to take, such as `consensus`.
+    Step,
+}
+
+crate::named!(Setting {
+    "kind" => Self::Kind,
+    "transpose" => Self::Transpose,
+    "label" => Self::Label,
+    "columns" => Self::Columns,
+    "ignore" => Self::Ignore,
+    "annotations" => Self::Annotations,
+    "header" => Self::Header,
+    "skip" => Self::Skip,
+    "totals" => Self::Totals,
+    "separator" => Self::Separator,
+    "decimal" => Self::Decimal,
+    "encoding" => Self::Encoding,
+    "sheet" => Self::Sheet,
+    "tree" => Self::Tree,
+    "segment" => Self::Segment,
+    "missing" => Self::Missing,
+    "max_missing" => Self::MaxMissing,
+    "scale" => Self::Scale,
+    "metric" => Self::Metric,
+    "precision" => Self::Precision,
+    "max_memory" => Self::MaxMemory,
+    "count" => Self::Count,
+    "vary" => Self::Vary,
+    "view" => Self::View,
+    "column_metric" => Self::ColumnMetric,
+    "no_cluster" => Self::NoCluster,
+    "size" => Self::Size,
+    "step" => Self::Step,
+});
+
+impl Setting {
+    /// The remedy of giving this setting one of its choices, a number or a character.
+    pub fn to(self, choice: impl fmt::Display) -> Remedy {
+        Remedy { setting: self, value: Suggested::Choice(choice.to_string()) }
+    }
+
+    /// The remedy of giving this setting a `name` from the data.
+    pub fn naming(self, name: impl Into<String>) -> Remedy {
+        Remedy { setting: self, value: Suggested::Name(name.into()) }
+    }
+
+    /// The remedy of giving this setting some value, shown by a `stand_in` such as `N`.
+    pub fn any(self, stand_in: &'static str) -> Remedy {
+        Remedy { setting: self, value: Suggested::Any(stand_in) }
+    }
+}
+
+impl From<Setting> for Remedy {
+    fn from(setting: Setting) -> Self {
+        Self { setting, value: Suggested::Unstated }
+    }
+}
+
+/// The library's own wording, such as `` `missing = pairwise` ``.
+impl fmt::Display for Remedy {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let value = crate::visible(self.value.text());
+        match (self.setting, &self.value) {
+            (Setting::Step, _) => write!(f, "`{value}`"),
+            (setting, Suggested::Unstated) => write!(f, "`{setting}`"),
+            (setting, Suggested::Name(_)) => write!(f, "`{setting} = \"{value}\"`"),
+            (setting, _) => write!(f, "`{setting} = {value}`"),
+        }
+    }
+}
+
+/// How a front end words a [`Remedy`]. A closure will do.
+pub trait Wording {
+    /// `remedy` as this front end's users would type it.
+    fn remedy(&self, remedy: &Remedy) -> String;
+}
+
+impl<F: Fn(&Remedy) -> String> Wording for F {
+    fn remedy(&self, remedy: &Remedy) -> String {
+        self(remedy)
+    }
+}
+
+impl fmt::Debug for dyn Wording + '_ {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("Wording")
+    }
+}
