@@ -25,7 +25,7 @@ mod tally;
 
 pub use cladix_core::{Merges, Partition, Progress, Silent};
 pub use cladix_tree::Tree;
-pub use error::Error;
+pub use error::{Error, OutOfRange};
 pub use multiscale::{Unbiased, approximately_unbiased};
 #[cfg(feature = "serde")]
 pub use part::Part;

@@ -33,6 +33,25 @@ pub struct Unbiased {
 /// The evidence for each node of `tree`, and how often data was drawn again. Leaves and the root
 /// have none. Each of ten scales runs the iterations of `data`, whose scheme is not used.
 ///
+/// ```
+/// use cladix_consensus::{Draw, Merges, Resampled, Scheme, Silent, Tree, approximately_unbiased};
+/// use cladix_core::Link;
+///
+/// // A stand-in for a clustering: it joins items 0 and 1 first, whichever columns are drawn.
+/// let cluster = |draw: &Draw| {
+///     let place = |item| draw.rows.iter().position(|&row| row == item).unwrap();
+///     let link = |a, b, height| Link { a: place(a), b: place(b), height };
+///     Ok(Merges::from_links(&[link(0, 1, 1.0), link(0, 2, 3.0)]).unwrap())
+/// };
+/// let tree = Tree::from_newick("((a,b),c);")?;
+/// let labels = tree.labels();
+/// let scheme = Scheme::Bootstrap(1.0);
+/// let data = Resampled { labels, columns: 20, scheme, iterations: 50, seed: 1, cluster };
+/// let (evidence, _redraws) = approximately_unbiased(&tree, &data, &Silent)?;
+/// assert_eq!(evidence[3].unwrap().au, 1.0);
+/// # Ok::<(), cladix_consensus::Error>(())
+/// ```
+///
 /// # Errors
 /// There are too few columns or no iterations, or a replicate fails.
 pub fn approximately_unbiased<F>(
@@ -53,14 +72,8 @@ where
     let mut redraws = 0;
     for (at, &scale) in scales.iter().enumerate() {
         let Resampled { labels, columns, iterations, seed, ref cluster, .. } = *data;
-        let replicates = Resampled {
-            labels,
-            columns,
-            iterations,
-            seed,
-            cluster,
-            scheme: Scheme::Bootstrap(scale),
-        };
+        let scheme = Scheme::Bootstrap(scale);
+        let replicates = Resampled { labels, columns, scheme, iterations, seed, cluster };
         let overall =
             |_, done| progress.report(Stage::Replicates, (at as f64 + done) / scales.len() as f64);
         run(&replicates, at * iterations..(at + 1) * iterations, &overall, |replicate| {
@@ -72,11 +85,8 @@ where
         })?;
     }
     let evidence = |clade| {
-        fit(
-            &scales,
-            &counts[&clade].map(|count| f64::from(count) / data.iterations as f64),
-            data.iterations,
-        )
+        let supports = counts[&clade].map(|count| f64::from(count) / data.iterations as f64);
+        fit(&scales, &supports, data.iterations)
     };
     Ok((clades.into_iter().map(|clade| clade.map(evidence)).collect(), redraws))
 }
@@ -95,11 +105,15 @@ fn fit(scales: &[f64], supports: &[f64], iterations: usize) -> Unbiased {
     for (&scale, &support) in usable {
         let z = upper_quantile(support);
         let weight = density(z).powi(2) * iterations as f64 / (support * (1.0 - support));
-        (vv, vc, cc) = (vv + weight * scale, vc + weight, cc + weight / scale);
-        (vz, cz) = (vz + weight * z * scale.sqrt(), cz + weight * z / scale.sqrt());
+        vv += weight * scale;
+        vc += weight;
+        cc += weight / scale;
+        vz += weight * z * scale.sqrt();
+        cz += weight * z / scale.sqrt();
     }
     let determinant = vv * cc - vc * vc;
-    let (v, c) = ((cc * vz - vc * cz) / determinant, (vv * cz - vc * vz) / determinant);
+    let v = (cc * vz - vc * cz) / determinant;
+    let c = (vv * cz - vc * vz) / determinant;
     Unbiased {
         au: upper_tail(v - c),
         au_error: density(v - c) * ((vv + 2.0 * vc + cc) / determinant).sqrt(),

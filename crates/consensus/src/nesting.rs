@@ -22,19 +22,10 @@ struct Set {
 
 impl<V: Copy> Nesting<V> {
     pub fn new(items: usize) -> Self {
-        let nodes = (0..=items).map(|node| {
-            if node < items {
-                Set { parent: items, size: 1, lowest: node }
-            } else {
-                Set { parent: items, size: items, lowest: 0 }
-            }
-        });
-        Self {
-            items,
-            nodes: nodes.collect(),
-            values: vec![None; items + 1],
-            covered: vec![0; 2 * items + 1],
-        }
+        let leaves = (0..items).map(|item| Set { parent: items, size: 1, lowest: item });
+        let root = Set { parent: items, size: items, lowest: 0 };
+        let nodes = leaves.chain([root]).collect();
+        Self { items, nodes, values: vec![None; items + 1], covered: vec![0; 2 * items + 1] }
     }
 
     pub fn is_resolved(&self) -> bool {
@@ -47,7 +38,9 @@ impl<V: Copy> Nesting<V> {
         let parent = self.nodes[largest[0]].parent;
         let fits = largest.iter().all(|&node| self.nodes[node].parent == parent);
         if fits {
-            largest.iter().for_each(|&node| self.nodes[node].parent = self.values.len());
+            for node in largest {
+                self.nodes[node].parent = self.values.len();
+            }
             self.nodes.push(Set { parent, size: members.len(), lowest: members[0] as usize });
             self.values.push(Some(value));
         }
@@ -61,7 +54,9 @@ impl<V: Copy> Nesting<V> {
         while let Some(&node) = inside.get(next) {
             let Set { parent, size, .. } = self.nodes[node];
             self.covered[parent] += size;
-            inside.extend((self.covered[parent] == self.nodes[parent].size).then_some(parent));
+            if self.covered[parent] == self.nodes[parent].size {
+                inside.push(parent);
+            }
             next += 1;
         }
         let parent = |node: &usize| self.nodes[*node].parent;
@@ -70,7 +65,9 @@ impl<V: Copy> Nesting<V> {
             .copied()
             .filter(|node| self.covered[parent(node)] < self.nodes[parent(node)].size)
             .collect();
-        inside.iter().for_each(|node| self.covered[parent(node)] = 0);
+        for node in &inside {
+            self.covered[parent(node)] = 0;
+        }
         largest
     }
 
@@ -80,7 +77,9 @@ impl<V: Copy> Nesting<V> {
         for part in self.largest_inside(members) {
             let mut node = self.nodes[part].parent;
             while node != self.items {
-                touched.extend((self.covered[node] == 0).then_some(node));
+                if self.covered[node] == 0 {
+                    touched.push(node);
+                }
                 self.covered[node] += self.nodes[part].size;
                 node = self.nodes[node].parent;
             }
@@ -100,23 +99,22 @@ impl<V: Copy> Nesting<V> {
         mut join: impl FnMut(Vec<N>, Option<V>) -> Result<N, Error>,
     ) -> Result<(), Error> {
         let mut children: Vec<Vec<(usize, N)>> = self.nodes.iter().map(|_| Vec::new()).collect();
-        leaves
-            .into_iter()
-            .enumerate()
-            .for_each(|(item, leaf)| children[self.nodes[item].parent].push((item, leaf)));
+        for (item, leaf) in leaves.into_iter().enumerate() {
+            children[self.nodes[item].parent].push((item, leaf));
+        }
         let mut sets: Vec<_> = (self.items..self.nodes.len()).filter(|_| self.items > 1).collect();
         sets.sort_unstable_by_key(|&node| (self.nodes[node].size, self.nodes[node].lowest));
         for node in sets {
-            let (mut own, Set { parent, lowest, .. }) =
-                (take(&mut children[node]), self.nodes[node]);
-            if self.values[node].is_some() || node == self.items {
-                own.sort_unstable_by_key(|&(lowest, _)| lowest);
-                own = vec![(
-                    lowest,
-                    join(own.into_iter().map(|(_, child)| child).collect(), self.values[node])?,
-                )];
+            let Set { parent, lowest, .. } = self.nodes[node];
+            let mut below = take(&mut children[node]);
+            let was_dropped = self.values[node].is_none() && node != self.items;
+            if was_dropped {
+                children[parent].extend(below);
+                continue;
             }
-            children[parent].extend(own);
+            below.sort_unstable_by_key(|&(lowest, _)| lowest);
+            let in_order = below.into_iter().map(|(_, child)| child).collect();
+            children[parent].push((lowest, join(in_order, self.values[node])?));
         }
         Ok(())
     }

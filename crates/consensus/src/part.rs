@@ -7,11 +7,22 @@ use cladix_tree::Tree;
 use serde::{Deserialize, Serialize};
 
 use crate::replicates::run;
-use crate::{Error, Given, Replicate, Replicates};
+use crate::{Error, Given, OutOfRange, Replicate, Replicates};
 
 const VERSION: u64 = 1;
 
 /// Some of a run's replicates as a JSON file, so that the run can be spread over machines.
+///
+/// ```
+/// use cladix_consensus::{Given, Part, Silent, Tally, Tree};
+///
+/// let trees = Tree::all_from_newick("((a:1,b:1):1,c:2); ((a:3,b:3):1,c:4);");
+/// let replicates = Given::new(trees.collect::<Result<_, _>>()?, None)?;
+/// let part = |numbers| Part::of(&replicates, numbers, Default::default(), &Silent);
+/// let joined = Part::join(vec![part(1..2)?, part(0..1)?])?;
+/// assert_eq!(Tally::of(&joined)?.consensus(0.5)?.to_newick(), "((a:2,b:2)100:1,c:3);");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Part {
     version: u64,
@@ -67,7 +78,7 @@ impl Part {
         json.contains("\"replicates\":").then(|| match serde_json::from_str::<Self>(json) {
             Ok(part) if part.version == VERSION => Ok(part),
             Ok(Self { version, .. }) => Err(cladix_tree::Error::Version { version }.into()),
-            Err(error) => Err(Error::Parts(error.to_string())),
+            Err(error) => Err(Error::BadPart { complaint: error.to_string() }),
         })
     }
 
@@ -76,36 +87,31 @@ impl Part {
     /// # Errors
     /// Two parts hold the same replicate, or differ in their settings or labels.
     pub fn join(parts: Vec<Self>) -> Result<Given, Error> {
-        let first = parts.first().ok_or(Error::BadParameter("there must be at least one part"))?;
-        for (number, part) in (1..).zip(&parts) {
-            let differs = first
-                .settings
-                .keys()
-                .chain(part.settings.keys())
-                .find(|&key| first.settings.get(key) != part.settings.get(key));
-            if let Some(key) =
-                differs.map(String::as_str).or((part.labels != first.labels).then_some("labels"))
-            {
-                return Err(Error::Parts(format!("parts 1 and {number} differ in their {key}")));
+        let first = parts.first().ok_or(Error::BadParameter(OutOfRange::NoParts))?;
+        for (number, part) in parts.iter().enumerate() {
+            if let Some(setting) = first.difference(part) {
+                return Err(Error::PartsDiffer { part: number, setting: setting.into() });
             }
         }
         let labels = first.labels.clone();
         let mut all: Vec<_> = parts.into_iter().flat_map(|part| part.replicates).collect();
         all.sort_by_key(|replicate| replicate.number);
         if let Some(twice) = all.windows(2).find(|two| two[0].number == two[1].number) {
-            return Err(Error::Parts(format!(
-                "the parts overlap: two of them hold replicate {}",
-                twice[0].number
-            )));
+            return Err(Error::PartsOverlap { replicate: twice[0].number });
         }
-        let replicates = all.into_iter().map(|Numbered { redraws, items, linkage, .. }| {
+        let mut replicates = Vec::with_capacity(all.len());
+        for Numbered { redraws, items, linkage, .. } in all {
             let merges = Merges::new(linkage.into_iter().map(Merge::from).collect())?;
-            Ok(Replicate {
-                tree: Tree::from_merges(&merges, Some(vec![String::new(); labels.len()]))?,
-                items,
-                redraws,
-            })
-        });
-        Ok(Given { replicates: replicates.collect::<Result<_, Error>>()?, labels, rooted: true })
+            let tree = Tree::from_merges(&merges, Some(vec![String::new(); labels.len()]))?;
+            replicates.push(Replicate { tree, items, redraws });
+        }
+        Ok(Given { replicates, labels, rooted: true })
+    }
+
+    /// The name of something in which `other` differs.
+    fn difference<'a>(&'a self, other: &'a Self) -> Option<&'a str> {
+        let mut keys = self.settings.keys().chain(other.settings.keys());
+        let setting = keys.find(|&key| self.settings.get(key) != other.settings.get(key));
+        setting.map(String::as_str).or((self.labels != other.labels).then_some("labels"))
     }
 }

@@ -1,9 +1,9 @@
 use std::ops::Range;
 
 use cladix_core::{Progress, Stage, parallel};
-use cladix_tree::{Tree, match_labels};
+use cladix_tree::{Mismatch, Tree, match_labels};
 
-use crate::Error;
+use crate::{Error, OutOfRange};
 
 /// Replicates that each thread may have finished before they are counted.
 const WAVE: usize = 16;
@@ -36,6 +36,14 @@ pub struct Replicate {
     pub redraws: usize,
 }
 
+impl Replicate {
+    fn has_each_once(&self, items: usize) -> bool {
+        let mut seen = vec![false; items];
+        let is_new = |&item: &usize| item < items && !std::mem::replace(&mut seen[item], true);
+        self.tree.items() == items && self.items.len() == items && self.items.iter().all(is_new)
+    }
+}
+
 /// Makes replicates in parallel and visits them in order, so that sums do not depend on the threads.
 pub(crate) fn run(
     replicates: &dyn Replicates,
@@ -44,35 +52,29 @@ pub(crate) fn run(
     mut visit: impl FnMut(Replicate) -> Result<(), Error> + Send,
 ) -> Result<(), Error> {
     if numbers.is_empty() {
-        return Err(Error::BadParameter("there must be at least one replicate"));
+        return Err(Error::BadParameter(OutOfRange::NoReplicates));
     }
-    let (threads, items) = (parallel::threads_for(usize::MAX), replicates.labels().len());
-    let one = |number: usize| {
-        progress
-            .check(Stage::Replicates, (number - numbers.start) as f64 / numbers.len() as f64)?;
+    let threads = parallel::threads_for(usize::MAX);
+    let make = |number: usize| {
+        let done = (number - numbers.start) as f64 / numbers.len() as f64;
+        progress.check(Stage::Replicates, done)?;
         let replicate = replicates.replicate(number)?;
-        let mut seen = vec![false; items];
-        let fits = replicate
-            .items
-            .iter()
-            .all(|&item| seen.get_mut(item).is_some_and(|seen| !std::mem::replace(seen, true)));
-        if !fits || replicate.items.len() != items || replicate.tree.items() != items {
-            return Err(Error::Replicate {
-                replicate: number,
-                message: "the leaves are not each item once".into(),
-            });
+        if !replicate.has_each_once(replicates.labels().len()) {
+            return Err(Error::WrongItems { replicate: number });
         }
         Ok(replicate)
     };
     parallel::enter(threads, || {
         for start in numbers.clone().step_by(WAVE * threads) {
             let mut wave = vec![None; (WAVE * threads).min(numbers.end - start)];
-            parallel::try_share(
-                &mut vec![(); threads],
-                (start..).zip(&mut wave),
-                |(), (number, made)| one(number).map(|replicate| *made = Some(replicate)),
-            )?;
-            wave.into_iter().flatten().try_for_each(&mut visit)?;
+            let tasks = (start..).zip(&mut wave);
+            parallel::try_share(&mut vec![(); threads], tasks, |(), (number, made)| {
+                *made = Some(make(number)?);
+                Ok::<(), Error>(())
+            })?;
+            for replicate in wave.into_iter().flatten() {
+                visit(replicate)?;
+            }
         }
         Ok(progress.check(Stage::Replicates, 1.0)?)
     })
@@ -92,20 +94,12 @@ impl Given {
     /// # Errors
     /// There are no trees, or one has a leaf that is repeated, extra or missing.
     pub fn new(trees: Vec<Tree>, rooted: Option<bool>) -> Result<Self, Error> {
-        let labels = trees
-            .first()
-            .ok_or(Error::BadParameter("there must be at least one tree"))?
-            .labels()
-            .to_vec();
+        let first = trees.first().ok_or(Error::BadParameter(OutOfRange::NoTrees))?;
+        let labels = first.labels().to_vec();
         let mut seen = rustc_hash::FxHashSet::default();
-        if let Some(label) = labels.iter().find(|&label| !seen.insert(label)) {
-            return Err(Error::Leaves {
-                tree: 0,
-                cause: cladix_tree::Error::Unmatched {
-                    label: label.clone(),
-                    reason: "is repeated",
-                },
-            });
+        if let Some(label) = labels.iter().find(|&label| !seen.insert(label)).cloned() {
+            let cause = cladix_tree::Error::Unmatched { label, reason: Mismatch::Repeated };
+            return Err(Error::Leaves { tree: 0, cause });
         }
         let rooted = rooted.unwrap_or_else(|| trees.iter().all(Tree::is_rooted));
         let replicates = trees.into_iter().enumerate().map(|(number, tree)| {
@@ -127,10 +121,7 @@ impl Replicates for Given {
     }
 
     fn replicate(&self, number: usize) -> Result<Replicate, Error> {
-        self.replicates
-            .get(number)
-            .cloned()
-            .ok_or(Error::BadParameter("there is no tree of that number"))
+        self.replicates.get(number).cloned().ok_or(Error::BadParameter(OutOfRange::TreeNumber))
     }
 
     fn rooted(&self) -> bool {

@@ -1,10 +1,10 @@
 use cladix_core::Merges;
 use cladix_tree::Tree;
 
-use crate::{Error, Replicate, Replicates, Sampler};
+use crate::{Error, OutOfRange, Replicate, Replicates, Sampler};
 
 const FEWEST_COLUMNS: usize = 4;
-const MOST_DRAWS: usize = 100;
+pub const MOST_DRAWS: usize = 100;
 
 /// What differs between replicates, besides the order of the rows, which is always shuffled so that
 /// a tie never poses as support.
@@ -44,6 +44,24 @@ pub enum Failure {
 
 /// [`Replicates`] from a closure that clusters each [`Draw`]. Its merges speak of places in
 /// [`Draw::rows`].
+///
+/// ```
+/// use cladix_consensus::{Draw, Merges, Resampled, Scheme, Tally};
+/// use cladix_core::Link;
+///
+/// // A stand-in for a clustering: it joins items 0 and 1 first, whichever columns are drawn.
+/// let cluster = |draw: &Draw| {
+///     let place = |item| draw.rows.iter().position(|&row| row == item).unwrap();
+///     let link = |a, b, height| Link { a: place(a), b: place(b), height };
+///     Ok(Merges::from_links(&[link(0, 1, 1.0), link(0, 2, 3.0)]).unwrap())
+/// };
+/// let labels = ["a", "b", "c"].map(String::from);
+/// let scheme = Scheme::Bootstrap(1.0);
+/// let replicates =
+///     Resampled { labels: &labels, columns: 20, scheme, iterations: 50, seed: 1, cluster };
+/// assert_eq!(Tally::of(&replicates)?.consensus(0.5)?.to_newick(), "((a:1,b:1)100:2,c:3);");
+/// # Ok::<(), cladix_consensus::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Resampled<'a, F> {
     /// The label of each item.
@@ -74,18 +92,32 @@ impl Scheme {
             {
                 Ok(columns)
             }
-            Self::Bands(_) => {
-                Err(Error::BadParameter("a band must have from one column to all of them"))
-            }
+            Self::Bands(_) => Err(Error::BadParameter(OutOfRange::Band)),
             _ if columns < FEWEST_COLUMNS => Err(Error::TooFewColumns { columns }),
             &Self::Bootstrap(share) if share > 0.0 && share <= 2.0 => Ok(rounded(share)),
             &Self::Subsample(share) if share > 0.0 && share <= 1.0 => {
                 Ok(rounded(share).min(columns - 1))
             }
-            _ => Err(Error::BadParameter(
-                "the fraction of the columns must be above 0 and at most 1, or 2 with replacement",
-            )),
+            _ => Err(Error::BadParameter(OutOfRange::Fraction)),
         }
+    }
+
+    fn is_random(&self) -> bool {
+        matches!(self, Self::Bootstrap(_) | Self::Subsample(_))
+    }
+}
+
+impl<F> Resampled<'_, F> {
+    /// The ascending columns of replicate `number`, of which a random draw takes `size`.
+    fn draw_columns(&self, number: usize, size: usize, sampler: &mut Sampler) -> Vec<usize> {
+        let mut columns: Vec<_> = match &self.scheme {
+            Scheme::Bootstrap(_) => (0..size).map(|_| sampler.below(self.columns)).collect(),
+            Scheme::Subsample(_) => sampler.distinct(size, self.columns),
+            Scheme::Bands(bands) => (0..bands[number % bands.len()]).collect(),
+            Scheme::AllColumns => (0..size).collect(),
+        };
+        columns.sort_unstable();
+        columns
     }
 }
 
@@ -99,34 +131,28 @@ impl<F: Fn(&Draw) -> Result<Merges, Failure> + Sync> Replicates for Resampled<'_
     }
 
     fn replicate(&self, number: usize) -> Result<Replicate, Error> {
-        let (items, size) = (self.labels.len(), self.scheme.size(self.columns)?);
+        let items = self.labels.len();
+        let size = self.scheme.size(self.columns)?;
         let mut sampler = Sampler::new(self.seed, number as u64);
         let mut draw = Draw { number, columns: Vec::new(), rows: sampler.distinct(items, items) };
         let mut redraws = 0;
         loop {
-            let random = matches!(self.scheme, Scheme::Bootstrap(_) | Scheme::Subsample(_));
-            draw.columns = match &self.scheme {
-                Scheme::Bootstrap(_) => (0..size).map(|_| sampler.below(self.columns)).collect(),
-                Scheme::Subsample(_) => sampler.distinct(size, self.columns),
-                Scheme::Bands(bands) => (0..bands[number % bands.len()]).collect(),
-                Scheme::AllColumns => (0..size).collect(),
-            };
-            draw.columns.sort_unstable();
-            let message = match (self.cluster)(&draw) {
+            draw.columns = self.draw_columns(number, size, &mut sampler);
+            match (self.cluster)(&draw) {
                 Ok(merges) => {
                     let tree = Tree::from_merges(&merges, Some(vec![String::new(); items]))?;
                     return Ok(Replicate { tree, items: draw.rows, redraws });
                 }
-                Err(Failure::Undefined(_)) if random && redraws + 1 < MOST_DRAWS => {
+                Err(Failure::Undefined(message)) if self.scheme.is_random() => {
                     redraws += 1;
-                    continue;
+                    if redraws == MOST_DRAWS {
+                        return Err(Error::AllDrawsFailed { replicate: number, message });
+                    }
                 }
-                Err(Failure::Undefined(message)) if random => {
-                    format!("all {MOST_DRAWS} draws failed; in the last, {message}")
+                Err(Failure::Undefined(message) | Failure::Other(message)) => {
+                    return Err(Error::Replicate { replicate: number, message });
                 }
-                Err(Failure::Undefined(message) | Failure::Other(message)) => message,
-            };
-            return Err(Error::Replicate { replicate: number, message });
+            }
         }
     }
 }

@@ -24,7 +24,9 @@ impl Sampler {
     /// `count` different numbers below `limit`, or all of them if that is fewer, in random order.
     pub fn distinct(&mut self, count: usize, limit: usize) -> Vec<usize> {
         let mut numbers: Vec<_> = (0..limit).collect();
-        (0..count.min(limit)).for_each(|at| numbers.swap(at, at + self.below(limit - at)));
+        for at in 0..count.min(limit) {
+            numbers.swap(at, at + self.below(limit - at));
+        }
         numbers.truncate(count);
         numbers
     }

@@ -4,9 +4,19 @@ use rustc_hash::FxHashMap;
 
 use crate::nesting::Nesting;
 use crate::replicates::run;
-use crate::{Error, Replicate, Replicates};
+use crate::{Error, OutOfRange, Replicate, Replicates};
 
 /// How often each clade occurs among some replicates, in memory that follows the distinct clades.
+///
+/// ```
+/// use cladix_consensus::{Given, Tally, Tree};
+///
+/// let trees = Tree::all_from_newick("((a,b),c); ((b,a),c); ((a,b),c); (a,(b,c));");
+/// let tally = Tally::of(&Given::new(trees.collect::<Result<_, _>>()?, None)?)?;
+/// assert_eq!(tally.consensus(0.5)?.to_newick(), "((a,b)75,c);");
+/// assert_eq!(tally.support(Tree::from_newick("(a,(b,c));")?)?.to_newick(), "(a,(b,c)25);");
+/// # Ok::<(), cladix_consensus::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Tally {
     labels: Vec<String>,
@@ -49,11 +59,10 @@ impl Tally {
         progress: &dyn Progress,
     ) -> Result<Self, Error> {
         let items = replicates.labels().len();
-        cladix_core::Error::check_count(
-            "items in the partition",
-            items,
-            clusters.map_or(items, |own| own.clusters().len()),
-        )?;
+        if let Some(clusters) = clusters {
+            let found = clusters.clusters().len();
+            cladix_core::Error::check_count("items in the partition", items, found)?;
+        }
         let mut tally = Self {
             labels: replicates.labels().to_vec(),
             rooted: replicates.rooted(),
@@ -68,9 +77,10 @@ impl Tally {
         };
         run(replicates, 0..replicates.count(), progress, |replicate| {
             tally.add(&replicate);
-            clusters.map_or(Ok(()), |clusters| {
-                add_best_jaccard(&mut tally.stability, clusters, &replicate)
-            })
+            if let Some(clusters) = clusters {
+                add_best_jaccard(&mut tally.stability, clusters, &replicate)?;
+            }
+            Ok(())
         })?;
         Ok(tally)
     }
@@ -88,8 +98,8 @@ impl Tally {
             }
         };
         let mut sets: Vec<_> = items.iter().map(|&item| (Clade::of(item), item as u32)).collect();
-        for (node, clade) in tree.inner_nodes().zip(&tree.clades(items, self.rooted)[items.len()..])
-        {
+        let clades = tree.clades(items, self.rooted);
+        for node in tree.inner_nodes() {
             let parts = tree.children(node).map(|child| sets[child.index()]);
             let key = parts.clone().fold(Clade::default(), |key, (part, _)| key.join(part));
             let set = *self.set_numbers.entry(key).or_insert_with(|| {
@@ -97,23 +107,17 @@ impl Tally {
                 self.sets.len() as u32 - 1
             });
             sets.push((key, set));
-            if let &Some(clade) = clade {
-                let count = self.clades.entry(clade).or_insert(Count {
-                    trees: 0,
-                    height: 0.0,
-                    length: 0.0,
-                    set,
-                    complement: clade != key,
-                });
-                *count = Count {
-                    trees: count.trees + 1,
-                    height: count.height + height(node),
-                    length: count.length + length(node),
-                    ..*count
-                };
-            }
+            let Some(clade) = clades[node.index()] else { continue };
+            let unseen =
+                Count { trees: 0, height: 0.0, length: 0.0, set, complement: clade != key };
+            let count = self.clades.entry(clade).or_insert(unseen);
+            count.trees += 1;
+            count.height += height(node);
+            count.length += length(node);
         }
-        tree.nodes().zip(items).for_each(|(leaf, &item)| self.leaf_lengths[item] += length(leaf));
+        for (leaf, &item) in tree.nodes().zip(items) {
+            self.leaf_lengths[item] += length(leaf);
+        }
         self.root_height += height(tree.root());
         self.trees += 1;
         self.redraws += redraws;
@@ -145,13 +149,9 @@ impl Tally {
     pub fn support(&self, mut tree: Tree) -> Result<Tree, Error> {
         cladix_core::Error::check_count("leaves", self.labels.len(), tree.items())?;
         let clades = tree.clades(&(0..tree.items()).collect::<Vec<_>>(), self.rooted);
+        let support = |clade| self.percent(self.clades.get(&clade).map_or(0, |count| count.trees));
         for node in tree.inner_nodes() {
-            tree.set_support(
-                node,
-                clades[node.index()].map(|clade| {
-                    self.percent(self.clades.get(&clade).map_or(0, |count| count.trees))
-                }),
-            );
+            tree.set_support(node, clades[node.index()].map(support));
         }
         Ok(tree)
     }
@@ -171,6 +171,11 @@ impl Tally {
     /// The cutoff is not from 0 to 1.
     pub fn consensus(&self, cutoff: f64) -> Result<Tree, Error> {
         Self::check_cutoff(cutoff)?;
+        self.tree_of(self.nest(cutoff))
+    }
+
+    /// The clades of the consensus.
+    fn nest(&self, cutoff: f64) -> Nesting<&Count> {
         let mut candidates: Vec<_> = self
             .clades
             .values()
@@ -182,23 +187,33 @@ impl Tally {
             if nesting.is_resolved() {
                 break;
             }
-            // Clades in over half the trees cannot conflict, so their order is of no account.
-            let mut equal: Vec<_> = equal
-                .iter()
-                .map(|&count| ((2 * count.trees <= self.trees).then(|| self.members(count)), count))
-                .collect();
-            equal.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-            equal.retain(|(members, count)| {
-                !nesting.add(&members.clone().unwrap_or_else(|| self.members(count)), *count)
-            });
-            if cutoff >= 0.5 {
-                equal
-                    .iter()
-                    .flat_map(|(members, _)| members)
-                    .for_each(|members| nesting.drop_conflicting(members));
+            let mut refused = Vec::new();
+            for (members, count) in self.in_order(equal) {
+                if !nesting.add(&members, count) && cutoff >= 0.5 {
+                    refused.push(members);
+                }
+            }
+            for members in &refused {
+                nesting.drop_conflicting(members);
             }
         }
+        nesting
+    }
 
+    /// Clades of `equal` support with their members, by their lowest items. Those in over half the
+    /// trees cannot conflict, so they stay as they come and are written out one at a time.
+    fn in_order<'a>(&self, equal: &[&'a Count]) -> impl Iterator<Item = (Vec<u32>, &'a Count)> {
+        let may_conflict = 2 * equal[0].trees <= self.trees;
+        let with_members = |&count| (may_conflict.then(|| self.members(count)), count);
+        let mut clades: Vec<_> = equal.iter().map(with_members).collect();
+        clades.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        let written_out = |(members, count): (Option<_>, _)| {
+            (members.unwrap_or_else(|| self.members(count)), count)
+        };
+        clades.into_iter().map(written_out)
+    }
+
+    fn tree_of(&self, nesting: Nesting<&Count>) -> Result<Tree, Error> {
         let mean =
             |sum: f64, trees: usize| Some(sum / trees as f64).filter(|mean| mean.is_finite());
         let root_height = mean(self.root_height, self.trees);
@@ -213,28 +228,29 @@ impl Tally {
             let height = count.map_or(root_height, |count| mean(count.height, count.trees));
             let node =
                 Node { name: None, height, support: count.map(|count| self.percent(count.trees)) };
-            Ok((
-                builder.join(children, node)?,
-                count.and_then(|count| length(count.length, count.trees)),
-            ))
+            let length = count.and_then(|count| length(count.length, count.trees));
+            Ok((builder.join(children, node)?, length))
         })?;
         Ok(builder.finish()?.with_rooted(self.rooted))
     }
 
     /// `Ok` if [`Tally::consensus`] takes this cutoff, for checking it before the long work.
     pub fn check_cutoff(cutoff: f64) -> Result<(), Error> {
-        (0.0..=1.0)
-            .contains(&cutoff)
-            .then_some(())
-            .ok_or(Error::BadParameter("the cutoff must be a share from 0 to 1"))
+        if !(0.0..=1.0).contains(&cutoff) {
+            return Err(Error::BadParameter(OutOfRange::Cutoff));
+        }
+        Ok(())
     }
 
     /// The items of a clade, ascending.
     fn members(&self, count: &Count) -> Vec<u32> {
         let items = self.labels.len() as u32;
-        let (mut members, mut stack) = (Vec::new(), vec![count.set]);
+        let mut members = Vec::new();
+        let mut stack = vec![count.set];
         while let Some(set) = stack.pop() {
-            members.extend((set < items).then_some(set));
+            if set < items {
+                members.push(set);
+            }
             stack.extend(&self.sets[set as usize]);
         }
         members.sort_unstable();
@@ -257,10 +273,12 @@ fn add_best_jaccard(
         *shared.entry((clusters.clusters()[item], other)).or_insert(0) += 1;
     }
     let mut best = vec![0f64; sums.len()];
-    for ((own, other), shared) in shared {
-        best[own] = best[own]
-            .max(shared as f64 / (clusters.sizes()[own] + theirs.sizes()[other] - shared) as f64);
+    for ((cluster, other), shared) in shared {
+        let either = clusters.sizes()[cluster] + theirs.sizes()[other] - shared;
+        best[cluster] = best[cluster].max(shared as f64 / either as f64);
     }
-    sums.iter_mut().zip(best).for_each(|(sum, best)| *sum += best);
+    for (sum, best) in sums.iter_mut().zip(best) {
+        *sum += best;
+    }
     Ok(())
 }

@@ -31,43 +31,48 @@ impl<'a> Centred<'a> {
         if items == 0 {
             return Err(cladix_core::Error::NoItems.into());
         }
-        let mut own = Self::as_given(Cow::Borrowed(cells), 1.0);
-        // Taking the means off afterwards costs no more than four digits, and saves a copy.
-        let near_origin = own
-            .means
-            .iter()
-            .zip(&own.variances)
-            .all(|(mean, variance)| mean * mean <= 1e4 * variance);
-        let usable = match cells {
+        let mut centred = Self::as_given(Cow::Borrowed(cells), 1.0);
+        if !centred.needs_no_copy() {
+            centred = Self::moved(cells)?;
+        }
+        if let Cells::Dense(cells) = &*centred.cells
+            && width <= FEW_COLUMNS.min(items)
+        {
+            let means = ndarray::aview1(&centred.means).insert_axis(Axis(0));
+            centred.covariance = Some(cells.t().dot(cells) / items as f64 - means.t().dot(&means));
+        }
+        Ok(centred)
+    }
+
+    fn needs_no_copy(&self) -> bool {
+        let by_rows = match &*self.cells {
             Cells::Dense(cells) => cells.is_standard_layout(),
             #[cfg(feature = "sparse")]
             Cells::Sparse(cells) => cells.is_csr(),
             _ => false,
         };
-        if !usable || !near_origin || !(1e-100..1e100).contains(&own.variances.iter().sum::<f64>())
-        {
-            own = Self::moved(cells)?;
-        }
-        if let (Cells::Dense(cells), true) = (&*own.cells, width <= FEW_COLUMNS.min(items)) {
-            let means = ndarray::aview1(&own.means).insert_axis(Axis(0));
-            own.covariance = Some(cells.t().dot(cells) / items as f64 - means.t().dot(&means));
-        }
-        Ok(own)
+        // Near the origin, taking the means off afterwards costs no more than four digits.
+        let mut columns = self.means.iter().zip(&self.variances);
+        let near_origin = columns.all(|(mean, variance)| mean * mean <= 1e4 * variance);
+        let in_range = (1e-100..1e100).contains(&self.variances.iter().sum::<f64>());
+        by_rows && near_origin && in_range
     }
 
     fn as_given(cells: Cow<'a, Cells>, factor: f64) -> Self {
         let (items, width) = cells.shape();
-        let (mut means, mut variances) = (vec![0.0; width], vec![0.0; width]);
+        let mut means = vec![0.0; width];
+        let mut variances = vec![0.0; width];
         let add = |sum: &mut f64, squares: &mut f64, cell: f64| {
-            (*sum, *squares) = (*sum + cell, *squares + cell * cell)
+            *sum += cell;
+            *squares += cell * cell;
         };
         match &*cells {
-            Cells::Dense(cells) => cells.rows().into_iter().for_each(|row| {
-                Zip::from(&mut means)
-                    .and(&mut variances)
-                    .and(row)
-                    .for_each(|sum, squares, &cell| add(sum, squares, cell))
-            }),
+            Cells::Dense(cells) => {
+                for row in cells.rows() {
+                    let columns = Zip::from(&mut means).and(&mut variances).and(row);
+                    columns.for_each(|sum, squares, &cell| add(sum, squares, cell));
+                }
+            }
             cells => cells
                 .for_each(|_, column, cell| add(&mut means[column], &mut variances[column], cell)),
         }
@@ -80,14 +85,17 @@ impl<'a> Centred<'a> {
 
     /// With a copy of the cells at a moderate scale and, if they are dense, measured from the first row.
     fn moved(cells: &Cells) -> Result<Self, Error> {
-        let (mut largest, mut bad) = (0f64, None);
+        let mut largest = 0f64;
+        let mut bad = None;
         cells.for_each(|row, column, cell| {
             largest = largest.max(cell.abs());
             if !cell.is_finite() {
                 bad.get_or_insert(Error::BadCell { row, column });
             }
         });
-        bad.map_or(Ok(()), Err)?;
+        if let Some(error) = bad {
+            return Err(error);
+        }
         let factor = if (1e-50..1e50).contains(&largest) || largest == 0.0 {
             1.0
         } else {
@@ -157,11 +165,11 @@ impl<'a> Centred<'a> {
                 add_scaled(sum, factor, cells.row(item).to_slice().expect("contiguous"))
             }
             #[cfg(feature = "sparse")]
-            Cells::Sparse(cells) => cells
-                .outer_view(item)
-                .expect("the row exists")
-                .iter()
-                .for_each(|(column, cell)| sum[column] += factor * cell),
+            Cells::Sparse(cells) => {
+                for (column, cell) in cells.outer_view(item).expect("the row exists").iter() {
+                    sum[column] += factor * cell;
+                }
+            }
             _ => unreachable!("other cells were made dense"),
         }
     }
@@ -173,9 +181,11 @@ pub fn sum_shares(
     share: impl Fn(usize) -> Result<Vectors, Error> + Sync,
 ) -> Result<Vectors, Error> {
     let mut shares = parallel::map(threads, 0..SHARES, share).into_iter();
-    let first = shares.next().expect("there are shares")?;
-    shares.try_fold(first, |mut sums, share| {
-        sums.iter_mut().zip(share?).for_each(|(sum, part)| add_scaled(sum, 1.0, &part));
-        Ok(sums)
-    })
+    let mut sums = shares.next().expect("there are shares")?;
+    for share in shares {
+        for (sum, part) in sums.iter_mut().zip(share?) {
+            add_scaled(sum, 1.0, &part);
+        }
+    }
+    Ok(sums)
 }

@@ -42,75 +42,112 @@ pub fn leading(size: usize, guesses: &[Vec<f64>], times: &Product) -> Result<[Ax
     };
     let mut fresh: Vectors =
         guesses.iter().cloned().chain((0..).map(scattered)).take(BLOCK).collect();
-    let (mut basis, mut images, mut small) = (Vectors::new(), Vectors::new(), DMatrix::zeros(0, 0));
-    let (mut best, mut scale) = (Vec::new(), 0.0);
+    let mut space = Space { basis: Vec::new(), images: Vec::new(), small: DMatrix::zeros(0, 0) };
+    let mut best = Vec::new();
+    let mut scale = 0.0;
     for _ in 0..MOST_STEPS {
-        let known = basis.len();
-        fresh.into_iter().for_each(|vector| extend(&mut basis, vector));
-        if basis.len() == known {
+        if !space.grow(fresh, times)? {
             break;
         }
-        images.extend(times(&basis[known..])?);
-        small = DMatrix::from_fn(basis.len(), basis.len(), |i, j| {
-            if i.max(j) < known { small[(i, j)] } else { dot(&basis[i.min(j)], &images[i.max(j)]) }
-        });
-        let solved = small.clone().symmetric_eigen();
-        scale = solved.eigenvalues.amax();
-        let mut order: Vec<_> = (0..basis.len()).collect();
-        order.sort_by(|&a, &b| solved.eigenvalues[b].total_cmp(&solved.eigenvalues[a]));
-        let combined = |vectors: &Vectors, at: usize| {
-            let mut sum = vec![0.0; size];
-            vectors
-                .iter()
-                .zip(&solved.eigenvectors.column(at))
-                .for_each(|(vector, &share)| add_scaled(&mut sum, share, vector));
-            sum
-        };
-        best = order
-            .iter()
-            .take(BLOCK)
-            .map(|&at| Axis { value: solved.eigenvalues[at], vector: combined(&basis, at) })
-            .collect();
-        fresh = order.iter().take(BLOCK).map(|&at| combined(&images, at)).collect();
-        fresh
-            .iter_mut()
-            .zip(&best)
-            .for_each(|(residual, axis)| add_scaled(residual, -axis.value, &axis.vector));
-        if fresh.iter().take(2).all(|residual| dot(residual, residual).sqrt() <= TOLERANCE * scale)
-        {
+        let solved = space.solve();
+        scale = solved.iter().fold(0.0, |largest, axis| axis.value.abs().max(largest));
+        (best, fresh) = solved.iter().take(BLOCK).map(|axis| space.lift(axis)).unzip();
+        if fresh.iter().take(2).all(|residual| length(residual) <= TOLERANCE * scale) {
             break;
         }
-        if basis.len() >= LARGEST_BASIS {
-            [basis, images] = [&basis, &images]
-                .map(|vectors| order[..KEPT].iter().map(|&at| combined(vectors, at)).collect());
-            small = DMatrix::from_fn(KEPT, KEPT, |i, j| {
-                if i == j { solved.eigenvalues[order[i]] } else { 0.0 }
-            });
+        if space.basis.len() >= LARGEST_BASIS {
+            space.restart(&solved[..KEPT]);
         }
     }
-    let mut best =
-        best.into_iter().filter(|axis| axis.value > 1e-13 * scale).map(|Axis { value, vector }| {
-            // Of entries that are equal but for rounding, the first decides.
-            let largest = vector.iter().fold(0.0, |largest, entry| entry.abs().max(largest));
-            let sign = vector
-                .iter()
-                .find(|entry| entry.abs() > largest * (1.0 - 1e-7))
-                .map_or(1.0, |entry| entry.signum());
-            Axis { value, vector: vector.into_iter().map(|entry| entry * sign).collect() }
+    let mut best = best.into_iter().filter(|axis| axis.value > 1e-13 * scale).map(Axis::oriented);
+    let absent = || Axis { value: 0.0, vector: vec![0.0; size] };
+    Ok([(); 2].map(|()| best.next().unwrap_or_else(absent)))
+}
+
+impl Axis {
+    fn oriented(self) -> Self {
+        // Of entries that are equal but for rounding, the first decides.
+        let largest = self.vector.iter().fold(0.0, |largest, entry| entry.abs().max(largest));
+        let deciding = self.vector.iter().find(|entry| entry.abs() > largest * (1.0 - 1e-7));
+        let sign = deciding.map_or(1.0, |entry| entry.signum());
+        Self { vector: self.vector.into_iter().map(|entry| entry * sign).collect(), ..self }
+    }
+}
+
+/// An orthonormal basis, the matrix times each of its vectors, and the matrix within it.
+struct Space {
+    basis: Vectors,
+    images: Vectors,
+    small: DMatrix<f64>,
+}
+
+impl Space {
+    /// Takes in what is new in the `fresh` vectors, and returns whether anything was.
+    fn grow(&mut self, fresh: Vectors, times: &Product) -> Result<bool, Error> {
+        let Self { basis, images, small } = self;
+        let known = basis.len();
+        for vector in fresh {
+            extend(basis, vector);
+        }
+        if basis.len() == known {
+            return Ok(false);
+        }
+        images.extend(times(&basis[known..])?);
+        *small = DMatrix::from_fn(basis.len(), basis.len(), |i, j| {
+            if i.max(j) < known { small[(i, j)] } else { dot(&basis[i.min(j)], &images[i.max(j)]) }
         });
-    Ok([(); 2]
-        .map(|()| best.next().unwrap_or_else(|| Axis { value: 0.0, vector: vec![0.0; size] })))
+        Ok(true)
+    }
+
+    /// The axes of the small matrix, from the largest value down.
+    fn solve(&self) -> Vec<Axis> {
+        let solved = self.small.clone().symmetric_eigen();
+        let pairs = solved.eigenvalues.iter().zip(solved.eigenvectors.column_iter());
+        let mut axes: Vec<_> = pairs
+            .map(|(&value, vector)| Axis { value, vector: vector.iter().copied().collect() })
+            .collect();
+        axes.sort_by(|a, b| b.value.total_cmp(&a.value));
+        axes
+    }
+
+    /// An `axis` of the small matrix as one of the whole, and its residual.
+    fn lift(&self, axis: &Axis) -> (Axis, Vec<f64>) {
+        let vector = combine(&self.basis, &axis.vector);
+        let mut residual = combine(&self.images, &axis.vector);
+        add_scaled(&mut residual, -axis.value, &vector);
+        (Axis { value: axis.value, vector }, residual)
+    }
+
+    /// Starts again from these `axes` of the small matrix.
+    fn restart(&mut self, axes: &[Axis]) {
+        self.basis = axes.iter().map(|axis| combine(&self.basis, &axis.vector)).collect();
+        self.images = axes.iter().map(|axis| combine(&self.images, &axis.vector)).collect();
+        let diagonal = |i: usize, j| if i == j { axes[i].value } else { 0.0 };
+        self.small = DMatrix::from_fn(axes.len(), axes.len(), diagonal);
+    }
+}
+
+fn combine(vectors: &[Vec<f64>], shares: &[f64]) -> Vec<f64> {
+    let mut sum = vec![0.0; vectors[0].len()];
+    for (vector, &share) in vectors.iter().zip(shares) {
+        add_scaled(&mut sum, share, vector);
+    }
+    sum
+}
+
+fn length(vector: &[f64]) -> f64 {
+    dot(vector, vector).sqrt()
 }
 
 /// Adds what is new in `vector`, if anything. A second pass removes what rounding left of the first.
 fn extend(basis: &mut Vectors, mut vector: Vec<f64>) {
-    let before = dot(&vector, &vector).sqrt();
+    let before = length(&vector);
     for known in basis.iter().chain(basis.iter()) {
         let shared = dot(known, &vector);
         add_scaled(&mut vector, -shared, known);
     }
-    let length = dot(&vector, &vector).sqrt();
-    if length > 1e-10 * before {
-        basis.push(vector.into_iter().map(|entry| entry / length).collect());
+    let after = length(&vector);
+    if after > 1e-10 * before {
+        basis.push(vector.into_iter().map(|entry| entry / after).collect());
     }
 }

@@ -2,7 +2,7 @@ use cladix_core::Cells;
 use cladix_core::simd::dot;
 
 use crate::centred::Centred;
-use crate::eigen::leading;
+use crate::eigen::{Axis, leading};
 use crate::{Error, Ordination};
 
 /// scikit-learn's limits, which are needed to stop where it stops.
@@ -11,70 +11,80 @@ const LEAST_GAIN: f64 = 0.01;
 const LEAST_NOISE: f64 = 1e-12;
 
 /// The scores on two common factors by maximum likelihood, as scikit-learn's `FactorAnalysis` gives
-/// them: each column is the factors' sum plus noise of its own size.
+/// them: each column is the factors' sum plus noise of its own size. Each of up to 1,000 steps
+/// costs about as much as [`pca`](crate::pca).
+///
+/// ```
+/// use cladix_ordination::{factors, ndarray::array};
+///
+/// let cells = array![[0.0, 0.1, 0.0], [5.0, 4.9, 5.2], [10.0, 10.2, 9.9], [15.0, 14.8, 15.1]];
+/// let view = factors(&cells.into())?;
+/// assert!(view.shares[0] > 0.99 && view.points.is_sorted());
+/// # Ok::<(), cladix_ordination::Error>(())
+/// ```
 ///
 /// # Errors
 /// There are no items, or a cell is NaN or infinite.
 pub fn factors(cells: &Cells) -> Result<Ordination, Error> {
     let centred = Centred::new(cells)?;
-    let (variances, width) = (&centred.variances, centred.variances.len());
-    let (mut noise, mut likelihood) = (vec![1.0; width], f64::NEG_INFINITY);
-    let (mut loadings, mut guesses) = ([Vec::new(), Vec::new()], Vec::new());
+    let (loadings, noise) = fit(&centred)?;
+    // The expected factors given an item: (I + WΨ⁻¹Wᵀ)⁻¹ WΨ⁻¹ x.
+    let weights = loadings.each_ref().map(|loadings| divided(loadings, &noise));
+    let a = 1.0 + dot(&weights[0], &loadings[0]);
+    let b = dot(&weights[0], &loadings[1]);
+    let d = 1.0 + dot(&weights[1], &loadings[1]);
+    let mixed = |first: f64, second: f64| {
+        let entry = |(x, y): (&f64, &f64)| (first * x + second * y) / (a * d - b * b);
+        let vector: Vec<_> = weights[0].iter().zip(&weights[1]).map(entry).collect();
+        centred.project(&vector)
+    };
+    let explained = loadings.each_ref().map(|loadings| dot(loadings, loadings));
+    Ok(Ordination::new(&mixed(d, -b), &mixed(-b, a), explained, centred.variances.iter().sum()))
+}
+
+/// The loadings of each factor, and the variance of each column's noise.
+fn fit(centred: &Centred) -> Result<([Vec<f64>; 2], Vec<f64>), Error> {
+    let variances = &centred.variances;
+    let mut noise = vec![1.0; variances.len()];
+    let mut loadings = [Vec::new(), Vec::new()];
+    let mut guesses = Vec::new();
+    let mut previous = f64::NEG_INFINITY;
     for _ in 0..MOST_STEPS {
         // Given the noise, the loadings are the leading components of the columns scaled by it.
         let spreads: Vec<f64> = noise.iter().copied().map(f64::sqrt).collect();
         let scaled = |vectors: &[Vec<f64>]| {
             vectors.iter().map(|vector| divided(vector, &spreads)).collect::<Vec<_>>()
         };
-        let axes = leading(width, &guesses, &|vectors| {
-            Ok(scaled(&centred.covariance_times(&scaled(vectors))))
-        })?;
-        loadings = axes.each_ref().map(|axis| {
-            axis.vector
-                .iter()
-                .zip(&spreads)
-                .map(|(entry, spread)| entry * spread * (axis.value - 1.0).max(0.0).sqrt())
-                .collect()
-        });
-        let explained: f64 = axes
-            .iter()
-            .filter(|axis| axis.value > 0.0)
-            .map(|axis| axis.value.ln() - axis.value)
-            .sum();
-        let noisy: f64 = variances
-            .iter()
-            .zip(&noise)
-            .map(|(variance, noise)| variance / noise + noise.ln())
-            .sum();
-        let previous =
-            std::mem::replace(&mut likelihood, -(explained + noisy) * centred.items() as f64 / 2.0);
+        let times = |vectors: &[Vec<f64>]| Ok(scaled(&centred.covariance_times(&scaled(vectors))));
+        let axes = leading(variances.len(), &guesses, &times)?;
+        loadings = axes.each_ref().map(|axis| loadings_of(axis, &spreads));
+        let likelihood = log_likelihood(centred, &axes, &noise);
         if likelihood - previous < LEAST_GAIN {
             break;
         }
-        noise = (0..width)
-            .map(|at| {
-                (variances[at] - loadings[0][at].powi(2) - loadings[1][at].powi(2)).max(LEAST_NOISE)
-            })
-            .collect();
+        previous = likelihood;
+        for (column, noise) in noise.iter_mut().enumerate() {
+            let left =
+                variances[column] - loadings[0][column].powi(2) - loadings[1][column].powi(2);
+            *noise = left.max(LEAST_NOISE);
+        }
         guesses = axes.map(|axis| axis.vector).into();
     }
-    // The expected factors given an item: (I + WΨ⁻¹Wᵀ)⁻¹ WΨ⁻¹ x.
-    let weights = loadings.each_ref().map(|loadings| divided(loadings, &noise));
-    let (a, b, d) = (
-        1.0 + dot(&weights[0], &loadings[0]),
-        dot(&weights[0], &loadings[1]),
-        1.0 + dot(&weights[1], &loadings[1]),
-    );
-    let mixed = |first: f64, second: f64| {
-        let vector: Vec<_> = weights[0]
-            .iter()
-            .zip(&weights[1])
-            .map(|(x, y)| (first * x + second * y) / (a * d - b * b))
-            .collect();
-        centred.project(&vector)
-    };
-    let explained = loadings.each_ref().map(|loadings| dot(loadings, loadings));
-    Ok(Ordination::new(&mixed(d, -b), &mixed(-b, a), explained, variances.iter().sum()))
+    Ok((loadings, noise))
+}
+
+fn loadings_of(axis: &Axis, spreads: &[f64]) -> Vec<f64> {
+    let strength = (axis.value - 1.0).max(0.0).sqrt();
+    axis.vector.iter().zip(spreads).map(|(entry, spread)| entry * spread * strength).collect()
+}
+
+/// Up to a constant.
+fn log_likelihood(centred: &Centred, axes: &[Axis], noise: &[f64]) -> f64 {
+    let values = axes.iter().map(|axis| axis.value).filter(|&value| value > 0.0);
+    let explained: f64 = values.map(|value| value.ln() - value).sum();
+    let columns = centred.variances.iter().zip(noise);
+    let noisy: f64 = columns.map(|(variance, noise)| variance / noise + noise.ln()).sum();
+    -(explained + noisy) * centred.items() as f64 / 2.0
 }
 
 fn divided(vector: &[f64], by: &[f64]) -> Vec<f64> {

@@ -13,14 +13,18 @@
 //! ```
 
 mod centred;
+mod columns;
 mod eigen;
+mod error;
 mod factors;
+mod pca;
 mod pcoa;
 
-use centred::Centred;
-use cladix_core::{Cells, Explain, Names};
 pub use cladix_core::{Condensed, ndarray};
+pub use columns::columns;
+pub use error::Error;
 pub use factors::factors;
+pub use pca::pca;
 pub use pcoa::pcoa;
 
 /// Items in a plane.
@@ -44,74 +48,3 @@ impl Ordination {
         }
     }
 }
-
-/// The first two principal components of the centred columns, dense or sparse, in a few dozen passes
-/// over the cells.
-///
-/// # Errors
-/// There are no items, or a cell is NaN or infinite.
-pub fn pca(cells: &Cells) -> Result<Ordination, Error> {
-    let centred = Centred::new(cells)?;
-    let axes = eigen::leading(centred.variances.len(), &[], &|vectors| {
-        Ok(centred.covariance_times(vectors))
-    })?;
-    let [x, y] = axes.each_ref().map(|axis| {
-        centred.project(&axis.vector).iter().map(|score| score / centred.factor).collect::<Vec<_>>()
-    });
-    Ok(Ordination::new(&x, &y, axes.map(|axis| axis.value), centred.variances.iter().sum()))
-}
-
-/// The first two columns as they are, with the second at zero if there is only one.
-pub fn columns(cells: &Cells) -> Result<Ordination, Error> {
-    let variances = Centred::new(cells)?.variances;
-    let mut axes = [(); 2].map(|()| vec![0.0; cells.shape().0]);
-    cells.for_each(|item, column, cell| {
-        axes.get_mut(column).into_iter().for_each(|axis| axis[item] = cell)
-    });
-    Ok(Ordination::new(
-        &axes[0],
-        &axes[1],
-        [0, 1].map(|axis| *variances.get(axis).unwrap_or(&0.0)),
-        variances.iter().sum(),
-    ))
-}
-
-/// Why there is no view.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Error {
-    /// There are no items, or a distance is invalid.
-    Core(cladix_core::Error),
-    /// A cell is NaN or infinite.
-    BadCell {
-        /// Its row, from 0.
-        row: usize,
-        /// Its column.
-        column: usize,
-    },
-}
-
-impl From<cladix_core::Error> for Error {
-    fn from(error: cladix_core::Error) -> Self {
-        Self::Core(error)
-    }
-}
-
-impl Explain for Error {
-    fn explain(&self, names: Names) -> String {
-        match *self {
-            Self::Core(ref error) => error.explain(names),
-            Self::BadCell { row, column } => {
-                format!(
-                    "{}, {} is missing or infinite; principal coordinates can do without it",
-                    names.row(row),
-                    names.column(column)
-                )
-            }
-        }
-    }
-}
-
-cladix_core::display_by_index!(Error);
-
-impl std::error::Error for Error {}

@@ -1,9 +1,9 @@
 use cladix_core::simd::dot;
-use cladix_core::{Block, Distances, Float, parallel, unit_factor};
+use cladix_core::{Block, Distances, Float, parallel, precompiled, unit_factor};
 use nalgebra::DMatrix;
 
 use crate::centred::{SHARES, sum_shares};
-use crate::eigen::{add_scaled, leading};
+use crate::eigen::{Vectors, add_scaled, leading};
 use crate::{Error, Ordination};
 
 const BLOCK_ROWS: usize = 16;
@@ -19,53 +19,83 @@ const ROUNDING: f64 = 1e-5;
 /// the sum of the positive ones, so that they add up to `cmdscale`'s second `GOF`. Above 500 items that
 /// sum is [estimated](Ordination::estimated) from an even sample of 500.
 ///
+/// ```
+/// use cladix_ordination::{Condensed, pcoa};
+///
+/// // The points 0, 1 and 5 on a line.
+/// let view = pcoa(&Condensed::new(vec![1.0, 5.0, 4.0])?)?;
+/// assert!((view.points[2][0] - 3.0).abs() < 1e-9);
+/// # Ok::<(), cladix_ordination::Error>(())
+/// ```
+///
 /// # Errors
 /// There are no items, or a distance is invalid.
 pub fn pcoa<T: Float>(distances: &dyn Distances<T>) -> Result<Ordination, Error> {
-    let (items, factor) = (distances.items(), unit_factor(distances)?);
+    type Solve<T> = fn(&dyn Distances<T>) -> Result<Ordination, Error>;
+    precompiled!(coordinates::<T> as Solve<T>)(distances)
+}
+
+fn coordinates<T: Float>(distances: &dyn Distances<T>) -> Result<Ordination, Error> {
+    let items = distances.items();
+    let factor = unit_factor(distances)?;
     let squares_times = |vectors: &[Vec<f64>]| {
-        sum_shares(parallel::threads_for(items * items * distances.cost()), |share| {
-            let (mut sums, mut block, mut squares) =
-                (vec![vec![0.0; items]; vectors.len()], Block::default(), Vec::new());
-            for first in (share * BLOCK_ROWS..items).step_by(SHARES * BLOCK_ROWS) {
-                for (i, row) in
-                    (first..).zip(block.triangle(distances, first..items.min(first + BLOCK_ROWS))?)
-                {
-                    squares.clear();
-                    squares.extend(row.iter().map(|distance| (distance.widen() * factor).powi(2)));
-                    for (sum, vector) in sums.iter_mut().zip(vectors) {
-                        sum[i] += dot(&squares, &vector[i + 1..]);
-                        add_scaled(&mut sum[i + 1..], vector[i], &squares);
-                    }
-                }
-            }
-            Ok(sums)
-        })
+        let threads = parallel::threads_for(items * items * distances.cost());
+        sum_shares(threads, |share| share_of_product(distances, factor, vectors, share))
     };
-    let centred = |vectors: &[Vec<f64>], times: f64| {
-        let centre = |vector: &Vec<f64>| {
-            let mean = vector.iter().sum::<f64>() / items as f64;
-            vector.iter().map(|entry| (entry - mean) * times).collect()
-        };
-        vectors.iter().map(centre).collect::<Vec<Vec<f64>>>()
-    };
-    let axes =
-        leading(items, &[], &|vectors| Ok(centred(&squares_times(&centred(vectors, 1.0))?, -0.5)))?;
+    let times = |vectors: &[Vec<f64>]| Ok(centred(&squares_times(&centred(vectors, 1.0))?, -0.5));
+    let axes = leading(items, &[], &times)?;
     let trace = squares_times(&[vec![1.0; items]])?[0].iter().sum::<f64>() / (2 * items) as f64;
     let [x, y] = axes.each_ref().map(|axis| {
         axis.vector.iter().map(|entry| entry * axis.value.sqrt() / factor).collect::<Vec<_>>()
     });
-    let (variances, negative) = (axes.map(|axis| axis.value), negative_part(distances, factor)?);
+    let variances = axes.map(|axis| axis.value);
+    let negative = negative_part(distances, factor)?;
     // A sample may miss the few items that make an axis.
-    let (total, shown) = (trace * (1.0 + negative), variances[0] + variances[1]);
+    let total = trace * (1.0 + negative);
+    let shown = variances[0] + variances[1];
     let estimated =
         items > MOST_FOR_SPECTRUM && (negative > 0.0 || shown > trace * (1.0 + ROUNDING));
     Ok(Ordination { estimated, ..Ordination::new(&x, &y, variances, total.max(shown)) })
 }
 
+/// What one `share` of the rows adds to the matrix of squared distances times each of `vectors`.
+fn share_of_product<T: Float>(
+    distances: &dyn Distances<T>,
+    factor: f64,
+    vectors: &[Vec<f64>],
+    share: usize,
+) -> Result<Vectors, Error> {
+    let items = distances.items();
+    let mut sums = vec![vec![0.0; items]; vectors.len()];
+    let mut block = Block::default();
+    let mut squares = Vec::new();
+    for first in (share * BLOCK_ROWS..items).step_by(SHARES * BLOCK_ROWS) {
+        let rows = block.triangle(distances, first..items.min(first + BLOCK_ROWS))?;
+        for (i, row) in (first..).zip(rows) {
+            squares.clear();
+            squares.extend(row.iter().map(|distance| (distance.widen() * factor).powi(2)));
+            for (sum, vector) in sums.iter_mut().zip(vectors) {
+                sum[i] += dot(&squares, &vector[i + 1..]);
+                add_scaled(&mut sum[i + 1..], vector[i], &squares);
+            }
+        }
+    }
+    Ok(sums)
+}
+
+/// Each of `vectors` less its mean, `times` a constant.
+fn centred(vectors: &[Vec<f64>], times: f64) -> Vectors {
+    let centre = |vector: &Vec<f64>| {
+        let mean = vector.iter().sum::<f64>() / vector.len() as f64;
+        vector.iter().map(|entry| (entry - mean) * times).collect()
+    };
+    vectors.iter().map(centre).collect()
+}
+
 /// The size of the negative eigenvalues together, as a share of the sum of all.
 fn negative_part<T: Float>(distances: &dyn Distances<T>, factor: f64) -> Result<f64, Error> {
-    let (items, mut block) = (distances.items(), Block::default());
+    let items = distances.items();
+    let mut block = Block::default();
     let count = items.min(MOST_FOR_SPECTRUM);
     let sample: Vec<_> = (0..count).map(|at| at * items / count).collect();
     let mut squares = DMatrix::zeros(count, count);
@@ -75,7 +105,8 @@ fn negative_part<T: Float>(distances: &dyn Distances<T>, factor: f64) -> Result<
             *square = (row[other].widen() * factor).powi(2);
         }
     }
-    let (means, mean) = (squares.column_mean(), squares.mean());
+    let means = squares.column_mean();
+    let mean = squares.mean();
     if !mean.is_normal() {
         return Ok(0.0);
     }

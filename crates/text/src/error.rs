@@ -15,8 +15,29 @@ pub enum Error {
     /// No term is left after culling.
     NoTerms,
     /// The named setting is out of range.
-    BadSetting(&'static str),
+    BadSetting(OutOfRange),
 }
+
+/// The field of [`Terms`](crate::Terms) that is out of range.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum OutOfRange {
+    /// The unit is a run of no characters.
+    Characters,
+    /// No term is to be kept.
+    MostFrequent,
+    /// A segment has no words.
+    Segment,
+    /// The share for culling is not from 0 to 1.
+    Cull,
+}
+
+cladix_core::phrases!(OutOfRange {
+    Characters => "an n-gram needs at least one character",
+    MostFrequent => "at least one term must be kept",
+    Segment => "a segment needs at least one word",
+    Cull => "culling takes a share from 0 to 1",
+});
 
 impl From<cladix_core::Error> for Error {
     fn from(error: cladix_core::Error) -> Self {
@@ -39,7 +60,7 @@ impl fmt::Display for Error {
                 )
             }
             Self::NoTerms => f.write_str("no term is left after culling"),
-            Self::BadSetting(rule) => f.write_str(rule),
+            Self::BadSetting(rule) => rule.fmt(f),
         }
     }
 }

@@ -19,6 +19,6 @@ mod language;
 mod terms;
 mod tokens;
 
-pub use error::Error;
+pub use error::{Error, OutOfRange};
 pub use language::Language;
 pub use terms::{TermTable, Terms, Unit, Weighting};

@@ -4,7 +4,7 @@ use cladix_core::{Table, parallel};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::counts::{Counts, matrix};
-use crate::{Error, Language, tokens};
+use crate::{Error, Language, OutOfRange, tokens};
 
 /// How documents become rows. The default is stylometry's: the 500 most frequent words in lower
 /// case, each as a share of all the document's words.
@@ -75,8 +75,19 @@ pub struct TermTable {
     pub documents: Vec<usize>,
 }
 
+/// The counts of each segment of a document, or `None` if it has no words.
+type Segments = Option<Vec<Counts>>;
+
 impl Terms {
     /// Counts the terms of `texts`, in parallel and in time linear in their length.
+    ///
+    /// ```
+    /// let terms = cladix_text::Terms { most_frequent: Some(1), ..Default::default() };
+    /// let table = terms.of_texts(&["one", "two"], &["To be or not", "be, be!"])?.table;
+    /// assert_eq!(table.columns(), ["be"]);
+    /// assert_eq!(table.cells().dense()?.column(0).to_vec(), [0.25, 1.0]);
+    /// # Ok::<(), cladix_text::Error>(())
+    /// ```
     ///
     /// # Errors
     /// A document has no words or fewer than a segment, or a setting is out of range.
@@ -113,8 +124,7 @@ impl Terms {
         labels: &[impl AsRef<str>],
         documents: &[Document],
         size: usize,
-        split: impl Fn(&Document, &dyn Fn(Vec<&str>) -> Option<Vec<Counts>>) -> Option<Vec<Counts>>
-        + Sync,
+        split: impl Fn(&Document, &dyn Fn(Vec<&str>) -> Segments) -> Segments + Sync,
     ) -> Result<TermTable, Error> {
         self.check()?;
         cladix_core::Error::check_count("labels", documents.len(), labels.len())?;
@@ -127,10 +137,15 @@ impl Terms {
             parallel::map(parallel::threads_for(10 * size), documents.iter(), |document| {
                 split(document, &|words| self.rows(words, &stop_words))
             });
-        let (mut rows, mut row_labels, mut origins) = (Vec::new(), Vec::new(), Vec::new());
-        for (document, (label, counted)) in
-            labels.iter().map(AsRef::as_ref).zip(counted).enumerate()
-        {
+        let labels: Vec<_> = labels.iter().map(AsRef::as_ref).collect();
+        self.table(&labels, counted)
+    }
+
+    fn table(&self, labels: &[&str], counted: Vec<Segments>) -> Result<TermTable, Error> {
+        let mut rows = Vec::new();
+        let mut row_labels = Vec::new();
+        let mut origins = Vec::new();
+        for (document, (&label, counted)) in labels.iter().zip(counted).enumerate() {
             let segments = counted.ok_or_else(|| Error::EmptyDocument(label.into()))?;
             if segments.is_empty() {
                 return Err(Error::ShortDocument(label.into()));
@@ -148,23 +163,24 @@ impl Terms {
         })
     }
 
-    /// The counts of each segment of a document, or `None` if it has no words.
-    fn rows(&self, words: Vec<&str>, stop_words: &FxHashSet<Cow<str>>) -> Option<Vec<Counts>> {
-        let (mut stems, mut words) = (FxHashMap::default(), words);
+    fn rows(&self, words: Vec<&str>, stop_words: &FxHashSet<Cow<str>>) -> Segments {
+        // The stems must outlive the words that come to point at them.
+        let mut stems = FxHashMap::default();
+        let mut words = words;
         if !stop_words.is_empty() {
             words.retain(|&word| {
-                !stop_words.contains(&*if self.keep_case {
-                    word.to_lowercase().into()
-                } else {
-                    Cow::from(word)
-                })
+                let lower =
+                    if self.keep_case { word.to_lowercase().into() } else { Cow::from(word) };
+                !stop_words.contains(&*lower)
             });
         }
         if let Some(stemmer) = self.stem.map(Language::stemmer) {
-            words
-                .iter()
-                .for_each(|&word| _ = stems.entry(word).or_insert_with(|| stemmer.stem(word)));
-            words.iter_mut().for_each(|word| *word = &stems[*word]);
+            for &word in &words {
+                stems.entry(word).or_insert_with(|| stemmer.stem(word));
+            }
+            for word in &mut words {
+                *word = &stems[*word];
+            }
         }
         let count = |words: &[&str]| match self.unit {
             Unit::Words => Counts::of(words),
@@ -177,15 +193,13 @@ impl Terms {
     }
 
     fn check(&self) -> Result<(), Error> {
-        let rules = [
-            (self.unit == Unit::Characters(0), "an n-gram needs at least one character"),
-            (self.most_frequent == Some(0), "at least one term must be kept"),
-            (self.segment == Some(0), "a segment needs at least one word"),
-            (!(0.0..=1.0).contains(&self.cull), "culling takes a share from 0 to 1"),
-        ];
-        rules
-            .into_iter()
-            .find(|&(broken, _)| broken)
-            .map_or(Ok(()), |(_, rule)| Err(Error::BadSetting(rule)))
+        let out_of_range = match self {
+            Self { unit: Unit::Characters(0), .. } => OutOfRange::Characters,
+            Self { most_frequent: Some(0), .. } => OutOfRange::MostFrequent,
+            Self { segment: Some(0), .. } => OutOfRange::Segment,
+            Self { cull, .. } if !(0.0..=1.0).contains(cull) => OutOfRange::Cull,
+            _ => return Ok(()),
+        };
+        Err(Error::BadSetting(out_of_range))
     }
 }

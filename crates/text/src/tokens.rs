@@ -27,12 +27,8 @@ pub fn words(text: &str) -> Vec<&str> {
         if !bare.is_empty() && bare.bytes().all(|byte| byte.is_ascii_alphabetic()) {
             words.push(bare);
         } else {
-            words.extend(
-                piece
-                    .split('_')
-                    .flat_map(str::unicode_words)
-                    .filter(|word| word.contains(char::is_alphabetic)),
-            );
+            let candidates = piece.split('_').flat_map(str::unicode_words);
+            words.extend(candidates.filter(|word| word.contains(char::is_alphabetic)));
         }
     }
     words

@@ -3,7 +3,7 @@
 use cladix_core::{Merge, Merges, numbered};
 use petgraph::graph::DiGraph;
 
-use crate::{Branch, Error, Node, NodeId, Tree};
+use crate::{Branch, Error, Misuse, Node, NodeId, Tree};
 
 /// Makes a [`Tree`] from the leaves up.
 ///
@@ -26,11 +26,11 @@ impl Builder {
     pub fn new(labels: Vec<String>) -> Self {
         let items = labels.len();
         let mut graph = DiGraph::with_capacity(2 * items, 2 * items);
-        (0..items).for_each(|_| _ = graph.add_node(Node { height: Some(0.0), ..Node::default() }));
-        Self {
-            tree: Tree { graph, labels, sizes: vec![1; items], root_length: None, rooted: true },
-            children: Vec::new(),
+        for _ in 0..items {
+            graph.add_node(Node { height: Some(0.0), ..Node::default() });
         }
+        let tree = Tree { graph, labels, sizes: vec![1; items], root_length: None, rooted: true };
+        Self { tree, children: Vec::new() }
     }
 
     /// Adds `node` above `children`, each with the length of its branch. A branch without one gets the
@@ -46,17 +46,15 @@ impl Builder {
         if self.children.is_empty()
             || node.height.is_some_and(|height| !(0.0..f64::INFINITY).contains(&height))
         {
-            return Err(Error::BadParameter(
-                "a node needs children, and a height that is finite and not negative",
-            ));
+            return Err(Error::BadParameter(Misuse::Node));
         }
-        let (height, parent, mut size) = (node.height, tree.graph.add_node(node), 0);
+        let height = node.height;
+        let parent = tree.graph.add_node(node);
+        let mut size = 0;
         // petgraph lists the latest edge first.
         for &(child, length) in self.children.iter().rev() {
             if child >= parent || tree.parent(child).is_some() {
-                return Err(Error::BadParameter(
-                    "a child must be an earlier node that has no parent yet",
-                ));
+                return Err(Error::BadParameter(Misuse::Child));
             }
             let length = length.or_else(|| Some(height? - tree.height(child)?));
             tree.graph.add_edge(parent, child, Branch { length });
@@ -86,10 +84,12 @@ impl Builder {
     fn finish_as_numbered(self) -> Result<Tree, Error> {
         let mut tree = self.tree;
         if tree.graph.edge_count() + 1 != tree.graph.node_count() {
-            return Err(Error::BadParameter("a tree needs leaves, and all of them joined"));
+            return Err(Error::BadParameter(Misuse::Unjoined));
         }
         if tree.inner_nodes().any(|node| tree.height(node).is_none()) {
-            tree.graph.node_weights_mut().for_each(|node| node.height = None);
+            for node in tree.graph.node_weights_mut() {
+                node.height = None;
+            }
         }
         Ok(tree)
     }
@@ -97,6 +97,17 @@ impl Builder {
 
 impl Tree {
     /// The dendrogram of `merges`, in linear time. Without `labels` the items are numbered from 1.
+    ///
+    /// ```
+    /// use cladix_tree::{Merges, Tree};
+    ///
+    /// let merges = Merges::new(vec![(0, 2, 1.0, 2).into(), (1, 3, 4.0, 3).into()])?;
+    /// assert_eq!(Tree::from_merges(&merges, None)?.to_newick(), "(2:4,(1:1,3:1):3);");
+    /// # Ok::<(), cladix_tree::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// There is not one label for each item.
     pub fn from_merges(merges: &Merges, labels: Option<Vec<String>>) -> Result<Self, Error> {
         let labels = labels.unwrap_or_else(|| numbered(merges.items()));
         cladix_core::Error::check_count("labels", merges.items(), labels.len())?;
@@ -121,17 +132,21 @@ impl Tree {
         let mut numbers: Vec<usize> = (0..self.items()).collect();
         let mut merges = Vec::with_capacity(self.items());
         for node in self.inner_nodes() {
-            let parts = self.children(node).map(|child| (numbers[child.index()], self.size(child)));
-            let joined = parts.reduce(|(left, size_left), (right, size_right)| {
+            let mut children = self.children(node);
+            let first = children.next().expect("an inner node has children");
+            let mut left = numbers[first.index()];
+            let mut size = self.size(first);
+            for child in children {
+                size += self.size(child);
                 merges.push(Merge {
                     left,
-                    right,
+                    right: numbers[child.index()],
                     height: height(node),
-                    size: size_left + size_right,
+                    size,
                 });
-                (self.items() + merges.len() - 1, size_left + size_right)
-            });
-            numbers.push(joined.expect("an inner node has children").0);
+                left = self.items() + merges.len() - 1;
+            }
+            numbers.push(left);
         }
         Merges::new(merges).expect("a tree's merges are legal")
     }
@@ -139,21 +154,17 @@ impl Tree {
     /// A tree with some nodes as its `leaves`, and these `inner` nodes in this order.
     pub(crate) fn copy(&self, leaves: &[NodeId], labels: Vec<String>, inner: &[NodeId]) -> Self {
         let mut renumbered = vec![NodeId::end(); self.graph.node_count()];
-        leaves
-            .iter()
-            .chain(inner)
-            .enumerate()
-            .for_each(|(new, old)| renumbered[old.index()] = NodeId::new(new));
+        for (new, old) in leaves.iter().chain(inner).enumerate() {
+            renumbered[old.index()] = NodeId::new(new);
+        }
+        // A clade that becomes a leaf takes its depth into its branch, by the default length.
+        let length = |child: NodeId| {
+            let collapses =
+                !self.is_leaf(child) && renumbered[child.index()].index() < leaves.len();
+            self.length(child).filter(|_| !collapses || self.height(child).is_none())
+        };
         let mut builder = Builder::new(labels);
         for &node in inner {
-            // A clade that becomes a leaf takes its depth into its branch, by the default length.
-            let length = |child: NodeId| {
-                self.length(child).filter(|_| {
-                    self.height(child).is_none()
-                        || self.is_leaf(child)
-                        || renumbered[child.index()].index() >= leaves.len()
-                })
-            };
             let children =
                 self.children(node).map(|child| (renumbered[child.index()], length(child)));
             builder.join(children, self.node(node).clone()).expect("children come first");

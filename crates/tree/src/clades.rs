@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::{Error, Tree};
+use crate::{Error, Mismatch, Tree};
 
 /// A set of items as the wrapping sum of a pseudo-random 128-bit key for each.
 ///
@@ -43,19 +43,22 @@ impl Tree {
     pub fn clades(&self, items: &[usize], rooted: bool) -> Vec<Option<Clade>> {
         let mut sets: Vec<_> = items.iter().map(|&item| (Clade::of(item), item == 0)).collect();
         for node in self.inner_nodes() {
-            let parts = self.children(node).map(|child| sets[child.index()]);
-            sets.push(parts.fold(Default::default(), |(a, has_a): (Clade, bool), (b, has_b)| {
-                (a.join(b), has_a || has_b)
-            }));
+            let mut set = Clade::default();
+            let mut has_first = false;
+            for child in self.children(node) {
+                let (part, part_has_first) = sets[child.index()];
+                set = set.join(part);
+                has_first |= part_has_first;
+            }
+            sets.push((set, has_first));
         }
-        let (all, most) =
-            (sets[self.root().index()].0, self.items().saturating_sub(if rooted { 1 } else { 2 }));
+        let all = sets[self.root().index()].0;
+        let most = self.items().saturating_sub(if rooted { 1 } else { 2 });
         // Both sides of a two-way root make the same split.
         let top = self.inner_nodes().rfind(|&node| self.children(node).count() > 1);
-        let repeat = top
-            .filter(|&top| !rooted && self.children(top).count() == 2)
-            .and_then(|top| self.children(top).max());
-        let repeat = repeat.map(|node| sets[node.index()].0);
+        let two_way_root = top.filter(|&top| !rooted && self.children(top).count() == 2);
+        let second_side = two_way_root.and_then(|top| self.children(top).max());
+        let repeat = second_side.map(|node| sets[node.index()].0);
         let clade = |node: crate::NodeId| {
             let (set, has_first) = sets[node.index()];
             let counts =
@@ -76,23 +79,18 @@ pub fn match_labels(reference: &[String], labels: &[String]) -> Result<Vec<usize
     }
     let unmatched = |label: &String, reason| Error::Unmatched { label: label.clone(), reason };
     let mut places = HashMap::new();
-    if let Some((_, label)) = reference
-        .iter()
-        .enumerate()
-        .find(|&(place, label)| places.insert(label, Some(place)).is_some())
-    {
-        return Err(unmatched(label, "is repeated"));
+    for (place, label) in reference.iter().enumerate() {
+        if places.insert(label, Some(place)).is_some() {
+            return Err(unmatched(label, Mismatch::Repeated));
+        }
     }
-    let place = |label| {
-        places
-            .get_mut(&label)
-            .ok_or_else(|| unmatched(label, "is extra"))?
-            .take()
-            .ok_or_else(|| unmatched(label, "is repeated"))
-    };
-    let matched = labels.iter().map(place).collect::<Result<Vec<_>, _>>()?;
-    reference
-        .iter()
-        .find(|label| places[label].is_some())
-        .map_or(Ok(matched), |label| Err(unmatched(label, "is missing")))
+    let mut matched = Vec::with_capacity(labels.len());
+    for label in labels {
+        let place = places.get_mut(label).ok_or_else(|| unmatched(label, Mismatch::Extra))?;
+        matched.push(place.take().ok_or_else(|| unmatched(label, Mismatch::Repeated))?);
+    }
+    match reference.iter().find(|label| places[label].is_some()) {
+        Some(label) => Err(unmatched(label, Mismatch::Missing)),
+        None => Ok(matched),
+    }
 }

@@ -1,12 +1,8 @@
 use std::ops::Range;
 
-use cladix_core::simd::sums;
-use cladix_core::{Block, Distances, Float, parallel, unit_factor, vectorized};
+use cladix_core::{Distances, Float, precompiled, vectorized};
 
-use crate::{Error, NodeId, Tree};
-
-/// Rows that are compared as one task. Both blocks should stay in cache.
-const TASK_ROWS: usize = 8;
+use crate::{Error, NodeId, Tree, correlation};
 
 /// The height at which each pair of items first shares a cluster, as [`Distances`] computed on
 /// demand from linear memory.
@@ -25,25 +21,26 @@ struct Ancestor {
 }
 
 impl Tree {
-    /// The cophenetic distances.
+    /// The cophenetic distances, in linear time and memory.
+    ///
+    /// ```
+    /// use cladix_core::Condensed;
+    ///
+    /// let tree = cladix_tree::Tree::from_newick("((a:1,b:1):2,c:3);")?;
+    /// assert_eq!(Condensed::<f64>::of(&tree.cophenetic()?)?.as_slice(), [1.0, 3.0, 3.0]);
+    /// # Ok::<(), cladix_tree::Error>(())
+    /// ```
     ///
     /// # Errors
     /// The tree has no heights.
     pub fn cophenetic(&self) -> Result<Cophenetic, Error> {
         let layout = self.layout();
-        let ancestor = |node| {
-            Some(Ancestor {
-                parent: self.parent(node),
-                span: layout.span(node),
-                height: self.height(node)?,
-            })
-        };
-        let nodes: Vec<_> =
-            self.nodes().map(ancestor).collect::<Option<_>>().ok_or(Error::NoHeights)?;
-        Ok(Cophenetic {
-            places: nodes[..self.items()].iter().map(|leaf| leaf.span.start as u32).collect(),
-            nodes,
-        })
+        let mut nodes = Vec::with_capacity(self.nodes().len());
+        for node in self.nodes() {
+            let height = self.height(node).ok_or(Error::NoHeights)?;
+            nodes.push(Ancestor { parent: self.parent(node), span: layout.span(node), height });
+        }
+        Ok(Cophenetic::new(nodes, self.items()))
     }
 
     /// How faithful the tree is to `distances`: see [`correlation`].
@@ -56,6 +53,12 @@ impl Tree {
 }
 
 impl Cophenetic {
+    /// The first `nodes` are the `items`.
+    fn new(nodes: Vec<Ancestor>, items: usize) -> Self {
+        let places = nodes[..items].iter().map(|leaf| leaf.span.start as u32).collect();
+        Self { places, nodes }
+    }
+
     fn ancestors(&self, item: usize) -> impl Iterator<Item = &Ancestor> {
         std::iter::successors(Some(&self.nodes[item]), |node| {
             Some(&self.nodes[node.parent?.index()])
@@ -65,8 +68,12 @@ impl Cophenetic {
     /// The distances of just these `items`, in time that follows the size of the tree.
     pub fn select(&self, items: &[usize]) -> Self {
         let mut before = vec![0; self.places.len() + 1];
-        items.iter().for_each(|&item| before[self.places[item] as usize + 1] = 1);
-        (1..before.len()).for_each(|place| before[place] += before[place - 1]);
+        for &item in items {
+            before[self.places[item] as usize + 1] = 1;
+        }
+        for place in 1..before.len() {
+            before[place] += before[place - 1];
+        }
         let span = |node: &Ancestor| before[node.span.start]..before[node.span.end];
         // From the root down, keep the inner nodes at which the chosen items part.
         let mut parts = vec![false; self.nodes.len()];
@@ -75,7 +82,8 @@ impl Cophenetic {
                 parts[parent] |= span(node) != span(&self.nodes[parent]);
             }
         }
-        let (mut inner, mut kept_above) = (Vec::new(), vec![None; self.nodes.len()]);
+        let mut inner = Vec::new();
+        let mut kept_above = vec![None; self.nodes.len()];
         for (at, node) in self.nodes.iter().enumerate().rev() {
             kept_above[at] = node.parent.and_then(|parent| kept_above[parent.index()]);
             if parts[at] {
@@ -92,11 +100,7 @@ impl Cophenetic {
             span: span(&self.nodes[item]),
             height: 0.0,
         });
-        let nodes: Vec<_> = leaves.chain(inner).collect();
-        Self {
-            places: nodes[..items.len()].iter().map(|leaf| leaf.span.start as u32).collect(),
-            nodes,
-        }
+        Self::new(leaves.chain(inner).collect(), items.len())
     }
 }
 
@@ -111,18 +115,8 @@ impl<T: Float> Distances<T> for Cophenetic {
     }
 
     fn block(&self, first: usize, others: Range<usize>, out: &mut [&mut [T]]) {
-        let mut by_place = vec![T::zero(); self.places.len()];
-        for (i, row) in (first..).zip(out) {
-            // Each ancestor adds a stretch of leaves on either side.
-            let mut done = self.nodes[i].span.start..self.nodes[i].span.start;
-            vectorized!(|_| for Ancestor { span, height, .. } in self.ancestors(i) {
-                by_place[span.start..done.start].fill(T::of(*height));
-                by_place[done.end..span.end].fill(T::of(*height));
-                done = span.clone();
-            });
-            let places = &self.places[others.end - row.len()..];
-            row.iter_mut().zip(places).for_each(|(out, &place)| *out = by_place[place as usize]);
-        }
+        type Fill<T> = fn(&Cophenetic, usize, Range<usize>, &mut [&mut [T]]);
+        precompiled!(fill_block::<T> as Fill<T>)(self, first, others, out);
     }
 
     fn cost(&self) -> usize {
@@ -130,52 +124,25 @@ impl<T: Float> Distances<T> for Cophenetic {
     }
 }
 
-/// Pearson's correlation of two sets of distances over all pairs, in O(n²) time and linear memory.
-/// `None` if either is constant, as the one distance of two items is.
-///
-/// # Errors
-/// The numbers of items differ, or a distance is invalid.
-pub fn correlation<A: Float, B: Float>(
-    a: &dyn Distances<A>,
-    b: &dyn Distances<B>,
-) -> Result<Option<f64>, Error> {
-    let items = a.items();
-    cladix_core::Error::check_count("items", items, b.items())?;
-    if items < 3 {
-        return Ok(None);
+fn fill_block<T: Float>(
+    cophenetic: &Cophenetic,
+    first: usize,
+    others: Range<usize>,
+    out: &mut [&mut [T]],
+) {
+    let mut by_place = vec![T::zero(); cophenetic.places.len()];
+    for (i, row) in (first..).zip(out) {
+        // Each ancestor adds a stretch of leaves on either side.
+        let place = cophenetic.nodes[i].span.start;
+        let mut done = place..place;
+        vectorized!(|_| for Ancestor { span, height, .. } in cophenetic.ancestors(i) {
+            by_place[span.start..done.start].fill(T::of(*height));
+            by_place[done.end..span.end].fill(T::of(*height));
+            done = span.clone();
+        });
+        let places = &cophenetic.places[others.end - row.len()..];
+        for (out, &place) in row.iter_mut().zip(places) {
+            *out = by_place[place as usize];
+        }
     }
-    let (factor_a, factor_b) = (unit_factor(a)?, unit_factor(b)?);
-    // Sums are taken about one pair's values, so that an offset cancels before they are squared.
-    let (origin_a, origin_b) = (a.pair(0, 1).widen() * factor_a, b.pair(0, 1).widen() * factor_b);
-    let mut partial = vec![[0.0; 5]; items.div_ceil(TASK_ROWS)];
-    let threads = parallel::threads_for(items * items / 2 * (a.cost() + b.cost()));
-    let mut team = vec![(Block::default(), Block::default()); threads];
-    parallel::try_share(
-        &mut team,
-        (0..).step_by(TASK_ROWS).zip(&mut partial),
-        |(block_a, block_b), (first, total)| {
-            let rows = first..items.min(first + TASK_ROWS);
-            for (row_a, row_b) in
-                block_a.triangle(a, rows.clone())?.into_iter().zip(block_b.triangle(b, rows)?)
-            {
-                let moments = vectorized!(|_| sums(
-                    row_a,
-                    row_b,
-                    #[inline(always)]
-                    |a, b| {
-                        let (a, b) = (a * factor_a - origin_a, b * factor_b - origin_b);
-                        [a, b, a * a, b * b, a * b]
-                    }
-                ));
-                total.iter_mut().zip(moments).for_each(|(total, moment)| *total += moment);
-            }
-            Ok::<(), Error>(())
-        },
-    )?;
-    let pairs = cladix_core::pair_count(items) as f64;
-    let [a, b, aa, bb, ab] =
-        std::array::from_fn(|at| partial.iter().map(|sums| sums[at]).sum::<f64>() / pairs);
-    let (variance_a, variance_b) = (aa - a * a, bb - b * b);
-    Ok((variance_a > 0.0 && variance_b > 0.0)
-        .then(|| ((ab - a * b) / (variance_a * variance_b).sqrt()).clamp(-1.0, 1.0)))
 }

@@ -2,7 +2,7 @@
 
 use cladix_core::{Float, Merge, Merges, Partition};
 
-use crate::{Error, Tree};
+use crate::{Error, Misuse, Tree};
 
 /// Heights that are equal on paper may differ by this share after rounding.
 const TIED: f64 = 1e-12;
@@ -61,6 +61,15 @@ impl Cut {
 impl Tree {
     /// Cuts the tree, in linear time.
     ///
+    /// ```
+    /// use cladix_tree::{Cut, Tree};
+    ///
+    /// let clusters = Tree::from_newick("((a:1,b:1):2,c:3);")?.cut(Cut::Count(2))?;
+    /// assert_eq!(clusters.partition.clusters(), [0, 0, 1]);
+    /// assert_eq!(clusters.height, Some(2.0));
+    /// # Ok::<(), cladix_tree::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// The parameter is out of range, or the cut needs heights and the tree has none.
     pub fn cut(&self, cut: Cut) -> Result<Clusters, Error> {
@@ -94,65 +103,72 @@ impl Tree {
 
 /// Without heights, those of the `merges` only give their order.
 fn all_of(merges: &Merges, has_heights: bool, cuts: &[Cut]) -> Result<Vec<Clusters>, Error> {
-    let items = merges.items();
     let highest = highest_below(merges, merges.heights().collect());
-    let one = |&cut: &Cut| {
-        let stands = match cut {
+    let cutter = Cutter { merges, has_heights, highest };
+    cuts.iter().map(|&cut| cutter.clusters(cut)).collect()
+}
+
+struct Cutter<'a> {
+    merges: &'a Merges,
+    has_heights: bool,
+    /// For each merge, the greatest height in its subtree.
+    highest: Vec<f64>,
+}
+
+impl Cutter<'_> {
+    fn clusters(&self, cut: Cut) -> Result<Clusters, Error> {
+        let (partition, stands) = number(self.merges, self.standing(cut)?);
+        let height = match cut {
+            Cut::AtHeight(height) => Some(height),
+            _ => self.straight_line(&stands),
+        };
+        let splits_ties = matches!(cut, Cut::Count(count) if self.splits_ties(count));
+        Ok(Clusters { partition, height, splits_ties })
+    }
+
+    /// Whether `cut` lets each merge stand.
+    fn standing(&self, cut: Cut) -> Result<Vec<bool>, Error> {
+        let Self { merges, highest, .. } = self;
+        let items = merges.items();
+        let size = |node: usize| node.checked_sub(items).map_or(1, |row| merges[row].size);
+        Ok(match cut {
             Cut::Count(count) if (1..=items).contains(&count) => {
                 (0..items - 1).map(|row| row < items - count).collect()
             }
             Cut::Count(count) => return Err(Error::BadCount { count, items }),
-            Cut::MaxSize(0) => {
-                return Err(Error::BadParameter("a cluster has at least one item"));
-            }
+            Cut::MaxSize(0) => return Err(Error::BadParameter(Misuse::ClusterSize)),
             Cut::MaxSize(most) => merges.iter().map(|merge| merge.size <= most).collect(),
             Cut::MinSize(least) => {
-                let size = |node: usize| node.checked_sub(items).map_or(1, |row| merges[row].size);
                 merges.iter().map(|merge| size(merge.left).min(size(merge.right)) < least).collect()
             }
-            _ if !has_heights => return Err(Error::NoHeights),
-            Cut::AtHeight(height) if height >= 0.0 => at_most(&highest, height),
-            Cut::AtHeight(_) => {
-                return Err(Error::BadParameter("the height of a cut must be 0 or more"));
-            }
-            Cut::LargestGap => at_most(&highest, below_largest_gap(&highest)),
+            _ if !self.has_heights => return Err(Error::NoHeights),
+            Cut::AtHeight(height) if height >= 0.0 => at_most(highest, height),
+            Cut::AtHeight(_) => return Err(Error::BadParameter(Misuse::CutHeight)),
+            Cut::LargestGap => at_most(highest, below_largest_gap(highest)),
             Cut::Inconsistency { threshold, depth } if depth > 0 && !threshold.is_nan() => {
                 at_most(&highest_below(merges, inconsistency(merges, depth)), threshold)
             }
-            Cut::Inconsistency { .. } => {
-                return Err(Error::BadParameter(
-                    "inconsistency needs a threshold, and a depth of 1 or more",
-                ));
-            }
-        };
-        let (partition, stands) = number(merges, stands);
-        let of_kind = |kind: bool| {
-            highest
-                .iter()
-                .zip(&stands)
-                .filter(move |(_, stands)| **stands == kind)
-                .map(|(&height, _)| height)
-        };
-        let (kept, undone) = (of_kind(true).reduce(f64::max), of_kind(false).reduce(f64::min));
-        let height = match (cut, kept.unwrap_or(0.0), undone) {
-            (Cut::AtHeight(height), ..) => Some(height),
-            (_, kept, Some(undone)) if has_heights && kept < undone => {
-                Some(kept.midpoint(undone).min(undone.next_down()))
-            }
-            _ => None,
-        };
-        let tied = |row: usize| {
-            row > 0
-                && row < merges.len()
-                && (merges[row].height - merges[row - 1].height).abs() <= TIED * merges[row].height
-        };
-        Ok(Clusters {
-            partition,
-            height,
-            splits_ties: matches!(cut, Cut::Count(count) if tied(items - count)),
+            Cut::Inconsistency { .. } => return Err(Error::BadParameter(Misuse::Inconsistency)),
         })
-    };
-    cuts.iter().map(one).collect()
+    }
+
+    /// A height above every merge that `stands` and below every other, if there is one.
+    fn straight_line(&self, stands: &[bool]) -> Option<f64> {
+        let heights = |standing: bool| {
+            let merges = self.highest.iter().zip(stands);
+            merges.filter(move |(_, stands)| **stands == standing).map(|(&height, _)| height)
+        };
+        let kept = heights(true).reduce(f64::max).unwrap_or(0.0);
+        let undone = heights(false).reduce(f64::min)?;
+        (self.has_heights && kept < undone).then(|| kept.midpoint(undone).min(undone.next_down()))
+    }
+
+    /// Whether the last merge kept for so many clusters is as high as the first one undone.
+    fn splits_ties(&self, count: usize) -> bool {
+        let (kept, undone) = self.merges.split_at(self.merges.items() - count);
+        let (Some(kept), Some(undone)) = (kept.last(), undone.first()) else { return false };
+        (undone.height - kept.height).abs() <= TIED * undone.height
+    }
 }
 
 /// The clusters when each merge that `stands` holds all below it, and which merges then stand.
@@ -163,7 +179,8 @@ fn number(merges: &Merges, mut stands: Vec<bool>) -> (Partition, Vec<bool>) {
         let top = tops[items + row];
         stands[row] |= top != items + row;
         if stands[row] {
-            (tops[merge.left], tops[merge.right]) = (top, top);
+            tops[merge.left] = top;
+            tops[merge.right] = top;
         }
     }
     (Partition::from_numbers(tops[..items].iter().copied()), stands)
@@ -197,17 +214,17 @@ fn below_largest_gap(heights: &[f64]) -> f64 {
 
 fn inconsistency(merges: &Merges, depth: usize) -> Vec<f64> {
     let factor = merges.heights().fold(0.0, f64::max).factor_towards(0);
-    let (mut stack, mut drops) = (Vec::new(), Vec::new());
+    let mut stack = Vec::new();
+    let mut drops = Vec::new();
     let coefficient = |top: usize| {
         drops.clear();
         stack.push((top, 1));
         while let Some((row, level)) = stack.pop() {
             drops.push((merges[top].height - merges[row].height) * factor);
-            stack.extend(
-                rows_below(&merges[row], merges.items())
-                    .filter(|_| level < depth)
-                    .map(|below| (below, level + 1)),
-            );
+            if level < depth {
+                let below = rows_below(&merges[row], merges.items());
+                stack.extend(below.map(|below| (below, level + 1)));
+            }
         }
         let mean = drops.iter().sum::<f64>() / drops.len() as f64;
         let variance =

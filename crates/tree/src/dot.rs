@@ -1,39 +1,45 @@
-use std::fmt::Write;
+use std::fmt::{self, Write};
 
 use cladix_core::{rounded, visible};
 
 use crate::Tree;
 
+const HEADER: &str = "digraph tree {
+  rankdir=LR;
+  ordering=out;
+  node [shape=plaintext, height=0.2];
+  edge [arrowhead=none];
+";
+
 impl Tree {
     /// The tree in Graphviz's language, with the leaves side by side and in order. An inner node shows
     /// its name, support or height.
+    ///
+    /// ```
+    /// let dot = cladix_tree::Tree::from_newick("(a:1,b:1);")?.to_dot();
+    /// assert!(dot.contains("0 [label=\"a\"];") && dot.contains("2 -> 0;"));
+    /// # Ok::<(), cladix_tree::Error>(())
+    /// ```
     pub fn to_dot(&self) -> String {
-        let mut dot = String::from(
-            "digraph tree {\n  rankdir=LR;\n  ordering=out;\n  node [shape=plaintext, height=0.2];\n  edge [arrowhead=none];\n",
-        );
-        let mut line =
-            |text: std::fmt::Arguments| writeln!(dot, "  {text}").expect("a string takes any text");
+        let mut dot = String::from(HEADER);
+        self.write_dot(&mut dot).expect("a string takes any text");
+        dot
+    }
+
+    fn write_dot(&self, dot: &mut String) -> fmt::Result {
         for node in self.preorder(self.root()) {
-            let own = self.node(node);
-            let number = || own.support.or(own.height).map(|number| rounded(number, 4));
-            let text = self
-                .labels
-                .get(node.index())
-                .cloned()
-                .or(own.name.as_deref().map(String::from))
-                .or_else(number);
-            match text {
-                Some(text) => {
-                    line(format_args!("{} [label=\"{}\"];", node.index(), escaped(&text)))
-                }
-                None => line(format_args!("{} [shape=point, height=0.05];", node.index())),
+            let number = self.node(node).support.or(self.height(node));
+            let name = self.name(node).map(escaped);
+            match name.or_else(|| number.map(|number| rounded(number, 4))) {
+                Some(text) => writeln!(dot, "  {} [label=\"{text}\"];", node.index())?,
+                None => writeln!(dot, "  {} [shape=point, height=0.05];", node.index())?,
             }
-            self.children(node)
-                .for_each(|child| line(format_args!("{} -> {};", node.index(), child.index())));
+            for child in self.children(node) {
+                writeln!(dot, "  {} -> {};", node.index(), child.index())?;
+            }
         }
         let leaves: String = (0..self.items()).map(|leaf| format!(" {leaf};")).collect();
-        line(format_args!("{{ rank=same;{leaves} }}"));
-        dot + "}\n"
+        writeln!(dot, "  {{ rank=same;{leaves} }}\n}}")
     }
 }
 

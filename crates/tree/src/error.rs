@@ -1,3 +1,5 @@
+use std::fmt;
+
 use cladix_core::{Explain, Names, visible};
 
 /// Why a tree could not be made or a question answered.
@@ -11,14 +13,109 @@ pub enum Error {
     NoHeights,
     /// A cut asks for a `count` of clusters outside 1 to the number of `items`.
     BadCount { count: usize, items: usize },
-    /// A parameter breaks the given rule.
-    BadParameter(&'static str),
+    /// A parameter is out of range.
+    BadParameter(Misuse),
     /// Text is malformed at a `line` and `column`, both from 1.
-    Syntax { line: usize, column: usize, problem: String },
+    Syntax { line: usize, column: usize, problem: Malformed },
     /// A saved tree has a format `version` that this release does not know.
     Version { version: u64 },
     /// A `label` cannot be matched between two sets of leaves, for the `reason` given.
-    Unmatched { label: String, reason: &'static str },
+    Unmatched { label: String, reason: Mismatch },
+}
+
+/// What a caller asked for that no tree allows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Misuse {
+    /// A node without children, or with an invalid height.
+    Node,
+    /// A child that does not exist or has a parent already.
+    Child,
+    /// No leaves, or some that are not joined to the rest.
+    Unjoined,
+    /// A largest cluster of no items.
+    ClusterSize,
+    /// A cut at a height that is negative or NaN.
+    CutHeight,
+    /// A threshold that is NaN, or a depth of 0.
+    Inconsistency,
+    /// A list that misses or repeats an item.
+    LeafOrder,
+    /// A node without exactly two children, where those are needed.
+    NotBinary,
+}
+
+cladix_core::phrases!(Misuse {
+    Node => "a node needs children, and a height that is finite and not negative",
+    Child => "a child must be an earlier node that has no parent yet",
+    Unjoined => "a tree needs leaves, and all of them joined",
+    ClusterSize => "a cluster has at least one item",
+    CutHeight => "the height of a cut must be 0 or more",
+    Inconsistency => "inconsistency needs a threshold, and a depth of 1 or more",
+    LeafOrder => "a leaf order must list each item exactly once",
+    NotBinary => "the optimal leaf order needs two children at every node",
+});
+
+/// Why a label has no counterpart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mismatch {
+    /// It comes twice in one of the lists.
+    Repeated,
+    /// The reference lacks it.
+    Extra,
+    /// Only the reference has it.
+    Missing,
+}
+
+cladix_core::phrases!(Mismatch {
+    Repeated => "is repeated",
+    Extra => "is extra",
+    Missing => "is missing",
+});
+
+/// What is wrong with the text of a tree.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Malformed {
+    /// The text has only blanks and comments.
+    NoTree,
+    /// There is more than the one tree that was expected.
+    SecondTree,
+    /// A comment has no end.
+    OpenComment,
+    /// A quoted label has no end.
+    OpenQuote,
+    /// The tree ends inside a bracket.
+    OpenBracket,
+    /// The text ends before the semicolon.
+    NoSemicolon,
+    /// A label follows another without a comma.
+    NoComma,
+    /// This word after a colon is not a finite number.
+    BadLength(String),
+    /// This character cannot stand here.
+    Misplaced(char),
+    /// The JSON parser refuses the text, in these words.
+    Json(String),
+}
+
+impl fmt::Display for Malformed {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let text = match self {
+            Self::NoTree => "there is no tree",
+            Self::SecondTree => "a second tree begins where one was expected",
+            Self::OpenComment => "this comment never closes",
+            Self::OpenQuote => "this quote never closes",
+            Self::OpenBracket => "a bracket is still open",
+            Self::NoSemicolon => "the tree ends without a semicolon",
+            Self::NoComma => "a comma is missing, or a label with a space lacks its quotes",
+            Self::BadLength(word) => &format!("\"{word}\" is not a length"),
+            Self::Misplaced(character) => &format!("\"{character}\" is out of place"),
+            Self::Json(complaint) => complaint,
+        };
+        f.write_str(&visible(text))
+    }
 }
 
 impl From<cladix_core::Error> for Error {
@@ -35,14 +132,16 @@ impl Explain for Error {
             }
             Self::Core(error) => error.explain(names),
             Self::NoHeights => {
-                "the tree has no heights: its branches have no lengths, or leave its leaves at different depths".into()
+                "the tree has no heights: its branches have no lengths, or leave its leaves at \
+                 different depths"
+                    .into()
             }
             Self::BadCount { count, items } => {
                 format!("cannot cut into {count} clusters; choose from 1 to {items}")
             }
-            Self::BadParameter(rule) => (*rule).into(),
+            Self::BadParameter(misuse) => misuse.to_string(),
             Self::Syntax { line, column, problem } => {
-                format!("line {line}, column {column}: {}", visible(problem))
+                format!("line {line}, column {column}: {problem}")
             }
             Self::Version { version } => {
                 format!("the saved tree has format version {version}, which needs a later cladix")

@@ -20,23 +20,32 @@ impl Tree {
     /// The tree in R's form. The parts of a merge are in drawing order, since `as.dendrogram` goes by
     /// them; for a tree in merge order that is R's own convention.
     ///
+    /// ```
+    /// let hclust = cladix_tree::Tree::from_newick("(c:3,(a:1,b:1):2);")?.to_hclust()?;
+    /// assert_eq!(hclust.merge, [[-2, -3], [-1, 1]]);
+    /// assert_eq!(hclust.height, [1.0, 3.0]);
+    /// # Ok::<(), cladix_tree::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// The tree has no heights.
     pub fn to_hclust(&self) -> Result<Hclust, Error> {
-        let (merges, items, layout) = (self.merges()?, self.items() as i64, self.layout());
+        let merges = self.merges()?;
+        let items = self.items() as i64;
+        let layout = self.layout();
         let mut starts: Vec<_> =
             self.nodes().take(self.items()).map(|leaf| layout.span(leaf).start).collect();
-        let merge = merges.iter().map(|merge| {
+        let in_r = |node: i64| if node < items { -node - 1 } else { node - items + 1 };
+        let mut rows = Vec::with_capacity(merges.len());
+        for merge in &merges {
             let mut parts = [merge.left, merge.right];
             parts.sort_by_key(|&part| starts[part]);
             starts.push(starts[parts[0]]);
-            parts.map(|part| {
-                if (part as i64) < items { -(part as i64) - 1 } else { part as i64 - items + 1 }
-            })
-        });
+            rows.push(parts.map(|part| in_r(part as i64)));
+        }
         let order = layout.order.iter().map(|item| item + 1).collect();
         Ok(Hclust {
-            merge: merge.collect(),
+            merge: rows,
             height: merges.heights().collect(),
             order,
             labels: Some(self.labels.clone()),

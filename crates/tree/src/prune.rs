@@ -19,8 +19,15 @@ impl Tree {
 
     /// The top of the tree, down to at most `clusters` leaves. A leaf that stands for several items is
     /// labelled with their number, such as `(12)`. The root keeps all its children.
+    ///
+    /// ```
+    /// let tree = cladix_tree::Tree::from_newick("((a:1,b:1):2,c:3);")?;
+    /// assert_eq!(tree.top(2).tree.labels(), ["c", "(2)"]);
+    /// # Ok::<(), cladix_tree::Error>(())
+    /// ```
     pub fn top(&self, clusters: usize) -> Pruned {
-        let (mut inner, mut count) = (Vec::new(), 1);
+        let mut inner = Vec::new();
+        let mut count = 1;
         for node in self.inner_nodes().rev() {
             count += self.children(node).count() - 1;
             if count > clusters && (clusters < 2 || !inner.is_empty()) {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use cladix_core::{Merge, Merges};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Hclust, Order, Tree};
+use crate::{Error, Hclust, Malformed, Order, Tree};
 
 /// A dendrogram as a JSON file that every later release can open.
 ///
@@ -69,36 +69,38 @@ impl Saved {
     /// # Errors
     /// The JSON is malformed, a merge is not legal, or the version is from a later release.
     pub fn read(json: &str) -> Result<Self, Error> {
-        let file = match serde_json::from_str::<File>(json) {
-            Ok(file) if file.version == Self::VERSION => file,
-            Ok(File { version, .. }) => return Err(Error::Version { version }),
-            Err(error) => {
-                return match serde_json::from_str(json).map_err(syntax)? {
-                    Version { version: Some(version), .. } if version != Self::VERSION => {
-                        Err(Error::Version { version })
-                    }
-                    Version { version: None, merge: Some(_) } => {
-                        let tree = Tree::from_hclust(
-                            serde_json::from_str::<Hclust>(json).map_err(syntax)?,
-                        )?;
-                        Ok(Self { tree, settings: BTreeMap::new() })
-                    }
-                    _ => Err(syntax(error)),
-                };
+        match serde_json::from_str::<File>(json) {
+            Ok(file) if file.version == Self::VERSION => Self::of_file(file),
+            Ok(File { version, .. }) => Err(Error::Version { version }),
+            Err(error) => Self::read_another_form(json, error),
+        }
+    }
+
+    fn of_file(file: File) -> Result<Self, Error> {
+        let merges = Merges::new(file.linkage.into_iter().map(Merge::from).collect())?;
+        let tree = Tree::from_merges(&merges, Some(file.labels.into_owned()))?;
+        let tree = tree.ordered(Order::Like(&file.order))?;
+        Ok(Self { tree, settings: file.settings.into_owned() })
+    }
+
+    /// For `json` that fails as the present format with this `error`.
+    fn read_another_form(json: &str, error: serde_json::Error) -> Result<Self, Error> {
+        match serde_json::from_str(json).map_err(syntax)? {
+            Version { version: Some(version), .. } if version != Self::VERSION => {
+                Err(Error::Version { version })
             }
-        };
-        let merges = file.linkage.into_iter().map(Merge::from);
-        let tree =
-            Tree::from_merges(&Merges::new(merges.collect())?, Some(file.labels.into_owned()))?;
-        Ok(Self {
-            tree: tree.ordered(Order::Like(&file.order))?,
-            settings: file.settings.into_owned(),
-        })
+            Version { version: None, merge: Some(_) } => {
+                let hclust: Hclust = serde_json::from_str(json).map_err(syntax)?;
+                Ok(Self { tree: Tree::from_hclust(hclust)?, settings: BTreeMap::new() })
+            }
+            _ => Err(syntax(error)),
+        }
     }
 }
 
 fn syntax(error: serde_json::Error) -> Error {
     let text = error.to_string();
-    let problem = text.rsplit_once(" at line ").map_or(&*text, |(problem, _)| problem).into();
+    let complaint = text.rsplit_once(" at line ").map_or(&*text, |(complaint, _)| complaint);
+    let problem = Malformed::Json(complaint.into());
     Error::Syntax { line: error.line(), column: error.column(), problem }
 }

@@ -27,6 +27,17 @@ pub struct Branch {
 /// A rooted tree whose nodes may have any number of children, in order.
 ///
 /// Inner nodes are numbered in the order of merging, so the root is the last.
+///
+/// ```
+/// use cladix_tree::{NodeId, Tree};
+///
+/// let tree = Tree::from_newick("((a:1,b:1):2,c:3);")?;
+/// let pair = tree.common_ancestor(NodeId::new(0), NodeId::new(1));
+/// assert_eq!(tree.leaves(pair).collect::<Vec<_>>(), [0, 1]);
+/// assert_eq!(tree.height(pair), Some(1.0));
+/// assert_eq!(tree.parent(pair), Some(tree.root()));
+/// # Ok::<(), cladix_tree::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Tree {
     pub(crate) graph: DiGraph<Node, Branch>,
@@ -111,6 +122,11 @@ impl Tree {
     /// What `node` carries.
     pub fn node(&self, node: NodeId) -> &Node {
         &self.graph[node]
+    }
+
+    /// The label of a leaf, or the name of an inner node if it has one.
+    pub(crate) fn name(&self, node: NodeId) -> Option<&str> {
+        self.labels.get(node.index()).map(String::as_str).or(self.graph[node].name.as_deref())
     }
 
     /// Sets the support of `node`, which takes the place of any name in Newick.
@@ -204,7 +220,9 @@ impl Tree {
             }
         }
         let mut order = vec![0; self.items()];
-        (0..self.items()).for_each(|item| order[spans[item].start as usize] = item);
+        for (item, span) in spans[..self.items()].iter().enumerate() {
+            order[span.start as usize] = item;
+        }
         Layout { order, spans }
     }
 

@@ -1,19 +1,22 @@
-use crate::{Builder, Error, Node, NodeId, Tree};
+use crate::{Builder, Error, Malformed, Node, NodeId, Tree};
 
 /// Leaves count as equally far from the root within this share, since files round their lengths.
 const ULTRAMETRIC: f64 = 1e-5;
 
 impl Tree {
     /// Reads the one tree in `text`: see [`Tree::all_from_newick`].
+    ///
+    /// ```
+    /// let tree = cladix_tree::Tree::from_newick("((a:1,'b c':1)95:2,d:3);")?;
+    /// assert_eq!(tree.labels(), ["a", "b c", "d"]);
+    /// assert_eq!(tree.to_newick(), "((a:1,'b c':1)95:2,d:3);");
+    /// # Ok::<(), cladix_tree::Error>(())
+    /// ```
     pub fn from_newick(text: &str) -> Result<Self, Error> {
         let mut reader = Reader::new(text);
-        let tree = reader.next().unwrap_or_else(|| Err(reader.error("there is no tree")))?;
+        let tree = reader.next().unwrap_or_else(|| Err(reader.error(Malformed::NoTree)))?;
         reader.pass_blanks()?;
-        if reader.rest.is_empty() {
-            Ok(tree)
-        } else {
-            Err(reader.error("a second tree begins where one was expected"))
-        }
+        if reader.rest.is_empty() { Ok(tree) } else { Err(reader.error(Malformed::SecondTree)) }
     }
 
     /// Reads the trees in `text` one by one, in linear time. Items are numbered as they appear.
@@ -60,10 +63,10 @@ impl<'a> Reader<'a> {
         Self { text, rest: text }
     }
 
-    fn error(&self, problem: impl Into<String>) -> Error {
+    fn error(&self, problem: Malformed) -> Error {
         let before = &self.text[..self.text.len() - self.rest.len()];
         let column = before.rsplit('\n').next().unwrap_or_default().chars().count() + 1;
-        Error::Syntax { line: before.matches('\n').count() + 1, column, problem: problem.into() }
+        Error::Syntax { line: before.matches('\n').count() + 1, column, problem }
     }
 
     fn take(&mut self, mark: char) -> bool {
@@ -83,7 +86,7 @@ impl<'a> Reader<'a> {
                 depth += isize::from(c == '[') - isize::from(c == ']');
                 depth == 0
             });
-            let end = end.ok_or_else(|| self.error("this comment never closes"))?;
+            let end = end.ok_or_else(|| self.error(Malformed::OpenComment))?;
             comments.push(self.rest[1..end].trim());
             self.rest = &self.rest[end + 1..];
         }
@@ -102,11 +105,12 @@ impl<'a> Reader<'a> {
             return Ok((!word.is_empty()).then(|| word.into()));
         }
         // A doubled quote closes one piece and opens the next.
-        let (mut pieces, mut rest) = (Vec::new(), self.rest);
+        let mut pieces = Vec::new();
+        let mut rest = self.rest;
         while let Some(inside) = rest.strip_prefix('\'') {
             let piece;
             (piece, rest) =
-                inside.split_once('\'').ok_or_else(|| self.error("this quote never closes"))?;
+                inside.split_once('\'').ok_or_else(|| self.error(Malformed::OpenQuote))?;
             pieces.push(piece);
         }
         self.rest = rest;
@@ -126,13 +130,22 @@ impl<'a> Reader<'a> {
         if self.take(':') {
             self.pass_blanks()?;
             let word = self.word();
-            node.length = Some(
-                number(word).ok_or_else(|| self.error(format!("\"{word}\" is not a length")))?,
-            );
+            let bad_length = || self.error(Malformed::BadLength(word.into()));
+            node.length = Some(number(word).ok_or_else(bad_length)?);
             self.rest = &self.rest[word.len()..];
             node.support = self.pass_blanks()?.into_iter().find_map(number).or(node.support);
         }
         Ok(node)
+    }
+
+    /// What is wrong when a node is followed by `next`, and not by its comma or semicolon.
+    fn unexpected(&self, next: Option<char>, in_bracket: bool) -> Malformed {
+        match next {
+            None | Some(';') if in_bracket => Malformed::OpenBracket,
+            None => Malformed::NoSemicolon,
+            Some(other) if self.word().is_empty() => Malformed::Misplaced(other),
+            Some(_) => Malformed::NoComma,
+        }
     }
 
     fn tree(&mut self) -> Result<Option<Tree>, Error> {
@@ -141,7 +154,8 @@ impl<'a> Reader<'a> {
             return Ok(None);
         }
         // `open` counts the children so far of each bracket that is still open.
-        let (mut nodes, mut open) = (Vec::new(), Vec::new());
+        let mut open = Vec::new();
+        let mut nodes = Vec::new();
         loop {
             self.pass_blanks()?;
             if self.take('(') {
@@ -155,16 +169,7 @@ impl<'a> Reader<'a> {
             match (open.last_mut(), self.rest.chars().next()) {
                 (Some(children), Some(',')) => *children += usize::from(self.take(',')),
                 (None, Some(';')) => break,
-                (Some(_), None | Some(';')) => return Err(self.error("a bracket is still open")),
-                (None, None) => return Err(self.error("the tree ends without a semicolon")),
-                (_, Some(other)) if self.word().is_empty() => {
-                    return Err(self.error(format!("\"{other}\" is out of place")));
-                }
-                _ => {
-                    return Err(
-                        self.error("a comma is missing, or a label with a space lacks its quotes")
-                    );
-                }
+                (open, next) => return Err(self.error(self.unexpected(next, open.is_some()))),
             }
         }
         self.take(';');
@@ -179,17 +184,18 @@ fn build(mut nodes: Vec<Parsed>) -> Result<Tree, Error> {
     let leaves = nodes.iter_mut().filter(|node| node.children == 0);
     let mut builder =
         Builder::new(leaves.map(|leaf| leaf.label.take().unwrap_or_default()).collect());
-    let (mut stack, mut leaves) = (Vec::new(), (0..).map(NodeId::new));
+    let mut stack = Vec::new();
+    let mut leaves = (0..).map(NodeId::new);
     for (at, node) in nodes.into_iter().enumerate() {
         let id = match node.children {
             0 => leaves.next().expect("the range has no end"),
             count => {
-                let own = Node {
+                let inner = Node {
                     name: node.label.map(Into::into),
                     height: heights.as_ref().map(|heights| heights[at]),
                     support: node.support,
                 };
-                builder.join(stack.drain(stack.len() - count..), own)?
+                builder.join(stack.drain(stack.len() - count..), inner)?
             }
         };
         stack.push((id, node.length));
@@ -200,9 +206,11 @@ fn build(mut nodes: Vec<Parsed>) -> Result<Tree, Error> {
 /// The height of each node, if all branches have lengths and all leaves are equally deep.
 fn heights(nodes: &[Parsed]) -> Option<Vec<f64>> {
     // The nearest and the farthest leaf, seen from the top of each branch.
-    let (mut stack, mut heights) =
-        (Vec::<Option<(f64, f64)>>::new(), Vec::with_capacity(nodes.len()));
-    let (mut spread, mut lowest, mut highest) = (0f64, 0f64, 0f64);
+    let mut stack: Vec<Option<(f64, f64)>> = Vec::new();
+    let mut heights = Vec::with_capacity(nodes.len());
+    let mut spread = 0f64;
+    let mut lowest = 0f64;
+    let mut highest = 0f64;
     for node in nodes {
         let mut children = stack.drain(stack.len() - node.children..);
         let first = children.next().unwrap_or(Some((0.0, 0.0)))?;
@@ -210,7 +218,9 @@ fn heights(nodes: &[Parsed]) -> Option<Vec<f64>> {
             child.map(|child| (near.min(child.0), far.max(child.1)))
         })?;
         drop(children);
-        (spread, lowest, highest) = (spread.max(far - near), lowest.min(far), highest.max(far));
+        spread = spread.max(far - near);
+        lowest = lowest.min(far);
+        highest = highest.max(far);
         heights.push(far.max(0.0));
         stack.push(node.length.map(|length| (near + length, far + length)));
     }

@@ -1,6 +1,6 @@
 use cladix_core::push_exact;
 
-use crate::Tree;
+use crate::{NodeId, Tree};
 
 impl Tree {
     /// The tree in Newick, with every digit of each length and no line end. An inner node's label is
@@ -13,32 +13,36 @@ impl Tree {
         });
         let mut after_sibling = false;
         for (node, entering) in self.walk(self.root()) {
-            let leaf = self.is_leaf(node);
-            if entering {
-                text.extend(
-                    [after_sibling.then_some(','), (!leaf).then_some('(')].into_iter().flatten(),
-                );
-            } else {
-                text.extend((!leaf).then_some(')'));
-                let own = self.node(node);
-                let name =
-                    self.labels.get(node.index()).map(String::as_str).or(own.name.as_deref());
-                match (name, own.support) {
-                    (Some(name), _) => push_label(&mut text, name),
-                    (None, Some(support)) => push_exact(&mut text, support),
-                    (None, None) => {}
-                }
-                if let Some(length) = self.length(node) {
-                    text.push(':');
-                    push_exact(&mut text, length);
-                    if let Some(support) = own.support.filter(|_| name.is_some()) {
-                        text += &format!("[{support}]");
-                    }
-                }
+            let is_inner = !self.is_leaf(node);
+            if entering && after_sibling {
+                text.push(',');
+            }
+            if is_inner {
+                text.push(if entering { '(' } else { ')' });
+            }
+            if !entering {
+                self.push_node(&mut text, node);
             }
             after_sibling = !entering;
         }
         text + ";"
+    }
+
+    /// What follows a node's children: its label, its length, and a support that the label displaced.
+    fn push_node(&self, text: &mut String, node: NodeId) {
+        let name = self.name(node);
+        let support = self.node(node).support;
+        match (name, support) {
+            (Some(name), _) => push_label(text, name),
+            (None, Some(support)) => push_exact(text, support),
+            (None, None) => {}
+        }
+        let Some(length) = self.length(node) else { return };
+        text.push(':');
+        push_exact(text, length);
+        if let (Some(_), Some(support)) = (name, support) {
+            *text += &format!("[{support}]");
+        }
     }
 }
 

@@ -17,9 +17,9 @@ pub fn min_plus(a: ArrayView2<f64>, b: ArrayView2<f64>, mut out: ArrayViewMut2<f
     let strips = b.axis_chunks_iter(Axis(1), STRIP).zip(out.axis_chunks_iter_mut(Axis(1), STRIP));
     parallel::share(&mut team, strips, |packed: &mut Vec<[f64; STRIP]>, (b, out)| {
         packed.resize(b.nrows(), [0.0; STRIP]);
-        packed.iter_mut().zip(b.rows()).for_each(|(packed, row)| {
-            packed[..row.len()].copy_from_slice(row.as_slice().expect("contiguous"))
-        });
+        for (packed, row) in packed.iter_mut().zip(b.rows()) {
+            packed[..row.len()].copy_from_slice(row.as_slice().expect("contiguous"));
+        }
         vectorized!(|simd| strip(simd, a, packed, out));
     });
 }
@@ -53,34 +53,49 @@ fn strip<S: Simd>(
     packed: &[[f64; STRIP]],
     mut out: ArrayViewMut2<f64>,
 ) {
-    let lanes = lanes::<f64, S>();
-    // Only AVX-512 has the registers for four vectors a row.
-    let vectors = if lanes == 8 { 4 } else { 2 };
     for top in (0..a.nrows()).step_by(TILE_ROWS) {
         let rows: [&[f64]; TILE_ROWS] = std::array::from_fn(|r| {
-            &a.index_axis_move(Axis(0), (top + r).min(a.nrows() - 1))
-                .to_slice()
-                .expect("contiguous")[..packed.len()]
+            let row = a.index_axis_move(Axis(0), (top + r).min(a.nrows() - 1));
+            &row.to_slice().expect("contiguous")[..packed.len()]
         });
         let mut tile = [[0.0; STRIP]; TILE_ROWS];
-        for left in (0..STRIP).step_by(vectors * lanes) {
-            let mut least = [[splat(simd, f64::INFINITY); 4]; TILE_ROWS];
-            for (k, b) in packed.iter().enumerate() {
-                for (least, row) in least.iter_mut().zip(rows) {
-                    for (v, least) in least[..vectors].iter_mut().enumerate() {
-                        *least = least.min(load(simd, b, left + v * lanes) + row[k]);
-                    }
-                }
-            }
-            for (tile, least) in tile.iter_mut().zip(least) {
-                for (v, &least) in least[..vectors].iter().enumerate() {
-                    store::<f64, S>(least, tile, left + v * lanes);
-                }
-            }
+        for left in (0..STRIP).step_by(vectors::<S>() * lanes::<f64, S>()) {
+            fill_tile(simd, rows, packed, left, &mut tile);
         }
         for (row, tile) in (top..a.nrows()).zip(&tile) {
             let row = out.row_mut(row).into_slice().expect("contiguous");
             row.copy_from_slice(&tile[..row.len()]);
+        }
+    }
+}
+
+/// Only AVX-512 has the registers for four vectors a row.
+const fn vectors<S: Simd>() -> usize {
+    if lanes::<f64, S>() == 8 { 4 } else { 2 }
+}
+
+/// Fills as much of `tile` as the registers hold, from column `left` on.
+#[inline(always)]
+fn fill_tile<S: Simd>(
+    simd: S,
+    rows: [&[f64]; TILE_ROWS],
+    packed: &[[f64; STRIP]],
+    left: usize,
+    tile: &mut [[f64; STRIP]; TILE_ROWS],
+) {
+    let lanes = lanes::<f64, S>();
+    let vectors = const { vectors::<S>() };
+    let mut least = [[splat(simd, f64::INFINITY); 4]; TILE_ROWS];
+    for (k, b) in packed.iter().enumerate() {
+        for (least, row) in least.iter_mut().zip(rows) {
+            for (v, least) in least[..vectors].iter_mut().enumerate() {
+                *least = least.min(load(simd, b, left + v * lanes) + row[k]);
+            }
+        }
+    }
+    for (tile, least) in tile.iter_mut().zip(least) {
+        for (v, &least) in least[..vectors].iter().enumerate() {
+            store::<f64, S>(least, tile, left + v * lanes);
         }
     }
 }

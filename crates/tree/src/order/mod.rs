@@ -4,6 +4,8 @@ mod like;
 mod min_plus;
 mod optimal;
 
+use petgraph::visit::EdgeRef;
+
 use crate::{Error, NodeId, Tree};
 
 /// How to arrange the children of each node. [`Tree::optimally_ordered`] is a further way.
@@ -23,6 +25,14 @@ pub enum Order<'a> {
 impl Tree {
     /// The same tree with its children rearranged, in linear time, or O(n log² n) for a list.
     ///
+    /// ```
+    /// use cladix_tree::{Order, Tree};
+    ///
+    /// let tree = Tree::from_newick("((a,b),c);")?;
+    /// assert_eq!(tree.ordered(Order::Count)?.to_newick(), "(c,(a,b));");
+    /// # Ok::<(), cladix_tree::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// A list does not have each item exactly once.
     pub fn ordered(self, order: Order) -> Result<Self, Error> {
@@ -40,19 +50,15 @@ impl Tree {
         let mut edges = Vec::with_capacity(self.graph.edge_count());
         for node in self.inner_nodes() {
             let start = edges.len();
-            edges.extend(
-                self.graph
-                    .edges(node)
-                    .map(|edge| (node, petgraph::visit::EdgeRef::target(&edge), *edge.weight())),
-            );
+            edges.extend(self.graph.edges(node).map(|edge| (node, edge.target(), *edge.weight())));
             let key = |child: NodeId| keys[child.index()];
             edges[start..]
                 .sort_unstable_by(|a, b| key(b.1).total_cmp(&key(a.1)).then(b.1.cmp(&a.1)));
         }
         self.graph.clear_edges();
-        edges
-            .into_iter()
-            .for_each(|(parent, child, branch)| _ = self.graph.add_edge(parent, child, branch));
+        for (parent, child, branch) in edges {
+            self.graph.add_edge(parent, child, branch);
+        }
         self
     }
 }
