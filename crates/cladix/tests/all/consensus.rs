@@ -10,7 +10,6 @@ use cladix::{
     Analysis, Consensus, ConsensusSettings, Measure, Method, Partition, Settings, Target, Tree,
     Vary,
 };
-use proptest::prelude::*;
 
 use crate::common::*;
 
@@ -26,20 +25,6 @@ fn sets(tree: &Tree, rooted: bool) -> BTreeMap<Set, Option<f64>> {
     nodes.filter(|(set, _)| set.len() > 1 && set.len() + usize::from(!rooted) < all.len()).collect()
 }
 
-fn of_newick(text: &str, cutoff: f64) -> Result<String, cladix::Error> {
-    let tree = Consensus::of_trees(
-        Tree::all_from_newick(text).map(Result::unwrap).collect(),
-        None,
-        cutoff,
-        &Silent,
-    )?
-    .tree;
-    let clades = sets(&tree, true)
-        .into_iter()
-        .map(|(set, support)| format!("{} {:.1}", String::from_iter(set), support.unwrap()));
-    Ok(clades.collect::<Vec<_>>().join(", "))
-}
-
 fn run(cells: Array2<f64>, vary: Vary, target: Target) -> Consensus {
     analysis(cells, Settings::default())
         .consensus(&ConsensusSettings { vary, target, ..ConsensusSettings::default() })
@@ -48,52 +33,6 @@ fn run(cells: Array2<f64>, vary: Vary, target: Target) -> Consensus {
 
 fn bootstrap() -> Vary {
     ConsensusSettings::default().vary
-}
-
-proptest! {
-    #![proptest_config(seeded(150))]
-
-    #[test]
-    fn support_is_a_direct_count_of_sets(items in 2..12usize, count in 1..9u64, rooted: bool, tenths in 0..=10u8, seed: u32) {
-        let (cutoff, base) = (f64::from(tenths) / 10.0, noise(items, 2, seed.into()));
-        let trees: Vec<_> = (1..=count).map(|at| {
-            // Through Newick the leaves come in another order each time.
-            let tree = tree_of(&(&base + noise(items, 2, u64::from(seed) + at) * 0.5), Method::Average);
-            if at == 1 { tree } else { Tree::from_newick(&tree.to_newick()).unwrap() }
-        }).collect();
-        let mut counts: BTreeMap<Set, u64> = BTreeMap::new();
-        trees.iter().flat_map(|tree| sets(tree, rooted)).for_each(|(set, _)| *counts.entry(set).or_default() += 1);
-        let mut often: Vec<_> = counts.into_iter().filter(|&(_, seen)| seen as f64 / count as f64 >= cutoff).collect();
-        often.sort_by_key(|(set, seen)| (std::cmp::Reverse(*seen), set.iter().map(|label| label.parse().unwrap()).collect::<BTreeSet<u8>>()));
-        let fit = |a: &Set, b: &Set| a.is_disjoint(b) || a.is_subset(b) || b.is_subset(a);
-        let mut expected = BTreeMap::new();
-        for (set, seen) in &often {
-            if if cutoff >= 0.5 { often.iter().all(|(other, _)| fit(set, other)) } else { expected.keys().all(|other| fit(set, other)) } {
-                expected.insert(set.clone(), Some(100.0 * *seen as f64 / count as f64));
-            }
-        }
-        prop_assert_eq!(sets(&Consensus::of_trees(trees, Some(rooted), cutoff, &Silent)?.tree, rooted), expected);
-    }
-}
-
-#[test]
-fn worked_examples_have_their_clades() {
-    assert_eq!(
-        of_newick("((A,B),(C,D)); ((C,A),(B,D)); ((C,A),(D,B));", 0.5).unwrap(),
-        "AC 66.7, BD 66.7"
-    );
-    assert_eq!(of_newick("(((A,B),C),D); (D,(C,(B,A)));", 1.0).unwrap(), "AB 100.0, ABC 100.0");
-    assert_eq!(of_newick("(((A,B),C),D); (((A,C),B),D);", 0.5).unwrap(), "ABC 100.0");
-    assert_fails(of_newick("((A,B),C); ((A,B),X);", 0.5), &["tree 2", "\"X\""]);
-    assert_fails(of_newick("((A,B),C); (A,B);", 0.5), &["tree 2", "\"C\" is missing"]);
-    assert_fails(of_newick("((A,A),C);", 0.5), &["tree 1", "\"A\" is repeated"]);
-    assert_fails(of_newick("((A,B),C);", 1.5), &["cutoff"]);
-    let trees =
-        ["((A:1,B:1):3,C:4);", "((B:2,A:2):4,C:6);"].map(|text| Tree::from_newick(text).unwrap());
-    assert_eq!(
-        Consensus::of_trees(trees.into(), None, 0.5, &Silent).unwrap().tree.to_newick(),
-        "((A:1.5,B:1.5)100:3.5,C:5);"
-    );
 }
 
 #[test]
@@ -187,12 +126,6 @@ fn threads_and_parts_change_no_byte() {
         ]),
         &["differ in their data"],
     );
-}
-
-/// Saved parts and published results depend on these numbers staying as they are.
-#[test]
-fn the_sampling_is_pinned() {
-    assert_eq!(Sampler::new(1, 2).distinct(6, 100), [87, 68, 34, 52, 96, 47]);
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Reading a table of numbers.
 
-use cladix::io::{Options, read_bytes};
+use cladix_io::{Options, read_bytes};
+use cladix_testkit::{blobs, csv};
 use criterion::Criterion;
-use xtask::{blobs, csv};
 
 fn benchmarks(criterion: &mut Criterion) {
     let file = csv(&blobs(10_000, 50, 0)).into_bytes();

@@ -1,13 +1,13 @@
 //! Indices of one cut and of many.
 
-use cladix::quality::{indices, silhouette};
-use cladix::{Cut, Measure};
+use cladix_quality::{indices, silhouette};
+use cladix_testkit::{average_linkage, blobs, euclidean};
+use cladix_tree::{Cut, Tree};
 use criterion::Criterion;
-use xtask::{blobs, tree_of};
 
 fn benchmarks(criterion: &mut Criterion) {
-    let points = blobs(5000, 16, 0);
-    let (tree, distances) = (tree_of(&points), Measure::Euclidean.over(points.view()).unwrap());
+    let distances = euclidean(&blobs(5000, 16, 0));
+    let tree = Tree::from_merges(&average_linkage(&distances), None).unwrap();
     let partitions: Vec<_> =
         (2..=20).map(|count| tree.cut(Cut::Count(count)).unwrap().partition).collect();
     criterion.bench_function("silhouette", |bencher| {

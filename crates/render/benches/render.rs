@@ -1,12 +1,16 @@
 //! Laying figures out, and encoding them.
 
-use cladix::render::{Clustermap, Dendrogram, Figure, Format, Margin, Style};
+use cladix_core::numbered;
+use cladix_render::{Clustermap, Dendrogram, Figure, Format, Margin, Style};
+use cladix_testkit::{average_linkage, blobs, euclidean};
+use cladix_tree::Tree;
 use criterion::Criterion;
-use xtask::{blobs, tree_of};
 
 fn benchmarks(criterion: &mut Criterion) {
-    let (table, columns) = (blobs(2000, 50, 0), cladix::core::numbered(50));
-    let (tree, style) = (tree_of(&table), Style::default());
+    let table = blobs(2000, 50, 0);
+    let columns = numbered(50);
+    let tree = Tree::from_merges(&average_linkage(&euclidean(&table)), None).unwrap();
+    let style = Style::default();
     let clustermap = Clustermap::new(&table, Margin::of_tree(&tree), Margin::new(&columns));
     let figures: [(_, &dyn Figure); 2] =
         [("dendrogram", &Dendrogram::new(&tree)), ("clustermap", &clustermap)];

@@ -1,13 +1,13 @@
 //! Questions to a tree.
 
-use cladix::core::Silent;
-use cladix::{Cut, Measure, Tree};
+use cladix_core::Silent;
+use cladix_testkit::{average_linkage, blobs, euclidean};
+use cladix_tree::{Cut, Tree};
 use criterion::Criterion;
-use xtask::{blobs, tree_of};
 
 fn benchmarks(criterion: &mut Criterion) {
-    let points = blobs(2000, 16, 0);
-    let (tree, distances) = (tree_of(&points), Measure::Euclidean.over(points.view()).unwrap());
+    let distances = euclidean(&blobs(2000, 16, 0));
+    let tree = Tree::from_merges(&average_linkage(&distances), None).unwrap();
     criterion.bench_function("cut", |bencher| bencher.iter(|| tree.cut(Cut::Count(20)).unwrap()));
     criterion.bench_function("cophenetic", |bencher| {
         bencher.iter(|| tree.cophenetic_correlation(&distances).unwrap())

@@ -1,15 +1,13 @@
 //! All pairs under each measure.
 
-use cladix::Measure;
-use cladix::metrics::pdist;
+use cladix_metrics::{Measure, pdist};
+use cladix_testkit::blobs;
 use criterion::Criterion;
-use xtask::blobs;
 
 fn benchmarks(criterion: &mut Criterion) {
     let rows = blobs(2000, 128, 0).abs();
-    for &(name, measure) in
-        Measure::NAMES.iter().filter(|(_, measure)| *measure != Measure::Haversine)
-    {
+    let any_width = Measure::NAMES.iter().filter(|(_, measure)| *measure != Measure::Haversine);
+    for &(name, measure) in any_width {
         criterion.bench_function(&format!("pdist/{name}"), |bencher| {
             bencher.iter(|| pdist(rows.view(), measure).unwrap())
         });

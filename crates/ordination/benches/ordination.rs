@@ -1,14 +1,14 @@
 //! Each view.
 
-use cladix::ordination::{factors, pca, pcoa};
-use cladix::{Cells, Measure};
+use cladix_core::Cells;
+use cladix_ordination::{factors, pca, pcoa};
+use cladix_testkit::{blobs, euclidean};
 use criterion::Criterion;
-use xtask::blobs;
 
 fn benchmarks(criterion: &mut Criterion) {
     let points = blobs(2000, 500, 0);
-    let (distances, cells) =
-        (cladix::metrics::pdist(points.view(), Measure::Euclidean).unwrap(), Cells::from(points));
+    let distances = euclidean(&points);
+    let cells = Cells::from(points);
     criterion.bench_function("pca", |bencher| bencher.iter(|| pca(&cells).unwrap()));
     criterion.bench_function("factors", |bencher| bencher.iter(|| factors(&cells).unwrap()));
     criterion.bench_function("pcoa", |bencher| bencher.iter(|| pcoa(&distances).unwrap()));

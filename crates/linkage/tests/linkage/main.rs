@@ -1,0 +1,3 @@
+//! The tests of `cladix-linkage`.
+
+mod peers;

@@ -1,0 +1,4 @@
+//! The tests of `cladix-ordination`.
+
+mod laws;
+mod peers;

@@ -1,0 +1,4 @@
+//! The tests of `cladix-text`.
+
+mod laws;
+mod settings;
