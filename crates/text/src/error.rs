@@ -1,6 +1,4 @@
-use std::fmt;
-
-use cladix_core::visible;
+use cladix_core::{Explain, Names, Setting, visible};
 
 /// Why there is no document-term matrix.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,24 +43,24 @@ impl From<cladix_core::Error> for Error {
     }
 }
 
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+impl Explain for Error {
+    fn explain(&self, names: Names) -> String {
         match self {
-            Self::Core(error) => error.fmt(f),
+            Self::Core(error) => error.explain(names),
             Self::EmptyDocument(label) => {
-                write!(f, "the document \"{}\" has no words to count", visible(label))
+                format!("the document \"{}\" has no words to count", visible(label))
             }
-            Self::ShortDocument(label) => {
-                write!(
-                    f,
-                    "the document \"{}\" is shorter than one segment; give a smaller --segment",
-                    visible(label)
-                )
-            }
-            Self::NoTerms => f.write_str("no term is left after culling"),
-            Self::BadSetting(rule) => rule.fmt(f),
+            Self::ShortDocument(label) => format!(
+                "the document \"{}\" is shorter than one segment; give a smaller {}",
+                visible(label),
+                names.remedy(Setting::Segment)
+            ),
+            Self::NoTerms => "no term is left after culling".into(),
+            Self::BadSetting(setting) => setting.to_string(),
         }
     }
 }
+
+cladix_core::display_by_index!(Error);
 
 impl std::error::Error for Error {}

@@ -1,3 +1,4 @@
+use cladix_core::{Explain, Setting};
 use cladix_testkit::peers::{PYTHON, entries, from_value, numbers};
 use cladix_testkit::{assert_close, assert_fails, flat};
 use cladix_text::{Error, Language, OutOfRange, Terms, Unit, Weighting};
@@ -57,6 +58,13 @@ fn a_setting_out_of_range_is_named() {
     ] {
         assert_eq!(terms.of_texts(&["x"], &["a b"]), Err(Error::BadSetting(expected)));
     }
+}
+
+#[test]
+fn a_short_document_points_at_the_segment() {
+    let error = Terms { segment: Some(3), ..counts() }.of_texts(&["x"], &["a b"]).unwrap_err();
+    assert_eq!(error, Error::ShortDocument("x".into()));
+    assert_eq!(error.remedies(), [Setting::Segment.into()]);
 }
 
 #[test]
