@@ -68,7 +68,7 @@ pub fn run(arguments: &[String]) -> Result<()> {
     let (rounds, mut random) = (number(0, 1_000_000)?, Random::new(number(1, 1)?));
     let mut seeds: Vec<Vec<u8>> = SEEDS.iter().map(|&seed| seed.into()).collect();
     for name in ["half.npy", "big-endian.npy"] {
-        seeds.push(std::fs::read(at("crates/cladix/tests/all/fixtures").join(name))?);
+        seeds.push(std::fs::read(at("crates/io/tests/files/fixtures").join(name))?);
     }
     let mut findings = 0;
     for _ in 0..rounds {

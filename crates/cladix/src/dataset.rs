@@ -35,6 +35,8 @@ pub struct Dataset {
     /// The name of the column that gave the labels.
     pub label_column: Option<String>,
     /// What was skipped or assumed in reading.
+    pub reading_notes: Vec<cladix_io::Note>,
+    /// What was lacking in the side files.
     pub notes: Vec<String>,
     /// Every file that was read.
     pub files: Vec<PathBuf>,
@@ -66,6 +68,7 @@ impl From<Data> for Dataset {
             data,
             annotations: Vec::new(),
             label_column: None,
+            reading_notes: Vec::new(),
             notes: Vec::new(),
             files: Vec::new(),
         }
@@ -95,7 +98,8 @@ impl Dataset {
             .map(|path| cladix_io::read_lines(path, &input.options))
             .transpose()?;
         let data = Data::of(content, &input.terms, &mut labels).map_err(in_file)?;
-        let mut dataset = Self { data, annotations, label_column, notes, files };
+        let mut dataset =
+            Self { annotations, label_column, reading_notes: notes, files, ..data.into() };
         if let Some(labels) = labels {
             let (items, file) =
                 (dataset.labels().len(), input.labels.as_ref().expect("they came from it"));

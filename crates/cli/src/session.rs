@@ -163,7 +163,8 @@ impl Session {
             settings.join(", ")
         );
         say(line.trim_end_matches([' ', ';']));
-        let session = Self { analysis, outputs, truth, notes: RefCell::default() };
+        let notes = say_reading_notes(analysis.dataset()).into();
+        let session = Self { analysis, outputs, truth, notes };
         session.say_notes();
         Ok(session)
     }
@@ -217,4 +218,14 @@ impl Session {
         self.say_notes();
         self.outputs.write(content)
     }
+}
+
+/// Says what was skipped or assumed in reading, and returns it.
+pub fn say_reading_notes(dataset: &Dataset) -> Vec<String> {
+    let notes: Vec<_> =
+        dataset.reading_notes.iter().map(|note| crate::wording::worded(note)).collect();
+    for note in &notes {
+        say(&format!("note: {note}"));
+    }
+    notes
 }

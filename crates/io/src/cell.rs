@@ -21,9 +21,10 @@ pub fn is_missing(cell: &str) -> bool {
 
 pub fn yes_or_no(cell: &str) -> Option<bool> {
     let is = |words: [&str; 4]| words.iter().any(|word| cell.eq_ignore_ascii_case(word));
-    [(is(["yes", "true", "y", "t"]), true), (is(["no", "false", "n", "f"]), false)]
-        .into_iter()
-        .find_map(|(matches, value)| matches.then_some(value))
+    if is(["yes", "true", "y", "t"]) {
+        return Some(true);
+    }
+    is(["no", "false", "n", "f"]).then_some(false)
 }
 
 /// Whether the cell is a number under some decimal mark, without any grouping.
@@ -75,7 +76,8 @@ fn formatted(cell: &str, notation: Notation) -> Option<f64> {
 /// The sign of a cell and what is left without it and any currency or percent sign.
 fn undecorated(cell: &str) -> Option<(bool, &str)> {
     let decoration = |c: char| is_currency(c) || matches!(c, '%' | ' ' | '\u{a0}' | '\u{202f}');
-    let (priced, cell) = (cell.contains(is_currency), cell.trim_matches(decoration));
+    let priced = cell.contains(is_currency);
+    let cell = cell.trim_matches(decoration);
     if priced && cell == "-" {
         return Some((false, "0")); // As accountants write it.
     }
@@ -119,11 +121,8 @@ pub fn evidence(cell: &str) -> Option<Evidence> {
         return Some(Evidence::For(Decimal::Point));
     }
     let (_, digits) = undecorated(cell)?;
-    let last = if digits.as_bytes()[digits.rfind(['.', ','])?] == b'.' {
-        Decimal::Point
-    } else {
-        Decimal::Comma
-    };
+    let last_mark = digits.rfind(['.', ','])?;
+    let last = if digits[last_mark..].starts_with('.') { Decimal::Point } else { Decimal::Comma };
     let reads = |decimal| number(cell, Notation { decimal, grouping: true }).is_some();
     match (reads(Decimal::Point), reads(Decimal::Comma)) {
         (true, true) => Some(Evidence::Unclear(last)),

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use cladix_core::{parallel, some_of};
+use cladix_core::parallel;
 
 use crate::source::{decode, decompress, load};
-use crate::{Content, Error, Options, Reading};
+use crate::{Content, Error, Note, Options, Problem, Reading};
 
 /// Formats that are not running text, even where their bytes are.
 const NOT_TEXT: &[&str] = &[
@@ -15,13 +15,53 @@ const NOT_TEXT: &[&str] = &[
 ];
 
 pub fn read(folder: &Path, options: &Options) -> Result<Reading, Error> {
-    let (mut files, mut skipped, mut folders) = (Vec::new(), Vec::new(), vec![folder.to_owned()]);
+    let Listed { files, mut skipped } = list(folder)?;
+    let threads = parallel::threads_for(files.len() * 30_000);
+    let texts = parallel::map(threads, files.iter(), |path| {
+        text_of(path, options).map_err(|error| error.in_file(path.display()))
+    });
+    let relative =
+        |path: &Path| path.strip_prefix(folder).unwrap_or(path).to_string_lossy().into_owned();
+    let mut labels = Vec::new();
+    let mut documents = Vec::new();
+    let mut read = Vec::new();
+    for (path, text) in files.into_iter().zip(texts) {
+        let Some(text) = text? else {
+            skipped.push(path);
+            continue;
+        };
+        labels.push(label(&relative(&path)).to_owned());
+        documents.push(text);
+        read.push(path);
+    }
+    skipped.sort();
+    let skipped: Vec<_> = skipped.iter().map(|path| relative(path)).collect();
+    if documents.is_empty() {
+        return Err(Problem::NoDocuments { skipped }.into());
+    }
+    let notes = if skipped.is_empty() { Vec::new() } else { vec![Note::NotDocuments(skipped)] };
+    Ok(Reading { notes, files: read, ..Content::Texts { labels, documents }.into() })
+}
+
+/// What a folder and those inside it hold.
+struct Listed {
+    /// Those that may be documents, sorted.
+    files: Vec<PathBuf>,
+    skipped: Vec<PathBuf>,
+}
+
+fn list(folder: &Path) -> std::io::Result<Listed> {
+    let mut files = Vec::new();
+    let mut skipped = Vec::new();
+    let mut folders = vec![folder.to_owned()];
     while let Some(folder) = folders.pop() {
         for entry in folder.read_dir()? {
             let entry = entry?;
-            let (path, name) = (entry.path(), entry.file_name().to_string_lossy().to_lowercase());
+            let path = entry.path();
             match entry.file_type()? {
-                _ if is_hidden(&name) => skipped.push(path),
+                _ if is_hidden(&entry.file_name().to_string_lossy().to_lowercase()) => {
+                    skipped.push(path)
+                }
                 kind if kind.is_dir() => folders.push(path),
                 _ if path.is_file() && names_a_document(&path) => files.push(path),
                 _ => skipped.push(path),
@@ -29,56 +69,28 @@ pub fn read(folder: &Path, options: &Options) -> Result<Reading, Error> {
         }
     }
     files.sort();
-    let text = |path: &PathBuf| {
-        let bytes = decompress(load(path)?)?;
-        match decode(&bytes, options) {
-            // Binary data, unlike text in any encoding, has three zero bytes in a row.
-            _ if bytes
-                .first_chunk::<4096>()
-                .map_or(&bytes[..], |start| start)
-                .windows(3)
-                .any(|run| run == [0; 3]) =>
-            {
-                Ok(None)
-            }
-            text => text.map(|text| Some(text.into_owned())),
+    Ok(Listed { files, skipped })
+}
+
+/// The text of a file, unless it is binary.
+fn text_of(path: &Path, options: &Options) -> Result<Option<String>, Error> {
+    let bytes = decompress(load(path)?)?;
+    // Binary data, unlike text in any encoding, has three zero bytes in a row.
+    if bytes[..bytes.len().min(4096)].windows(3).any(|run| run == [0; 3]) {
+        return Ok(None);
+    }
+    Ok(Some(decode(&bytes, options)?.into_owned()))
+}
+
+/// The `name` of a file without an extension that only says it is text.
+fn label(name: &str) -> &str {
+    let name = name.trim_end_matches(".gz");
+    match name.rsplit_once('.') {
+        Some((stem, extension)) if ["txt", "text", "md"].contains(&&*extension.to_lowercase()) => {
+            stem
         }
-    };
-    let threads = parallel::threads_for(files.len() * 30_000);
-    let texts = parallel::map(threads, files.iter(), |path| {
-        text(path).map_err(|error| error.in_file(path.display()))
-    });
-    let relative =
-        |path: &Path| path.strip_prefix(folder).unwrap_or(path).to_string_lossy().into_owned();
-    let (mut labels, mut documents, mut read) = (Vec::new(), Vec::new(), Vec::new());
-    for (path, text) in files.into_iter().zip(texts) {
-        let Some(text) = text? else {
-            skipped.push(path);
-            continue;
-        };
-        let name = relative(&path);
-        let name = name.trim_end_matches(".gz");
-        let stem = name
-            .rsplit_once('.')
-            .filter(|(_, extension)| ["txt", "text", "md"].contains(&&*extension.to_lowercase()));
-        labels.push(stem.map_or(name, |(stem, _)| stem).to_owned());
-        documents.push(text);
-        read.push(path);
+        _ => name,
     }
-    skipped.sort();
-    let skipped_names = some_of(skipped.iter().map(|path| relative(path)));
-    if documents.is_empty() {
-        let hint =
-            if skipped.is_empty() { String::new() } else { format!(", only {skipped_names}") };
-        return Err(Error::invalid(format!("the folder holds no plain text files{hint}")));
-    }
-    let notes = (!skipped.is_empty())
-        .then(|| format!("skipped as hidden or not plain text: {skipped_names}"));
-    Ok(Reading {
-        notes: notes.into_iter().collect(),
-        files: read,
-        ..Content::Texts { labels, documents }.into()
-    })
 }
 
 /// Whether a file of this name, in a folder of texts, would be read as one of them.

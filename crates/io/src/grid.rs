@@ -44,7 +44,8 @@ impl Grid<'_> {
         if column >= row.length as usize {
             return "";
         }
-        let (chunk, at) = (&self.chunks[row.chunk as usize], row.first_cell as usize + column);
+        let chunk = &self.chunks[row.chunk as usize];
+        let at = row.first_cell as usize + column;
         trimmed(&chunk.text[chunk.starts[at] as usize..(chunk.starts[at + 1] - chunk.gap) as usize])
     }
 
@@ -54,8 +55,8 @@ impl Grid<'_> {
     ) -> impl DoubleEndedIterator<Item = &str> + ExactSizeIterator + Clone {
         let Row { chunk, first_cell, length, .. } = self.rows[row];
         let Chunk { text, starts, gap } = &self.chunks[chunk as usize];
-        let (text, starts) =
-            (&**text, &starts[first_cell as usize..=(first_cell + length) as usize]);
+        let text: &str = text;
+        let starts = &starts[first_cell as usize..=(first_cell + length) as usize];
         starts.windows(2).map(move |two| trimmed(&text[two[0] as usize..(two[1] - gap) as usize]))
     }
 }

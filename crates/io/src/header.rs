@@ -2,12 +2,11 @@
 
 use std::collections::HashSet;
 
-use ndarray::{ArrayView1, s};
+use ndarray::{ArrayView1, ArrayView2, s};
 
-use crate::error::quoted;
-use crate::names::{is_unnamed, names_a_key, names_an_identifier, words};
+use crate::names::{is_unnamed, names_a_code, names_a_key, names_an_identifier, words};
 use crate::sheet::{Sheet, is_text};
-use crate::{Error, Options};
+use crate::{Doubt, Error, Flaw, Note, Options};
 
 /// A run of this many evenly spaced whole numbers is no accident.
 const LONG_RUN: usize = 6;
@@ -19,113 +18,132 @@ pub fn has_header(sheet: &Sheet, options: &Options) -> Result<bool, Error> {
     if let Some(header) = options.header {
         return Ok(header);
     }
-    let ask = |problem: &str, choices: &str| {
-        Err(Error::ambiguous(format!("{problem}; give {choices}")).at(sheet.line(0, 0)))
-    };
-    let unclear = || {
-        ask(
-            "this row may be names or data",
-            "--header yes or --header no, or --skip N if the table begins further down",
-        )
-    };
-    let body = sheet.numbers.slice(s![1..sheet.height().min(SAMPLE_ROWS), ..]);
-    if sheet.short_header {
-        if sheet.width() == 2
-            && sheet.separator() == Some(b',')
-            && options.separator.is_none()
-            && body.iter().all(|cell| cell.fract() == 0.0)
-        {
-            return ask(
-                "the commas may separate cells or mark decimals",
-                "--separator , or --separator ';'",
-            );
-        }
-        return Ok(true);
-    }
-    let numeric: Vec<_> =
-        (0..sheet.width()).filter(|&column| mostly_numbers(body.column(column))).collect();
-    let named = numeric.iter().filter(|&&column| sheet.is_text(0, column)).count();
-    let top: Vec<f64> = numeric
-        .iter()
-        .map(|&column| sheet.numbers[[0, column]])
-        .filter(|cell| !cell.is_nan())
-        .collect();
-    if numeric.is_empty() {
-        return Ok(sheet.height() > 1 || sheet.numbers.iter().all(|cell| cell.is_nan()));
-    }
-    let corner = sheet.text(0, 0);
-    let whole = top.iter().all(|cell| cell.fract() == 0.0);
-    let identifies = names_an_identifier(corner) && !corner.contains(|c: char| c.is_ascii_digit());
-    // Merged cells leave a name only over the first of their columns.
-    let merged = numeric.iter().any(|&column| {
-        column > 0 && sheet.text(0, column).is_empty() && sheet.is_text(0, column - 1)
-    });
-    if merged && named > 0 && options.skip.is_none() && is_whole(body.row(0)) {
-        let line = sheet.line(0, 0);
-        return ask(
-            "this row may be a heading above the names",
-            &format!("--skip {line} --header yes if so, or else --skip {}", line - 1),
-        );
-    }
-    if named >= top.len() && named > 0
-        || sheet.is_text(0, 0) && named <= 1 && (numeric[0] == 0 || identifies && whole)
-    {
-        return Ok(true);
-    }
-    if identifies {
-        return unclear();
-    }
-    let mut first_column = body.column(0).into_iter();
-    if corner.is_empty()
-        && (first_column.all(|&cell| !cell.is_finite()) || is_run(&body.column(0).to_vec()))
-    {
-        return Ok(true);
-    }
-    if named > 0 {
-        // Names among years, or a typing error among data.
-        return if is_run(&top) && top.len() > 1 { Ok(true) } else { unclear() };
+    TopRow::of(sheet).holds_names(options).map_err(|doubt| Error::on_line(sheet.line(0, 0), doubt))
+}
+
+/// The first row of a sheet, beside the rows below it.
+struct TopRow<'a> {
+    sheet: &'a Sheet<'a>,
+    /// The first of the rows below.
+    body: ArrayView2<'a, f64>,
+    /// The columns that hold mostly numbers there.
+    numeric: Vec<usize>,
+    /// The numbers that this row has in those columns.
+    numbers: Vec<f64>,
+    /// How many of its cells in them are text.
+    texts: usize,
+}
+
+impl<'a> TopRow<'a> {
+    fn of(sheet: &'a Sheet) -> Self {
+        let body = sheet.numbers.slice(s![1..sheet.height().min(SAMPLE_ROWS), ..]);
+        let numeric: Vec<_> =
+            (0..sheet.width()).filter(|&column| mostly_numbers(body.column(column))).collect();
+        let cells = numeric.iter().map(|&column| sheet.numbers[[0, column]]);
+        let numbers = cells.clone().filter(|cell| !cell.is_nan()).collect();
+        let texts = cells.filter(|&cell| is_text(cell)).count();
+        Self { sheet, body, numeric, numbers, texts }
     }
 
-    // All are numbers: years, gene numbers, wavelengths, or just data.
-    let second: Vec<_> = numeric.iter().map(|&column| body[[0, column]]).collect();
-    let beyond = |margin: f64| {
-        numeric.iter().all(|&column| {
-            let cells = body.column(column);
-            let (low, high) = cells
-                .fold((f64::MAX, f64::MIN), |(low, high), &cell| (low.min(cell), high.max(cell)));
-            !(low - margin * (high - low)..=high + margin * (high - low))
-                .contains(&sheet.numbers[[0, column]])
-        })
-    };
-    let ordered = top.is_sorted_by(|a, b| a < b) || top.is_sorted_by(|a, b| a > b);
-    let years = whole
-        && ordered
-        && !top.is_empty()
-        && top.iter().all(|year| (1800.0..2100.0).contains(year));
-    let run = is_run(&top) && !is_run(&second);
-    if years && beyond(0.0) && top.len() > 1 || run && top.len() >= LONG_RUN {
-        return Ok(true);
+    fn holds_names(&self, options: &Options) -> Result<bool, Doubt> {
+        let Self { sheet, body, .. } = self;
+        if sheet.short_header {
+            let may_be_decimals = sheet.width() == 2
+                && sheet.separator() == Some(b',')
+                && options.separator.is_none()
+                && body.iter().all(|cell| cell.fract() == 0.0);
+            return if may_be_decimals { Err(Doubt::Commas) } else { Ok(true) };
+        }
+        if self.numeric.is_empty() {
+            return Ok(sheet.height() > 1 || sheet.numbers.iter().all(|cell| cell.is_nan()));
+        }
+        if options.skip.is_none() && self.may_be_heading() {
+            return Err(Doubt::Heading { line: sheet.line(0, 0) });
+        }
+        let corner = sheet.text(0, 0);
+        let identifies =
+            names_an_identifier(corner) && !corner.contains(|c: char| c.is_ascii_digit());
+        let is_mostly_text = self.texts >= self.numbers.len() && self.texts > 0;
+        let corner_is_name = sheet.is_text(0, 0)
+            && self.texts <= 1
+            && (self.numeric[0] == 0 || identifies && self.is_whole());
+        if is_mostly_text || corner_is_name {
+            return Ok(true);
+        }
+        if identifies {
+            return Err(Doubt::Header);
+        }
+        if corner.is_empty() && self.is_above_labels() {
+            return Ok(true);
+        }
+        if self.texts > 0 {
+            // Names among years, or a typing error among data.
+            let is_sequence = is_run(&self.numbers) && self.numbers.len() > 1;
+            return if is_sequence { Ok(true) } else { Err(Doubt::Header) };
+        }
+        self.numbers_are_names()
     }
-    let only_whole_row = whole && body.iter().any(|cell| cell.fract().abs() > 0.0);
-    let counts_columns = run
-        && top.len() > 1
-        && top[0] <= 1.0
-        && top[1] == top[0] + 1.0
-        && (only_whole_row || top.len() > 2 || beyond(1.0) && body.nrows() > 2);
-    let stands_apart = top.len() > 2 && body.nrows() > 2 && (whole || ordered) && beyond(1.0);
-    let evenly_spaced = top.len() >= LONG_RUN && is_even(&top) && !is_even(&second);
-    let fractions_below =
-        body.rows().into_iter().all(|row| row.iter().any(|cell| cell.fract().abs() > 0.0));
-    let like_times = whole && ordered && top.len() > 2 && fractions_below;
-    if counts_columns
-        || stands_apart
-        || evenly_spaced
-        || like_times
-        || years && (top.len() > 1 || beyond(1.0))
-    {
-        unclear()
-    } else {
+
+    /// For a row of nothing but numbers: years, gene numbers, wavelengths, or just data.
+    fn numbers_are_names(&self) -> Result<bool, Doubt> {
+        let Self { numbers, body, .. } = self;
+        let count = numbers.len();
+        let second: Vec<_> = self.numeric.iter().map(|&column| body[[0, column]]).collect();
+        let whole = self.is_whole();
+        let ordered = numbers.is_sorted_by(|a, b| a < b) || numbers.is_sorted_by(|a, b| a > b);
+        let in_years = |year: &f64| (1800.0..2100.0).contains(year);
+        let years = whole && ordered && count > 0 && numbers.iter().all(in_years);
+        let run = is_run(numbers) && !is_run(&second);
+        if years && self.lies_beyond_body(0.0) && count > 1 || run && count >= LONG_RUN {
+            return Ok(true);
+        }
+
+        let has_fraction = |cell: &f64| cell.fract().abs() > 0.0;
+        let is_far = self.lies_beyond_body(1.0);
+        let only_whole_row = whole && body.iter().any(has_fraction);
+        let counts_columns = run
+            && count > 1
+            && numbers[0] <= 1.0
+            && numbers[1] == numbers[0] + 1.0
+            && (only_whole_row || count > 2 || is_far && body.nrows() > 2);
+        let stands_apart = count > 2 && body.nrows() > 2 && (whole || ordered) && is_far;
+        let evenly_spaced = count >= LONG_RUN && is_even(numbers) && !is_even(&second);
+        let fractions_below = body.rows().into_iter().all(|row| row.iter().any(has_fraction));
+        let like_times = whole && ordered && count > 2 && fractions_below;
+        let like_years = years && (count > 1 || is_far);
+        if counts_columns || stands_apart || evenly_spaced || like_times || like_years {
+            return Err(Doubt::Header);
+        }
         Ok(false)
+    }
+
+    fn is_whole(&self) -> bool {
+        self.numbers.iter().all(|cell| cell.fract() == 0.0)
+    }
+
+    /// Merged cells leave a name only over the first of their columns.
+    fn may_be_heading(&self) -> bool {
+        let is_merged = |&column: &usize| {
+            column > 0 && self.sheet.text(0, column).is_empty() && self.sheet.is_text(0, column - 1)
+        };
+        self.numeric.iter().any(is_merged) && self.texts > 0 && is_whole(self.body.row(0))
+    }
+
+    /// Whether the first column goes on with text or a numbering.
+    fn is_above_labels(&self) -> bool {
+        let cells = self.body.column(0).to_vec();
+        cells.iter().all(|cell| !cell.is_finite()) || is_run(&cells)
+    }
+
+    /// Whether each number is outside the range of its column, by this `margin` of the range.
+    fn lies_beyond_body(&self, margin: f64) -> bool {
+        self.numeric.iter().all(|&column| {
+            let cells = self.body.column(column);
+            let low = cells.fold(f64::MAX, |low, &cell| low.min(cell));
+            let high = cells.fold(f64::MIN, |high, &cell| high.max(cell));
+            let slack = margin * (high - low);
+            !(low - slack..=high + slack).contains(&self.sheet.numbers[[0, column]])
+        })
     }
 }
 
@@ -141,13 +159,10 @@ pub fn drop_repeats(sheet: &mut Sheet) -> Result<(), Error> {
         .partition(|&row| (1..sheet.width()).all(|column| same(row, column)));
     if let Some(&row) = others.iter().find(|&&row| sheet.is_text(row, 0) && sheet.follows_gap(row))
     {
-        let message = "another table seems to begin here; save each in a file of its own";
-        return Err(Error::invalid(message).at(sheet.line(row, 0)));
+        return Err(Error::on_line(sheet.line(row, 0), Flaw::SecondTable));
     }
     if !copies.is_empty() && sheet.width() > 1 {
-        let lines =
-            cladix_core::some_of(copies.iter().map(|&row| format!("line {}", sheet.line(row, 0))));
-        sheet.notes.push(format!("skipped the repeated header on {lines}"));
+        sheet.notes.push(Note::RepeatedHeader(sheet.lines(&copies)));
         sheet.forget(&copies, &[]);
     }
     Ok(())
@@ -155,7 +170,8 @@ pub fn drop_repeats(sheet: &mut Sheet) -> Result<(), Error> {
 
 /// Whether the first column holds labels. `top` is the first row of data.
 pub fn has_labels(sheet: &Sheet, top: usize) -> bool {
-    let (name, cells) = (sheet.text(0, 0), sheet.numbers.slice(s![top.., 0]));
+    let name = sheet.text(0, 0);
+    let cells = sheet.numbers.slice(s![top.., 0]);
     let by_name = top > 0 && (is_unnamed(name) || names_an_identifier(name) && is_whole(cells));
     // R calls an unnamed column X when it reads one back.
     let numbered = top > 0 && name == "X" && counts_rows(cells);
@@ -170,10 +186,7 @@ pub fn refuse_row_numbers(sheet: &Sheet, top: usize, name: &str) -> Result<(), E
     if sheet.width() == 1 || !counts_rows(sheet.numbers.slice(s![top.., 0])) {
         return Ok(());
     }
-    let name = quoted(name);
-    Err(Error::ambiguous(format!(
-        "column {name} goes up by one in each row; give --label {name} to use it as labels, or --label none to cluster it"
-    )))
+    Err(Doubt::RowNumbers { column: name.into() }.into())
 }
 
 /// Whether a first column is the axis along which the others were measured, such as years.
@@ -190,21 +203,7 @@ pub fn is_axis(sheet: &Sheet, top: usize) -> bool {
 
 /// Whether any column is a numbering of the rows, by its name and its cells.
 pub fn is_numbering(name: &str, cells: ArrayView1<f64>) -> bool {
-    let is_code = || {
-        let names = [
-            "zip",
-            "zipcode",
-            "zip code",
-            "postcode",
-            "postal code",
-            "fips",
-            "sku",
-            "isbn",
-            "phone",
-            "date",
-        ];
-        names.contains(&words(name).join(" ").as_str()) && cells.iter().any(|&cell| cell >= 1000.0)
-    };
+    let is_code = || names_a_code(name) && cells.iter().any(|&cell| cell >= 1000.0);
     (names_a_key(name) || is_code()) && is_whole(cells)
         || (is_unnamed(name) || names_an_identifier(name)) && counts_rows(cells)
 }

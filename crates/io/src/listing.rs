@@ -57,9 +57,29 @@ impl Value {
             Self::Undefined => "undefined".into(),
         }
     }
+
+    /// Appends the value as a cell of CSV.
+    fn push_to(&self, line: &mut String) {
+        match self {
+            Self::Text(text) => push_text(line, text),
+            Self::Number(number) => push_exact(line, *number),
+            Self::Undefined => line.push_str(&self.shown()),
+        }
+    }
 }
 
 /// Rows of values under a header.
+///
+/// ```
+/// use cladix_io::Listing;
+///
+/// let rows = [("Crow", 0.45), ("=Owl", 0.6)].map(|(bird, length)| [bird.into(), length.into()]);
+/// let mut csv = Vec::new();
+/// Listing::new(["bird", "length"], rows).write_csv(&mut csv)?;
+/// // The apostrophe keeps a spreadsheet from running the label.
+/// assert_eq!(csv, b"bird,length\nCrow,0.45\n'=Owl,0.6\n");
+/// # Ok::<(), std::io::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Listing {
     /// The names of the columns.
@@ -87,10 +107,8 @@ impl Listing {
         cell: impl Fn(usize, usize) -> f64,
     ) -> Self {
         let row = |(i, label): (usize, &String)| {
-            [label.as_str().into()]
-                .into_iter()
-                .chain((0..columns.len()).map(|j| cell(i, j).into()))
-                .collect()
+            let numbers = (0..columns.len()).map(|j| Value::from(cell(i, j)));
+            [label.as_str().into()].into_iter().chain(numbers).collect()
         };
         Self {
             header: [&[String::new()], columns].concat(),
@@ -101,18 +119,16 @@ impl Listing {
     /// Adds a column with a value for each row.
     pub fn push_column(&mut self, name: &str, values: impl IntoIterator<Item = impl Into<Value>>) {
         self.header.push(name.into());
-        self.rows.iter_mut().zip(values).for_each(|(row, value)| row.push(value.into()));
+        for (row, value) in self.rows.iter_mut().zip(values) {
+            row.push(value.into());
+        }
     }
 
     /// Writes CSV with every digit of each number.
     pub fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
         write_rows(out, self.header.iter().map(String::as_str), self.rows.len(), |row, line| {
             for value in &self.rows[row] {
-                match value {
-                    Value::Text(text) => push_text(line, text),
-                    Value::Number(number) => push_exact(line, *number),
-                    Value::Undefined => line.push_str(&value.shown()),
-                }
+                value.push_to(line);
                 line.push(',');
             }
         })
@@ -139,7 +155,16 @@ impl Listing {
     }
 }
 
-/// Writes a labelled matrix as CSV without holding it: `fill` gives one row at a time.
+/// Writes a labelled matrix as CSV without holding it: `fill` gives one row at a time, perhaps on
+/// several threads.
+///
+/// ```
+/// let labels = ["a", "b"].map(String::from);
+/// let mut csv = Vec::new();
+/// cladix_io::write_matrix_csv(&mut csv, &labels, &labels, &|row, cells| cells[1 - row] = 2.5)?;
+/// assert_eq!(csv, b",a,b\na,0,2.5\nb,2.5,0\n");
+/// # Ok::<(), std::io::Error>(())
+/// ```
 pub fn write_matrix_csv(
     out: &mut dyn Write,
     labels: &[String],
@@ -170,7 +195,8 @@ fn write_rows<'a>(
         text.pop();
         text.push('\n');
     };
-    let (mut text, mut width) = (String::new(), 0);
+    let mut text = String::new();
+    let mut width = 0;
     for name in header {
         push_text(&mut text, name);
         text.push(',');
@@ -178,19 +204,21 @@ fn write_rows<'a>(
     }
     end_line(&mut text);
     out.write_all(text.as_bytes())?;
-    let (task_rows, threads) =
-        (32_768usize.div_ceil(width.max(1)), parallel::threads_for(50 * count * width));
+    let task_rows = 32_768usize.div_ceil(width.max(1));
+    let threads = parallel::threads_for(50 * count * width);
+    let task = |first: usize| {
+        let mut text = String::new();
+        for row in first..count.min(first + task_rows) {
+            push_row(row, &mut text);
+            end_line(&mut text);
+        }
+        text
+    };
     for start in (0..count).step_by(8 * threads * task_rows) {
-        let tasks = (start..count).step_by(task_rows).take(8 * threads);
-        let texts = parallel::map(threads, tasks, |first| {
-            let mut text = String::new();
-            for row in first..count.min(first + task_rows) {
-                push_row(row, &mut text);
-                end_line(&mut text);
-            }
-            text
-        });
-        texts.iter().try_for_each(|text| out.write_all(text.as_bytes()))?;
+        let firsts = (start..count).step_by(task_rows).take(8 * threads);
+        for text in parallel::map(threads, firsts, task) {
+            out.write_all(text.as_bytes())?;
+        }
     }
     Ok(())
 }

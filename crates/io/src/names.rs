@@ -51,12 +51,30 @@ pub fn names_a_key(name: &str) -> bool {
     }
 }
 
+/// Whether long numbers in a column of this name are codes, and not amounts.
+pub fn names_a_code(name: &str) -> bool {
+    const PLACES: [&str; 6] = ["zip", "zipcode", "zip code", "postcode", "postal code", "fips"];
+    const OTHERS: [&str; 4] = ["sku", "isbn", "phone", "date"];
+    let name = words(name).join(" ");
+    PLACES.contains(&name.as_str()) || OTHERS.contains(&name.as_str())
+}
+
 /// The lower-case words of `PassengerId`, `sample_no` and the like.
 pub fn words(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     for (c, before) in name.chars().zip(" ".chars().chain(name.chars())) {
-        spaced.extend((c.is_uppercase() && before.is_lowercase()).then_some(' '));
+        if c.is_uppercase() && before.is_lowercase() {
+            spaced.push(' ');
+        }
         spaced.push(if c.is_alphanumeric() || name == "#" { c } else { ' ' });
     }
     spaced.split_whitespace().map(str::to_lowercase).collect()
+}
+
+/// A label without what R's `make.names` changes when it is a column's name.
+pub fn key(label: &str) -> String {
+    let plain: String = label.chars().filter(|c| c.is_alphanumeric()).collect();
+    let digits =
+        plain.strip_prefix('X').filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    digits.unwrap_or(&plain).to_lowercase()
 }

@@ -8,14 +8,22 @@ use ndarray::{Array2, ArrayViewD, ShapeBuilder};
 use ndarray_npy::WriteNpyExt;
 use ndarray_npy::npy::header::Header;
 
+use crate::numbers::from_numbers;
 use crate::square::{self, Square};
-use crate::{Content, Error, Kind, Options, Reading};
+use crate::{Content, Doubt, Error, Flaw, Kind, Misfit, Options, Reading};
 
 pub const MAGIC: &[u8] = b"\x93NUMPY";
 /// NumPy's header for an array of numbers is 128 bytes.
 const LONGEST_HEADER: usize = 1024;
 
 /// Writes an array of doubles as `numpy.save` does.
+///
+/// ```
+/// let mut bytes = Vec::new();
+/// cladix_io::write_npy(&mut bytes, ndarray::array![[1.0, 2.0]].view().into_dyn())?;
+/// assert!(bytes.starts_with(b"\x93NUMPY") && bytes.ends_with(&2f64.to_le_bytes()));
+/// # Ok::<(), std::io::Error>(())
+/// ```
 pub fn write_npy(out: &mut dyn Write, array: ArrayViewD<f64>) -> io::Result<()> {
     array.write_npy(out).map_err(|error| match error {
         ndarray_npy::WriteNpyError::Io(error) => error,
@@ -25,58 +33,56 @@ pub fn write_npy(out: &mut dyn Write, array: ArrayViewD<f64>) -> io::Result<()> 
 
 pub fn read(bytes: &[u8], options: &Options) -> Result<Reading, Error> {
     let (header, size, data) = split(bytes)?;
-    let count = data.len() / size;
-    let array = |shape: (usize, usize)| {
-        let mut cells = zeros(count as u128)?;
-        convert(&header, data, &mut cells)?;
-        Ok::<_, Error>(
-            Array2::from_shape_vec(shape.set_f(header.layout.is_fortran()), cells)
-                .expect("the length fits"),
-        )
+    if let Some(kind @ (Kind::Words | Kind::Texts)) = options.kind {
+        return Err(Misfit::Array(kind).into());
+    }
+    let values = || {
+        let mut values = zeros((data.len() / size) as u128)?;
+        convert(&header, data, &mut values)?;
+        Ok::<_, Error>(values)
     };
-    let table = |cells| crate::numbers::from_numbers(Table::new(cells, None, None)?, options);
-    let items = item_count(count).unwrap_or(0);
-    Ok(match (&header.shape[..], options.kind) {
-        (_, Some(kind @ (Kind::Words | Kind::Texts))) => {
-            return Err(Error::invalid(format!("an array of numbers cannot be {kind}")));
+    match header.shape[..] {
+        [_] if options.kind != Some(Kind::Trees) => from_vector(values()?, options),
+        [height, width] => {
+            let shape = (height, width).set_f(header.layout.is_fortran());
+            from_matrix(Array2::from_shape_vec(shape, values()?).expect("the length fits"), options)
         }
-        (&[_], None) if items > 2 => {
-            return Err(Error::ambiguous(format!(
-                "these {count} values may be the distances of {items} items or one column; give --as distances or --as table"
-            )));
-        }
-        (&[_], Some(kind @ (Kind::Distances | Kind::Similarities))) => {
-            let mut values = zeros(count as u128)?;
-            convert(&header, data, &mut values)?;
-            if kind == Kind::Similarities {
-                let own =
-                    square::own_similarities(vec![0.0], values.iter().fold(0.0, |a, b| b.max(a)))
-                        [0];
-                values.iter_mut().for_each(|value| *value = own - *value);
+        _ => Err(Flaw::NpyShape(header.shape.clone()).into()),
+    }
+}
+
+/// One column, or condensed distances.
+fn from_vector(mut values: Vec<f64>, options: &Options) -> Result<Reading, Error> {
+    let items = item_count(values.len()).unwrap_or(0);
+    match options.kind {
+        None if items > 2 => Err(Doubt::Condensed { values: values.len(), items }.into()),
+        Some(Kind::Distances) => Ok(square::distances(values, numbered(items))?.into()),
+        Some(Kind::Similarities) => {
+            let largest = values.iter().fold(0.0, |largest, value| value.max(largest));
+            let to_itself = square::usual_self_similarity(largest);
+            for value in &mut values {
+                *value = to_itself - *value;
             }
-            square::distances(values, numbered(items))?.into()
+            Ok(square::distances(values, numbered(items))?.into())
         }
-        (&[length], None | Some(Kind::Table)) => table(array((length, 1))?)?,
-        (&[height, width], kind) => {
-            let cells = array((height, width))?;
-            match kind {
-                Some(Kind::Trees) => Content::Linkage(Merges::from_matrix(cells.view())?).into(),
-                Some(kind @ (Kind::Distances | Kind::Similarities)) => {
-                    Square::by_position(cells.view(), None)?.into_content(kind)?.into()
-                }
-                None if height > 0 && Merges::from_matrix(cells.view()).is_ok() => {
-                    return Err(Error::ambiguous(
-                        "this may be a linkage matrix or measurements; give --as trees or --as table",
-                    ));
-                }
-                None if square::resembles_pairs(cells.view()) => return Err(square::unclear()),
-                _ => table(cells)?,
-            }
+        _ => {
+            let column =
+                Array2::from_shape_vec((values.len(), 1), values).expect("the length fits");
+            from_numbers(Table::new(column, None, None)?, options)
         }
-        (shape, _) => {
-            return Err(Error::invalid(format!("an array of shape {shape:?} is not a table")));
+    }
+}
+
+fn from_matrix(cells: Array2<f64>, options: &Options) -> Result<Reading, Error> {
+    match options.kind {
+        Some(Kind::Trees) => Ok(Content::Linkage(Merges::from_matrix(cells.view())?).into()),
+        Some(kind @ (Kind::Distances | Kind::Similarities)) => {
+            Ok(Square::by_position(cells.view(), None)?.into_content(kind)?.into())
         }
-    })
+        None if Merges::from_matrix(cells.view()).is_ok() => Err(Doubt::Linkage.into()),
+        None if square::resembles_pairs(cells.view()) => Err(Doubt::Square.into()),
+        _ => from_numbers(Table::new(cells, None, None)?, options),
+    }
 }
 
 /// The header, the size of a value, and data that is exactly as long as the header says.
@@ -92,21 +98,16 @@ fn split(bytes: &[u8]) -> Result<(Header, usize, &[u8]), Error> {
         .and_then(|rest| rest.get(..claimed as usize))
         .filter(|text| text.len() <= LONGEST_HEADER);
     if text.is_none_or(|text| text.iter().filter(|byte| b"([{".contains(byte)).count() > 2) {
-        return Err(Error::invalid(
-            "the NPY header is cut short, or is not that of a plain array of numbers",
-        ));
+        return Err(Flaw::NpyHeaderNotPlain.into());
     }
     let mut data = bytes;
-    let header = Header::from_reader(&mut data)
-        .map_err(|error| Error::invalid(format!("bad NPY header: {error}")))?;
+    let header =
+        Header::from_reader(&mut data).map_err(|error| Flaw::NpyHeader(error.to_string()))?;
     let size = convert(&header, &[], &mut [])?;
     let promised =
         header.shape.iter().fold(size as u128, |bytes, &side| bytes.saturating_mul(side as u128));
     if promised != data.len() as u128 {
-        return Err(Error::invalid(format!(
-            "the header promises {promised} bytes of values, but the file holds {}",
-            data.len()
-        )));
+        return Err(Flaw::NpyLength { promised, found: data.len() }.into());
     }
     if promised == 0 {
         return Err(cladix_core::Error::NoItems.into());
@@ -143,11 +144,6 @@ fn convert(header: &Header, data: &[u8], out: &mut [f64]) -> Result<usize, Error
         "u4" => each!(u32, f64::from),
         "u2" => each!(u16, f64::from),
         "u1" | "b1" => each!(u8, f64::from),
-        _ => {
-            return Err(Error::invalid(format!(
-                "the array's type, {}, is not one of real numbers",
-                header.type_descriptor
-            )));
-        }
+        _ => return Err(Flaw::NpyType(header.type_descriptor.to_string()).into()),
     })
 }

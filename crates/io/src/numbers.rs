@@ -2,18 +2,15 @@
 
 use cladix_core::{Annotation, Table, Values};
 
-use crate::columns::{self, Asked};
-use crate::{Content, Error, Options, Reading};
+use crate::{Content, Error, Options, Reading, columns};
 
 /// Applies the options to such a table.
 pub fn from_numbers(mut table: Table, options: &Options) -> Result<Reading, Error> {
     if options.transpose {
         table = table.transposed();
     }
-    let (asked, label) = (
-        columns::asked(table.columns(), options)?,
-        columns::label(table.columns(), options)?.flatten(),
-    );
+    let asked = columns::asked(table.columns(), options)?;
+    let label = columns::label(table.columns(), options)?.flatten();
     let annotation = |column: usize| {
         let values = table.cells().select_columns(&[column]).dense()?.iter().copied().collect();
         Ok::<_, Error>(Annotation {
@@ -21,13 +18,11 @@ pub fn from_numbers(mut table: Table, options: &Options) -> Result<Reading, Erro
             values: Values::Numbers(values),
         })
     };
-    let named =
-        options.annotations.iter().filter_map(|name| columns::find(table.columns(), name, "").ok());
+    let named = columns::annotations(table.columns(), options);
     let annotations = named.map(annotation).collect::<Result<_, _>>()?;
     let labels = label.map(annotation).transpose()?;
-    let used: Vec<_> = (0..asked.len())
-        .filter(|&at| matches!(asked[at], Asked::Nothing | Asked::Cluster) && Some(at) != label)
-        .collect();
+    let used: Vec<_> =
+        (0..asked.len()).filter(|&at| asked[at].may_cluster() && Some(at) != label).collect();
     if used.len() < asked.len() {
         table = table.select_columns(&used);
     }

@@ -3,9 +3,22 @@ use std::path::PathBuf;
 /// How to read a file. The default works out whatever the file makes plain.
 ///
 /// Columns are given by name, whatever its case and outer spaces, or else by position from 1.
+///
+/// ```
+/// use cladix_io::{Content, Options, read_bytes};
+///
+/// let options = Options { transpose: true, ignore: vec!["BRCA2".into()], ..Options::default() };
+/// let file = "gene,liver,lung\nTP53,1.5,0.2\nBRCA2,0.1,0.4\n";
+/// let Content::Table { table, .. } = read_bytes(file.into(), "genes.csv", &options)?.content else {
+///     unreachable!()
+/// };
+/// assert_eq!(table.labels(), ["liver", "lung"]);
+/// assert_eq!(table.columns(), ["TP53"]);
+/// # Ok::<(), cladix_io::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Options {
-    /// What the input is (`--as`).
+    /// What the input is.
     pub kind: Option<Kind>,
     /// The items are in columns. The other options then speak of the turned table.
     pub transpose: bool,

@@ -10,6 +10,19 @@ const MOST_LINKS: usize = 40;
 /// A file that is replaced whole by [`Output::commit`], or else not at all.
 ///
 /// A symbolic link is followed and kept. A device or a pipe is written as it stands.
+///
+/// ```
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("clusters.csv");
+/// use std::io::Write;
+///
+/// let mut output = cladix_io::Output::open(&path)?;
+/// writeln!(output, "label,cluster")?;
+/// assert!(!path.exists());
+/// output.commit()?;
+/// assert_eq!(std::fs::read_to_string(&path)?, "label,cluster\n");
+/// # Ok::<(), std::io::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Output(Sink);
 

@@ -5,10 +5,9 @@ use std::collections::{HashMap, HashSet};
 use cladix_core::pair_count;
 use ndarray::Array2;
 
-use crate::Error;
-use crate::error::quoted;
 use crate::sheet::Sheet;
 use crate::square::Square;
+use crate::{Error, Flaw};
 
 pub struct Pairs<'a> {
     sheet: &'a Sheet<'a>,
@@ -35,7 +34,8 @@ impl<'a> Pairs<'a> {
         if 2 * texts >= rows.len() || !rows.clone().all(|row| is_name(row, 0) && is_name(row, 1)) {
             return None;
         }
-        let (mut labels, mut places) = (Vec::new(), HashMap::new());
+        let mut labels = Vec::new();
+        let mut places = HashMap::new();
         let mut place = |name: &'a str| {
             *places.entry(name).or_insert_with(|| {
                 labels.push(name.to_owned());
@@ -56,56 +56,52 @@ impl<'a> Pairs<'a> {
     /// Whether text repeats in both columns, or numbers list every pair exactly.
     pub fn are_plausible(&self) -> bool {
         let repeats = |column: usize| {
-            self.items.iter().map(|pair| pair[column]).collect::<HashSet<_>>().len()
-                < self.items.len()
+            let distinct: HashSet<_> = self.items.iter().map(|pair| pair[column]).collect();
+            distinct.len() < self.items.len()
         };
         if self.are_named() {
             return repeats(0) && repeats(1);
         }
-        let different = || {
-            self.items
-                .iter()
-                .filter(|[a, b]| a != b)
-                .map(|&[a, b]| (a.min(b), a.max(b)))
-                .collect::<HashSet<_>>()
-                .len()
-        };
-        let (count, pairs) = (self.labels.len(), pair_count(self.labels.len()) as usize);
+        let count = self.labels.len();
+        let pairs = pair_count(count) as usize;
         count > 3
             && [pairs, pairs + count, 2 * pairs, count * count].contains(&self.items.len())
-            && different() == pairs
+            && self.distinct_pairs().len() == pairs
     }
 
     pub fn into_square(self) -> Result<Square<'a>, Error> {
-        let Self { sheet, top, labels, items } = self;
-        let count = labels.len();
-        if pair_count(count) > items.len() as u128 {
-            let given: HashSet<_> = items.iter().map(|&[a, b]| (a.min(b), a.max(b))).collect();
-            let mut all = (0..count).flat_map(|a| (a + 1..count).map(move |b| (a, b)));
-            let (a, b) =
+        let count = self.labels.len();
+        if pair_count(count) > self.items.len() as u128 {
+            let given = self.distinct_pairs();
+            let mut all = (0..count).flat_map(|a| (a + 1..count).map(move |b| [a, b]));
+            let lacking =
                 all.find(|pair| !given.contains(pair)).expect("too few rows for all pairs");
-            return Err(Error::invalid(format!(
-                "there is no row for {} and {}",
-                quoted(&labels[a]),
-                quoted(&labels[b])
-            )));
+            return Err(Flaw::MissingPair(self.labels_of(lacking)).into());
         }
         let mut values = Array2::from_elem((count, count), f64::NAN);
-        for (row, [a, b]) in (top..).zip(items) {
-            let value = sheet.numbers[[row, 2]];
+        for (row, &[a, b]) in (self.top..).zip(&self.items) {
+            let value = self.sheet.numbers[[row, 2]];
             // Listed both ways, a pair fills one cell, so that a zero is not taken for a blank half.
-            let known = std::mem::replace(&mut values[[a.min(b), a.max(b)]], value);
-            let problem = match value {
-                _ if value.is_nan() => format!("{} is not a number", quoted(sheet.text(row, 2))),
-                _ if (known - value).abs() > 1e-9 * value.abs() => {
-                    format!("{value} differs from the earlier {known}")
-                }
-                _ => continue,
+            let earlier = std::mem::replace(&mut values[[a.min(b), a.max(b)]], value);
+            let flaw = if value.is_nan() {
+                let text = self.sheet.text(row, 2).into();
+                Flaw::PairNotANumber { items: self.labels_of([a, b]), text }
+            } else if (earlier - value).abs() > 1e-9 * value.abs() {
+                Flaw::PairRepeated { items: self.labels_of([a, b]), value, earlier }
+            } else {
+                continue;
             };
-            let message =
-                format!("for {} and {}, {problem}", quoted(&labels[a]), quoted(&labels[b]));
-            return Err(Error::invalid(message).at(sheet.line(row, 2)));
+            return Err(Error::on_line(self.sheet.line(row, 2), flaw));
         }
-        Ok(Square { values: values.into(), labels: Some(labels) })
+        Ok(Square { values: values.into(), labels: Some(self.labels) })
+    }
+
+    /// The pairs of two different items that have a row, each with its lower item first.
+    fn distinct_pairs(&self) -> HashSet<[usize; 2]> {
+        self.items.iter().filter(|[a, b]| a != b).map(|&[a, b]| [a.min(b), a.max(b)]).collect()
+    }
+
+    fn labels_of(&self, pair: [usize; 2]) -> [String; 2] {
+        pair.map(|item| self.labels[item].clone())
     }
 }

@@ -1,10 +1,12 @@
 //! PHYLIP's distance matrices: a count, then a name and its distances for each item.
 
+use std::ops::Range;
+
 use ndarray::Array2;
 
-use crate::Error;
 use crate::source::lines;
 use crate::square::Square;
+use crate::{Error, Flaw};
 
 /// The number of items, if `text` begins with one alone on a line and goes on with a name.
 pub fn items(text: &str) -> Option<usize> {
@@ -18,74 +20,85 @@ pub fn items(text: &str) -> Option<usize> {
 }
 
 pub fn parse(text: &str, items: usize) -> Result<Square<'static>, Error> {
-    // A long row goes on in lines that start with a number and are indented or follow a text name.
-    let mut rows: Vec<(usize, Vec<&str>)> = Vec::new();
-    for (number, line) in (1..).zip(lines(text)).filter(|(_, line)| !line.trim().is_empty()).skip(1)
-    {
-        let is_number = |word: &str| word.parse::<f64>().is_ok();
-        let starts_with_number = line.split_whitespace().next().is_some_and(is_number);
-        match rows.last_mut() {
-            Some((_, words))
-                if starts_with_number
-                    && (line.starts_with([' ', '\t'])
-                        || line.contains('.')
-                            && !is_number(words[0])
-                            && line
-                                .split_whitespace()
-                                .next()
-                                .is_some_and(|word| word.contains('.'))) =>
-            {
-                words.extend(line.split_whitespace());
-            }
-            _ => rows.push((number, line.split_whitespace().collect())),
+    let rows = rows(text);
+    if rows.len() != items {
+        return Err(Error::on_line(1, Flaw::PhylipRows { promised: items, found: rows.len() }));
+    }
+    // The layout that explains the most rows is the one meant, and its first failure the fault.
+    let merit = |layout: &Layout| -> usize {
+        let names = (0..items).filter_map(|item| rows[item].name_words(item, layout(item, items)));
+        names.map(|words| if words <= 3 { 2 } else { 1 }).sum()
+    };
+    let layout = LAYOUTS.into_iter().rev().max_by_key(merit).expect("there are layouts");
+    let misfit = |&item: &usize| rows[item].name_words(item, layout(item, items)).is_none();
+    if let Some(item) = (0..items).find(misfit) {
+        let flaw = Flaw::PhylipRow { distances: layout(item, items).len() };
+        return Err(Error::on_line(rows[item].line, flaw));
+    }
+    let mut values = Array2::from_elem((items, items), f64::NAN);
+    let mut labels = Vec::new();
+    for (item, Row { words, .. }) in rows.iter().enumerate() {
+        let columns = layout(item, items);
+        let (name, distances) = words.split_at(words.len() - columns.len());
+        labels.push(name.join(" "));
+        for (column, word) in columns.zip(distances) {
+            values[[item, column]] = word.parse().expect("it fitted");
         }
     }
-    if rows.len() != items {
-        return Err(Error::invalid(format!(
-            "the header promises {items} rows, but there are {}",
-            rows.len()
-        ))
-        .at(1));
-    }
-    let layouts: [&dyn Fn(usize) -> std::ops::Range<usize>; 5] =
-        [&|_| 0..items, &|i| 0..i + 1, &|i| i..items, &|i| 0..i, &|i| i + 1..items];
-    // The layout that explains the most rows is the one meant, and its first failure the fault.
-    let fits = |layout: &dyn Fn(usize) -> std::ops::Range<usize>, i: usize| {
-        let (columns, words) = (layout(i), &rows[i].1);
-        let Some(name) = words.len().checked_sub(columns.len()).filter(|&name| name > 0) else {
-            return false;
-        };
-        let name_has_distances = words[1..name].iter().any(|word| {
-            word.parse::<f64>().is_ok() && (word.contains('.') || words[0].parse::<f64>().is_ok())
-        });
-        let own_is_zero = |(j, value): (usize, f64)| j != i || value.abs() < 1e-9;
-        !name_has_distances
-            && columns
-                .zip(&words[name..])
-                .all(|(j, word)| word.parse().is_ok_and(|value| own_is_zero((j, value))))
-    };
-    let merit = |layout: &&&dyn Fn(usize) -> std::ops::Range<usize>| {
-        let name_words = |i: usize| rows[i].1.len() - layout(i).len();
-        (0..items)
-            .filter(|&i| fits(**layout, i))
-            .map(|i| if name_words(i) <= 3 { 2 } else { 1 })
-            .sum::<usize>()
-    };
-    let layout = *layouts.iter().rev().max_by_key(merit).expect("there are layouts");
-    if let Some(i) = (0..items).find(|&i| !fits(layout, i)) {
-        let message = format!(
-            "expected a name and {} distances, with 0 for the item itself",
-            layout(i).len()
-        );
-        return Err(Error::invalid(message).at(rows[i].0));
-    }
-    let (mut values, mut labels) = (Array2::from_elem((items, items), f64::NAN), Vec::new());
-    for (i, (_, words)) in rows.iter().enumerate() {
-        let (name, distances) = words.split_at(words.len() - layout(i).len());
-        labels.push(name.join(" "));
-        layout(i)
-            .zip(distances)
-            .for_each(|(j, word)| values[[i, j]] = word.parse().expect("it fitted"));
-    }
     Ok(Square { values: values.into(), labels: Some(labels) })
+}
+
+/// The columns that the row of an item has, among so many items.
+type Layout = fn(usize, usize) -> Range<usize>;
+
+/// The square, the lower and upper triangle, and those without their diagonal.
+const LAYOUTS: [Layout; 5] = [
+    |_, items| 0..items,
+    |item, _| 0..item + 1,
+    |item, items| item..items,
+    |item, _| 0..item,
+    |item, items| item + 1..items,
+];
+
+/// A name and its distances, from one line or several.
+struct Row<'a> {
+    line: usize,
+    words: Vec<&'a str>,
+}
+
+fn rows(text: &str) -> Vec<Row<'_>> {
+    let mut rows: Vec<Row> = Vec::new();
+    let filled = (1..).zip(lines(text)).filter(|(_, text)| !text.trim().is_empty());
+    for (line, text) in filled.skip(1) {
+        match rows.last_mut() {
+            Some(row) if row.goes_on_in(text) => row.words.extend(text.split_whitespace()),
+            _ => rows.push(Row { line, words: text.split_whitespace().collect() }),
+        }
+    }
+    rows
+}
+
+impl Row<'_> {
+    /// A long row goes on in lines that start with a number and are indented or follow a text name.
+    fn goes_on_in(&self, line: &str) -> bool {
+        let first = line.split_whitespace().next().unwrap_or_default();
+        let follows_name = first.contains('.') && !is_number(self.words[0]);
+        is_number(first) && (line.starts_with([' ', '\t']) || follows_name)
+    }
+
+    /// The words that its name has, if this can be the row of `item` with these `columns`.
+    fn name_words(&self, item: usize, columns: Range<usize>) -> Option<usize> {
+        let count = self.words.len().checked_sub(columns.len()).filter(|&count| count > 0)?;
+        let (name, distances) = self.words.split_at(count);
+        let like_distance =
+            |word: &&str| is_number(word) && (word.contains('.') || is_number(name[0]));
+        let fits = |(column, word): (usize, &&str)| {
+            word.parse::<f64>().is_ok_and(|value| column != item || value.abs() < 1e-9)
+        };
+        (!name[1..].iter().any(like_distance) && columns.zip(distances).all(fits)).then_some(count)
+    }
+}
+
+fn is_number(word: &str) -> bool {
+    word.parse::<f64>().is_ok()
 }

@@ -1,95 +1,69 @@
 //! Tells what an input is and hands it to its reader.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use cladix_core::{Annotation, Condensed, Merges, Table};
+use cladix_core::{Annotation, Merges};
 use ndarray::s;
 
 use crate::grid::Grid;
 use crate::header::has_header;
 use crate::pairs::Pairs;
 use crate::sheet::Sheet;
-use crate::source::{decode, decompress, lines, load};
+use crate::source::{decode, decompress, lines, load, name_of};
 use crate::square::{self, Looks, Square};
 use crate::table::Items;
-use crate::{Error, Kind, Options, delimited, folder, npy, phylip, shapes, words};
+use crate::{
+    Content, Doubt, Error, Kind, Misfit, Options, Reading, delimited, folder, npy, phylip, shapes,
+    words,
+};
 
-/// What was found in an input.
-#[derive(Debug)]
-pub struct Reading {
-    /// The data.
-    pub content: Content,
-    /// The columns that describe the items but are not to be clustered, the labels among them.
-    pub annotations: Vec<Annotation>,
-    /// The name of the column that gave the labels, or for words the meanings.
-    pub label_column: Option<String>,
-    /// What was skipped or assumed.
-    pub notes: Vec<String>,
-    /// Every file that was read.
-    pub files: Vec<PathBuf>,
-}
-
-/// The data of a [`Reading`].
-#[derive(Debug)]
-#[allow(missing_docs, reason = "each variant explains its fields")]
-pub enum Content {
-    /// Measurements. The columns listed in `categories` hold codes that stand for text.
-    Table { table: Table, categories: Vec<usize> },
-    /// A `matrix` of distances, or of similarities turned into distances.
-    Distances { matrix: Condensed<f64>, labels: Vec<String> },
-    /// For each item, one word for each meaning; empty where there is none.
-    Words { labels: Vec<String>, lists: Vec<Vec<String>> },
-    /// The text of each document.
-    Texts { labels: Vec<String>, documents: Vec<String> },
-    /// A linkage matrix.
-    Linkage(Merges),
-    /// Trees in Newick, not yet parsed.
-    Newick(String),
-    /// A saved tree, not yet parsed.
-    Json(String),
-}
-
-impl From<Content> for Reading {
-    fn from(content: Content) -> Self {
-        Self {
-            content,
-            annotations: Vec::new(),
-            label_column: None,
-            notes: Vec::new(),
-            files: Vec::new(),
-        }
-    }
-}
-
-/// Reads a file, a folder, or standard input for `-`. The format is told from the content.
+/// Reads a file, a folder, or standard input for `-`. The format is told from the content: delimited
+/// text, a workbook, NPY, Matrix Market, PHYLIP, Newick or a saved tree, perhaps packed with gzip.
+///
+/// It takes time in proportion to the size. A table in text needs a few times that size in memory.
+///
+/// ```
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("cities.csv");
+/// use cladix_io::{Content, Options, read};
+///
+/// std::fs::write(&path, ",Rome,Oslo\nRome,0,2007\nOslo,2007,0\n")?;
+/// let Content::Distances { matrix, labels } = read(&path, &Options::default())?.content else {
+///     unreachable!()
+/// };
+/// assert_eq!(labels, ["Rome", "Oslo"]);
+/// assert_eq!(matrix.as_slice(), [2007.0]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 ///
 /// # Errors
 /// The input cannot be read, is malformed, or has more than one plausible reading.
 pub fn read(path: &Path, options: &Options) -> Result<Reading, Error> {
-    let attempt = || {
-        if path.is_dir() {
-            #[cfg(feature = "sparse")]
-            if let Some(matrix) =
-                crate::matrix_market::find_in(path).filter(|_| options.kind != Some(Kind::Texts))
-            {
-                return read(&matrix, options);
-            }
-            return match options.kind {
-                None | Some(Kind::Texts) => folder::read(path, options),
-                Some(kind) => Err(Error::invalid(format!(
-                    "a folder can only be read as texts, not as {kind}"
-                ))),
-            };
-        }
-        let mut reading = interpret(load(path)?, path.parent().filter(|_| path != "-"), options)?;
-        let has_columns = matches!(reading.content, Content::Table { .. } | Content::Words { .. });
-        if !has_columns && options.columns.len() + options.ignore.len() > 0 {
-            return Err(Error::invalid("--columns and --ignore are for tables and word lists"));
-        }
-        reading.files.push(path.to_owned());
-        Ok(reading)
-    };
-    attempt().map_err(|error| error.in_file(name_of(path)))
+    let reading = if path.is_dir() { read_folder(path, options) } else { read_file(path, options) };
+    reading.map_err(|error| error.in_file(name_of(path)))
+}
+
+fn read_folder(path: &Path, options: &Options) -> Result<Reading, Error> {
+    #[cfg(feature = "sparse")]
+    if options.kind != Some(Kind::Texts)
+        && let Some(matrix) = crate::matrix_market::find_in(path)
+    {
+        return read(&matrix, options);
+    }
+    match options.kind {
+        None | Some(Kind::Texts) => folder::read(path, options),
+        Some(kind) => Err(Misfit::Folder(kind).into()),
+    }
+}
+
+fn read_file(path: &Path, options: &Options) -> Result<Reading, Error> {
+    let mut reading = interpret(load(path)?, path.parent().filter(|_| path != "-"), options)?;
+    let has_columns = matches!(reading.content, Content::Table { .. } | Content::Words { .. });
+    if !has_columns && options.columns.len() + options.ignore.len() > 0 {
+        return Err(Misfit::NoColumns.into());
+    }
+    reading.files.push(path.to_owned());
+    Ok(reading)
 }
 
 /// [`read`] for the content of a file, which errors call `name`.
@@ -97,43 +71,40 @@ pub fn read_bytes(bytes: Vec<u8>, name: &str, options: &Options) -> Result<Readi
     interpret(bytes, None, options).map_err(|error| error.in_file(name))
 }
 
-/// The lines of a text file, without the spaces around them or empty lines at the end.
-pub fn read_lines(path: &Path, options: &Options) -> Result<Vec<String>, Error> {
-    let attempt = || {
-        Ok(lines(decode(&decompress(load(path)?)?, options)?.trim_end())
-            .map(|line| line.trim().to_owned())
-            .collect())
-    };
-    attempt().map_err(|error: Error| error.in_file(name_of(path)))
-}
-
 /// A side table with a header: the labels in its first column, and its other columns.
+///
+/// ```
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("diets.csv");
+/// std::fs::write(&path, "bird,diet\nOwl,meat\nSwan,plants\n")?;
+/// let (labels, annotations) = cladix_io::read_annotations(&path, None)?;
+/// assert_eq!(labels, ["Owl", "Swan"]);
+/// assert_eq!(annotations[0].name, "diet");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// The file cannot be read, or is no table.
 pub fn read_annotations(
     path: &Path,
     encoding: Option<String>,
 ) -> Result<(Vec<String>, Vec<Annotation>), Error> {
     let options = Options { encoding, label: Some("1".into()), ..Options::default() };
-    let attempt = || {
-        let bytes = decompress(load(path)?)?;
-        let text;
-        let grid = match workbook(&bytes, &options) {
-            Some(grid) => grid?,
-            None => {
-                text = decode(&bytes, &options)?;
-                delimited::parse(&text, None, 0)?
-            }
-        };
-        let items = Items::new(rectangular(Sheet::new(grid, &options)?)?, true, &options)?;
-        Ok((
-            items.labels().unwrap_or_default(),
-            (1..items.names.len()).map(|column| items.annotation(column)).collect(),
-        ))
-    };
-    attempt().map_err(|error: Error| error.in_file(name_of(path)))
+    side_table(path, &options).map_err(|error| error.in_file(name_of(path)))
 }
 
-fn name_of(path: &Path) -> String {
-    if path == "-" { "standard input".into() } else { path.display().to_string() }
+fn side_table(path: &Path, options: &Options) -> Result<(Vec<String>, Vec<Annotation>), Error> {
+    let bytes = decompress(load(path)?)?;
+    let text;
+    let grid = if is_workbook(&bytes) {
+        read_workbook(&bytes, options)?
+    } else {
+        text = decode(&bytes, options)?;
+        delimited::parse(&text, None, 0)?
+    };
+    let items = Items::new(rectangular(Sheet::new(grid, options)?)?, true, options)?;
+    let annotations = (1..items.names.len()).map(|column| items.annotation(column)).collect();
+    Ok((items.labels().unwrap_or_default(), annotations))
 }
 
 #[cfg_attr(not(feature = "sparse"), allow(unused_variables))]
@@ -142,19 +113,22 @@ fn interpret(bytes: Vec<u8>, folder: Option<&Path>, options: &Options) -> Result
     if bytes.starts_with(npy::MAGIC) {
         return npy::read(&bytes, options);
     }
-    if let Some(grid) = workbook(&bytes, options) {
-        return from_grid(grid?, options);
+    if is_workbook(&bytes) {
+        return from_grid(read_workbook(&bytes, options)?, options);
     }
     if options.sheet.is_some() {
-        return Err(Error::invalid("--sheet is for workbooks, and this is none"));
+        return Err(Misfit::NoSheets.into());
     }
     let text = decode(&bytes, options)?;
-    let (start, kind) = (text.trim_start(), options.kind);
+    let start = text.trim_start();
+    let kind = options.kind;
     if start.get(..14).is_some_and(|banner| banner.eq_ignore_ascii_case("%%MatrixMarket")) {
         #[cfg(feature = "sparse")]
         return crate::matrix_market::read(start, folder, options);
         #[cfg(not(feature = "sparse"))]
-        return Err(Error::invalid("reading Matrix Market needs the `sparse` feature"));
+        return Err(
+            crate::Problem::NeedsFeature { format: "Matrix Market", feature: "sparse" }.into()
+        );
     }
     if matches!(kind, None | Some(Kind::Trees)) {
         if start.starts_with('{') || lines(start).take(3).any(|line| line.starts_with("{\"")) {
@@ -164,18 +138,24 @@ fn interpret(bytes: Vec<u8>, folder: Option<&Path>, options: &Options) -> Result
             return Ok(Content::Newick(text.into_owned()).into());
         }
     }
-    if let (None | Some(Kind::Distances), Some(items)) = (kind, phylip::items(&text)) {
+    if matches!(kind, None | Some(Kind::Distances))
+        && let Some(items) = phylip::items(&text)
+    {
         return Ok(phylip::parse(&text, items)?.into_content(Kind::Distances)?.into());
     }
     if kind == Some(Kind::Texts) {
-        let numbered = (1..).zip(lines(&text)).filter(|(_, line)| !line.trim().is_empty());
-        let (labels, documents) = numbered
-            .map(|(number, line): (usize, _)| (number.to_string(), line.to_owned()))
-            .unzip();
-        return Ok(Content::Texts { labels, documents }.into());
+        return Ok(documents_by_line(&text).into());
     }
     let grid = delimited::parse(&text, options.separator, options.skip.unwrap_or(0))?;
     from_grid(grid, options)
+}
+
+/// Each line that is not empty, labelled with its number.
+fn documents_by_line(text: &str) -> Content {
+    let filled = (1usize..).zip(lines(text)).filter(|(_, line)| !line.trim().is_empty());
+    let (labels, documents) =
+        filled.map(|(number, line)| (number.to_string(), line.into())).unzip();
+    Content::Texts { labels, documents }
 }
 
 /// A header may open with a bracket too, but then it closes the bracket within its first cell.
@@ -199,61 +179,66 @@ fn is_newick(text: &str) -> bool {
     }
 }
 
+fn is_workbook(bytes: &[u8]) -> bool {
+    const ZIP: &[u8] = b"PK\x03\x04";
+    const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0";
+    bytes.starts_with(ZIP) || bytes.starts_with(COMPOUND_FILE)
+}
+
 #[cfg_attr(not(feature = "xlsx"), allow(unused_variables))]
-fn workbook(bytes: &[u8], options: &Options) -> Option<Result<Grid<'static>, Error>> {
-    let (zip, compound_file) = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0");
-    (bytes.starts_with(zip) || bytes.starts_with(compound_file)).then(|| {
-        #[cfg(feature = "xlsx")]
-        return crate::workbook::read(bytes, options);
-        #[cfg(not(feature = "xlsx"))]
-        Err(Error::invalid("reading workbooks needs the `xlsx` feature"))
-    })
+fn read_workbook(bytes: &[u8], options: &Options) -> Result<Grid<'static>, Error> {
+    #[cfg(feature = "xlsx")]
+    return crate::workbook::read(bytes, options);
+    #[cfg(not(feature = "xlsx"))]
+    Err(crate::Problem::NeedsFeature { format: "workbooks", feature: "xlsx" }.into())
 }
 
 fn from_grid(grid: Grid, options: &Options) -> Result<Reading, Error> {
-    let mut sheet = Sheet::new(grid, options)?;
-    let kind = options.kind.map_or_else(|| kind_of(&sheet), Ok)?;
-    let part = match kind {
-        _ if sheet.ragged.is_some() => None,
-        Kind::Trees => shapes::linkage(&sheet),
-        Kind::Distances | Kind::Similarities => shapes::pairs(&sheet).or_else(|| {
-            shapes::square(&sheet).filter(|&(_, margins)| margins).map(|(part, _)| part)
-        }),
-        _ => None,
-    };
-    part.into_iter().for_each(|part| sheet.keep(part));
-    match kind {
+    let sheet = Sheet::new(grid, options)?;
+    match options.kind.map_or_else(|| kind_of(&sheet), Ok)? {
         Kind::Table => {
             let sheet = rectangular(sheet)?;
             let header = has_header(&sheet, options)?;
             Items::new(sheet, header, options)?.into_reading(options)
         }
-        Kind::Distances | Kind::Similarities => {
-            let square = match Pairs::of(&sheet).filter(|pairs| {
-                pairs.are_named() && sheet.numbers.column(1).iter().all(|cell| cell.is_nan())
-                    || sheet.height() > 4
-            }) {
-                Some(pairs) => pairs.into_square()?,
-                None => Square::from_sheet(&sheet, options)
-                    .map_err(|error| sheet.ragged.clone().unwrap_or(error))?,
-            };
-            Ok(Reading { notes: sheet.notes.clone(), ..square.into_content(kind)?.into() })
-        }
+        kind @ (Kind::Distances | Kind::Similarities) => between_items(sheet, kind, options),
         Kind::Words => words::read(rectangular(sheet)?, options),
-        Kind::Trees => {
-            let sheet = rectangular(sheet)?;
-            let top = usize::from(sheet.is_text(0, 0));
-            let merges = Merges::from_matrix(sheet.numbers.slice(s![top.., ..])).map_err(
-                |error| match error {
-                    cladix_core::Error::BadMerge { row, .. } => {
-                        Error::from(error).at(sheet.line(top + row, 0))
-                    }
-                    error => error.into(),
-                },
-            )?;
-            Ok(Reading { notes: sheet.notes, ..Content::Linkage(merges).into() })
+        Kind::Trees => linkage(rectangular(sheet)?),
+        Kind::Texts => Err(Misfit::WorkbookAsTexts.into()),
+    }
+}
+
+/// Distances or similarities, as a list of pairs, a square or a triangle.
+fn between_items(mut sheet: Sheet, kind: Kind, options: &Options) -> Result<Reading, Error> {
+    if sheet.ragged.is_none() {
+        let square = || shapes::square(&sheet).filter(|found| found.rest_is_margins);
+        if let Some(part) = shapes::pairs(&sheet).or_else(|| Some(square()?.part)) {
+            sheet.keep(part);
         }
-        Kind::Texts => Err(Error::invalid("a workbook cannot be read as texts")),
+    }
+    let cannot_be_square = |pairs: &Pairs| {
+        let second_is_text = sheet.numbers.column(1).iter().all(|cell| cell.is_nan());
+        pairs.are_named() && second_is_text || sheet.height() > 4
+    };
+    let square = match Pairs::of(&sheet).filter(cannot_be_square) {
+        Some(pairs) => pairs.into_square()?,
+        None => Square::from_sheet(&sheet, options)
+            .map_err(|error| sheet.ragged.clone().unwrap_or(error))?,
+    };
+    Ok(Reading { notes: sheet.notes.clone(), ..square.into_content(kind)?.into() })
+}
+
+fn linkage(mut sheet: Sheet) -> Result<Reading, Error> {
+    if let Some(part) = shapes::linkage(&sheet) {
+        sheet.keep(part);
+    }
+    let top = usize::from(sheet.is_text(0, 0));
+    match Merges::from_matrix(sheet.numbers.slice(s![top.., ..])) {
+        Ok(merges) => Ok(Reading { notes: sheet.notes, ..Content::Linkage(merges).into() }),
+        Err(error @ cladix_core::Error::BadMerge { row, .. }) => {
+            Err(Error::on_line(sheet.line(top + row, 0), error))
+        }
+        Err(error) => Err(error.into()),
     }
 }
 
@@ -263,14 +248,12 @@ fn kind_of(sheet: &Sheet) -> Result<Kind, Error> {
     }
     if shapes::pairs(sheet).is_some() || Pairs::of(sheet).is_some_and(|pairs| pairs.are_plausible())
     {
-        return Err(Error::ambiguous(
-            "these may be pairs of items or measurements; give --as distances, --as similarities or --as table",
-        ));
+        return Err(Doubt::Pairs.into());
     }
     match square::looks(sheet) {
         Looks::Distances => Ok(Kind::Distances),
         Looks::Table if shapes::square(sheet).is_none() => Ok(Kind::Table),
-        _ => Err(square::unclear()),
+        _ => Err(Doubt::Square.into()),
     }
 }
 

@@ -5,23 +5,10 @@ use std::collections::HashSet;
 
 use ndarray::s;
 
-use crate::header::mostly_numbers;
-use crate::names::is_unnamed;
-use crate::sheet::Sheet;
-use crate::square::key;
+use crate::header::{SAMPLE_ROWS, mostly_numbers};
+use crate::names::{is_unnamed, key};
+use crate::sheet::{Part, Sheet};
 use crate::totals::is_total;
-
-/// Rows and columns of a sheet, in the order that a reader expects.
-pub struct Part {
-    pub rows: Vec<usize>,
-    pub columns: Vec<usize>,
-}
-
-impl Part {
-    fn of_columns(sheet: &Sheet, columns: Vec<usize>) -> Self {
-        Self { rows: (0..sheet.height()).collect(), columns }
-    }
-}
 
 pub fn linkage(sheet: &Sheet) -> Option<Part> {
     let find = |name: &str| {
@@ -37,7 +24,10 @@ pub fn linkage(sheet: &Sheet) -> Option<Part> {
 pub fn pairs(sheet: &Sheet) -> Option<Part> {
     let (mut numbers, texts) = columns_by_content(sheet);
     numbers.retain(|&column| column > 0 || !is_unnamed(sheet.text(0, 0)));
-    let (&[value], 2..=6) = (&numbers[..], texts.len()) else { return None };
+    let [value] = numbers[..] else { return None };
+    if !(2..=6).contains(&texts.len()) {
+        return None;
+    }
     let names: Vec<HashSet<_>> = texts
         .iter()
         .map(|&column| (1..sheet.height()).map(|row| sheet.text(row, column)).collect())
@@ -49,48 +39,60 @@ pub fn pairs(sheet: &Sheet) -> Option<Part> {
     Some(Part::of_columns(sheet, vec![texts[a], texts[b], value]))
 }
 
-/// The rows and columns that have the same names, if they are nearly all. The flag says whether the
-/// rest is only text and totals.
-pub fn square(sheet: &Sheet) -> Option<(Part, bool)> {
-    if sheet.height().min(sheet.width()) < 4
-        || 5 * sheet.height().min(sheet.width()) + 10 < 4 * sheet.height().max(sheet.width())
-    {
+/// A square matrix within a sheet.
+pub struct NamedSquare {
+    pub part: Part,
+    /// Whether all else in the sheet is text and totals.
+    pub rest_is_margins: bool,
+}
+
+/// The rows and columns that have the same names, if they are nearly all.
+pub fn square(sheet: &Sheet) -> Option<NamedSquare> {
+    let shorter = sheet.height().min(sheet.width());
+    let longer = sheet.height().max(sheet.width());
+    if shorter < 4 || 5 * shorter + 10 < 4 * longer {
         return None;
     }
     let (numbers, texts) = columns_by_content(sheet);
-    let headings: HashSet<_> = numbers.iter().map(|&column| key(sheet.text(0, column))).collect();
-    texts.iter().find_map(|&label| {
-        let (rows, other_rows): (Vec<_>, Vec<_>) = (1..sheet.height()).partition(|&row| {
-            headings.contains(&key(sheet.text(row, label))) && !is_total(sheet.text(row, label))
-        });
-        let labels: HashSet<_> = rows.iter().map(|&row| key(sheet.text(row, label))).collect();
-        let (columns, others): (Vec<_>, Vec<_>) =
-            numbers.iter().partition(|&&column| labels.contains(&key(sheet.text(0, column))));
-        let margins = other_rows.iter().all(|&row| is_total(sheet.text(row, label)))
-            && others.iter().all(|&column| is_total(sheet.text(0, column)));
-        let diagonal_is_zero = || {
-            let own = |row: usize| {
-                columns
-                    .iter()
-                    .find(|&&column| key(sheet.text(0, column)) == key(sheet.text(row, label)))
-            };
-            rows.iter()
-                .all(|&row| own(row).is_some_and(|&column| sheet.numbers[[row, column]] == 0.0))
-        };
-        let extra = other_rows.len().max(others.len());
-        let nearly_all = margins || 4 * extra <= rows.len() || extra == 1 && diagonal_is_zero();
-        (rows.len() >= 3 && rows.len() == columns.len() && nearly_all).then(|| {
-            (
-                Part { rows: [vec![0], rows].concat(), columns: [vec![label], columns].concat() },
-                margins,
-            )
-        })
-    })
+    let headings = numbers.iter().map(|&column| key(sheet.text(0, column))).collect();
+    texts.iter().find_map(|&label| square_labelled_by(sheet, label, &numbers, &headings))
+}
+
+/// The square of the columns of `numbers`, which have these `headings`, and the rows that the
+/// column `label` names alike.
+fn square_labelled_by(
+    sheet: &Sheet,
+    label: usize,
+    numbers: &[usize],
+    headings: &HashSet<String>,
+) -> Option<NamedSquare> {
+    let row_name = |row: usize| sheet.text(row, label);
+    let column_name = |column: usize| sheet.text(0, column);
+    let (rows, other_rows): (Vec<_>, Vec<_>) = (1..sheet.height())
+        .partition(|&row| headings.contains(&key(row_name(row))) && !is_total(row_name(row)));
+    let labels: HashSet<_> = rows.iter().map(|&row| key(row_name(row))).collect();
+    let (columns, other_columns): (Vec<_>, Vec<_>) =
+        numbers.iter().partition(|&&column| labels.contains(&key(column_name(column))));
+    let rest_is_margins = other_rows.iter().all(|&row| is_total(row_name(row)))
+        && other_columns.iter().all(|&column| is_total(column_name(column)));
+    let is_zero_to_itself = |&row: &usize| {
+        let same = columns.iter().find(|&&column| key(column_name(column)) == key(row_name(row)));
+        same.is_some_and(|&column| sheet.numbers[[row, column]] == 0.0)
+    };
+    let extra = other_rows.len().max(other_columns.len());
+    let is_nearly_all = rest_is_margins
+        || 4 * extra <= rows.len()
+        || extra == 1 && rows.iter().all(is_zero_to_itself);
+    if rows.len() < 3 || rows.len() != columns.len() || !is_nearly_all {
+        return None;
+    }
+    let part = Part { rows: [vec![0], rows].concat(), columns: [vec![label], columns].concat() };
+    Some(NamedSquare { part, rest_is_margins })
 }
 
 /// The columns that hold mostly numbers, and those that hold text, going by their first rows.
 fn columns_by_content(sheet: &Sheet) -> (Vec<usize>, Vec<usize>) {
-    let body = sheet.numbers.slice(s![1..sheet.height().min(200), ..]);
+    let body = sheet.numbers.slice(s![1..sheet.height().min(SAMPLE_ROWS), ..]);
     (0..sheet.width()).partition(|&column| {
         mostly_numbers(body.column(column))
             || (1..=body.nrows()).all(|row| !sheet.is_text(row, column))

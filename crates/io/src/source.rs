@@ -8,12 +8,31 @@ use cladix_core::memory::{Bytes, zeros};
 use encoding_rs::{Encoding, UTF_8};
 use flate2::read::MultiGzDecoder;
 
-use crate::{Error, Options};
+use crate::{Error, Flaw, Misfit, Options, Problem};
 
 /// The most bytes that a text file, a pipe or a decompressed file may hold: 4 GB.
 pub const MOST_BYTES: u64 = 4_000_000_000;
 /// Tables and texts seldom pack to less than one part in this many.
 const USUAL_PACKING: u64 = 20;
+
+/// The lines of a text file, without the spaces around them or empty lines at the end. Of the
+/// `options` only the encoding counts.
+///
+/// # Errors
+/// The file cannot be read, or is not text in that encoding.
+pub fn read_lines(path: &Path, options: &Options) -> Result<Vec<String>, Error> {
+    let attempt = || {
+        let bytes = decompress(load(path)?)?;
+        let text = decode(&bytes, options)?;
+        Ok(lines(text.trim_end()).map(|line| line.trim().to_owned()).collect())
+    };
+    attempt().map_err(|error: Error| error.in_file(name_of(path)))
+}
+
+/// What errors call the input at `path`.
+pub fn name_of(path: &Path) -> String {
+    if path == "-" { "standard input".into() } else { path.display().to_string() }
+}
 
 /// The content of a file, or of standard input for `-`.
 pub fn load(path: &Path) -> Result<Vec<u8>, Error> {
@@ -24,9 +43,8 @@ pub fn load(path: &Path) -> Result<Vec<u8>, Error> {
     if !metadata.is_file() {
         return read_limited(std::fs::File::open(path)?);
     }
-    if metadata.len() > MOST_BYTES
-        && !path.extension().is_some_and(|e| e.eq_ignore_ascii_case("npy"))
-    {
+    let is_npy = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("npy"));
+    if metadata.len() > MOST_BYTES && !is_npy {
         return Err(too_large());
     }
     let mut bytes = with_room(metadata.len())?;
@@ -39,10 +57,8 @@ pub fn decompress(bytes: Vec<u8>) -> Result<Vec<u8>, Error> {
     if !bytes.starts_with(&[0x1f, 0x8b]) {
         return Ok(bytes);
     }
-    unpack(&bytes).map_err(|error| match error.kind {
-        crate::ErrorKind::Io => {
-            Error::invalid(format!("the gzip data cannot be unpacked: {}", error.message))
-        }
+    unpack(&bytes).map_err(|error| match error.problem() {
+        Problem::System { words, .. } => Flaw::Gzip(words.clone()).into(),
         _ => error,
     })
 }
@@ -52,13 +68,11 @@ fn unpack(packed: &[u8]) -> Result<Vec<u8>, Error> {
     let likely = ((64 << 20) + USUAL_PACKING * packed.len() as u64).min(MOST_BYTES);
     // The last four bytes give the size, unless there are several members or it is over 4 GiB.
     let declared = packed.last_chunk().map_or(0, |&size| u32::from_le_bytes(size).into());
-    let (mut bytes, mut decoder) = (with_room(likely.min(declared))?, MultiGzDecoder::new(packed));
+    let mut bytes = with_room(likely.min(declared))?;
+    let mut decoder = MultiGzDecoder::new(packed);
     decoder.by_ref().take(likely).read_to_end(&mut bytes)?;
-    let size = bytes.len() as u64
-        + std::io::copy(
-            &mut decoder.take(MOST_BYTES + 1 - bytes.len() as u64),
-            &mut std::io::sink(),
-        )?;
+    let mut rest = decoder.take(MOST_BYTES + 1 - bytes.len() as u64);
+    let size = bytes.len() as u64 + std::io::copy(&mut rest, &mut std::io::sink())?;
     if size > MOST_BYTES {
         return Err(too_large());
     }
@@ -78,18 +92,19 @@ fn with_room(size: u64) -> Result<Vec<u8>, Error> {
 }
 
 pub fn decode<'a>(bytes: &'a [u8], options: &Options) -> Result<Cow<'a, str>, Error> {
-    let encoding = options.encoding.as_ref().map_or(Ok(UTF_8), |name| {
-        Encoding::for_label(name.as_bytes())
-            .ok_or_else(|| Error::invalid(format!("--encoding {name} is not a known encoding")))
-    })?;
+    let encoding = match &options.encoding {
+        Some(name) => {
+            Encoding::for_label(name.as_bytes()).ok_or_else(|| Misfit::Encoding(name.clone()))?
+        }
+        None => UTF_8,
+    };
     let (text, used, malformed) = encoding.decode(bytes);
     if malformed {
         let before = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
-        let message = format!(
-            "this is not {} text; name its encoding, such as --encoding windows-1252",
-            used.name()
-        );
-        return Err(Error::invalid(message).at(1 + line_breaks(before)));
+        return Err(Error::on_line(
+            1 + line_breaks(before),
+            Flaw::NotText { encoding: used.name() },
+        ));
     }
     Ok(text)
 }
@@ -124,19 +139,21 @@ pub fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
 
 fn read_limited(reader: impl Read) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
-    reader.take(MOST_BYTES + 1).read_to_end(&mut bytes).map_err(|error| match error.kind() {
-        std::io::ErrorKind::OutOfMemory => Error::invalid(format!(
-            "it does not fit in memory, which ran out after {}",
-            Bytes(bytes.len() as u128)
-        )),
-        _ => error.into(),
-    })?;
-    if bytes.len() as u64 > MOST_BYTES { Err(too_large()) } else { Ok(bytes) }
+    match reader.take(MOST_BYTES + 1).read_to_end(&mut bytes) {
+        Ok(size) if size as u64 > MOST_BYTES => Err(too_large()),
+        Ok(_) => Ok(bytes),
+        Err(error) if error.kind() == std::io::ErrorKind::OutOfMemory => {
+            Err(Problem::MemoryRanOut { read: Bytes(bytes.len() as u128) }.into())
+        }
+        Err(error) => Err(error.into()),
+    }
 }
 
 pub fn too_large() -> Error {
-    Error::invalid(format!(
-        "the content is over the limit of {}; save it as NPY, uncompressed",
-        Bytes(MOST_BYTES.into())
-    ))
+    Problem::TooLarge { limit: Bytes(MOST_BYTES.into()) }.into()
+}
+
+/// How many bytes of `text` come before `part`, which is a slice of it.
+pub fn offset_in(text: &str, part: &[u8]) -> usize {
+    part.as_ptr() as usize - text.as_ptr() as usize
 }

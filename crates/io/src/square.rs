@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 
 use cladix_core::memory::zeros;
-use cladix_core::{Condensed, Explain, Names, numbered, pair_count, split_rows};
+use cladix_core::{Condensed, numbered, pair_count, split_rows};
 use ndarray::{Array2, ArrayView1, ArrayView2, CowArray, Ix2, s};
 
-use crate::error::quoted;
 use crate::header::{all_different, has_header, has_labels, is_run};
+use crate::names::key;
 use crate::sheet::{Sheet, is_text};
-use crate::{Content, Error, Kind, Options};
+use crate::{Content, Error, Flaw, Kind, MatrixFault, Options, Problem};
 
 /// Halves may differ, and a diagonal from zero, by this share of the largest value.
 const TOLERANCE: f64 = 1e-9;
@@ -88,12 +88,6 @@ pub fn resembles_pairs(cells: ArrayView2<f64>) -> bool {
             && pairs(cells.nrows()).all(|(i, j)| (cells[[i, j]] - cells[[j, i]]).abs() <= slack)
 }
 
-pub fn unclear() -> Error {
-    Error::ambiguous(
-        "this square matrix may be distances, similarities or measurements; give --as distances, --as similarities or --as table",
-    )
-}
-
 fn is_distances(cells: ArrayView2<f64>) -> bool {
     let slack = TOLERANCE * largest(cells);
     cells.diag().iter().all(|cell| cell.abs() <= slack)
@@ -102,57 +96,21 @@ fn is_distances(cells: ArrayView2<f64>) -> bool {
 
 impl<'a> Square<'a> {
     pub fn from_sheet(sheet: &'a Sheet, options: &Options) -> Result<Self, Error> {
-        let names_on_top = (1..sheet.width()).any(|column| sheet.is_text(0, column));
-        let numbered_alike = || {
-            sheet.height() > 1
-                && sheet.width() == sheet.height()
-                && !sheet.numbers[[0, 0]].is_finite()
-                && sheet
-                    .numbers
-                    .row(0)
-                    .iter()
-                    .skip(1)
-                    .all(|cell| cell.is_finite() && cell.fract() == 0.0)
-                && ((1..sheet.width()).all(|at| sheet.text(0, at) == sheet.text(at, 0))
-                    || is_border(sheet, sheet.numbers.row(0)) && sheet.is_text(1, 0))
-                && sheet.numbers[[1, 1]].is_finite()
-        };
-        let wider = sheet.height() == sheet.width() + 1
-            && sheet.ragged.is_none()
-            && has_header(sheet, options).unwrap_or(true);
-        let top = usize::from(options.header.unwrap_or(
-            names_on_top
-                || sheet.short_header && sheet.ragged.is_none()
-                || numbered_alike()
-                || wider,
-        ));
-        let text_first =
-            (top..sheet.height()).any(|row| sheet.is_text(row, 0)) && has_labels(sheet, top);
-        let left = usize::from(
-            text_first || top == 1 && sheet.width() == sheet.height() && sheet.width() > 1,
-        );
+        let (height, width) = (sheet.height(), sheet.width());
+        let top = usize::from(options.header.unwrap_or_else(|| has_names_on_top(sheet, options)));
+        let text_first = (top..height).any(|row| sheet.is_text(row, 0)) && has_labels(sheet, top);
+        let left = usize::from(text_first || top == 1 && width == height && width > 1);
         let cells = sheet.numbers.slice(s![top.., left..]);
         if let Some(((row, column), _)) = cells.indexed_iter().find(|(_, cell)| is_text(**cell)) {
             let (row, column) = (top + row, left + column);
-            return Err(Error::invalid(format!(
-                "{} is not a number",
-                quoted(sheet.text(row, column))
-            ))
-            .at(sheet.line(row, column)));
+            let flaw = Flaw::NotANumber(sheet.text(row, column).into());
+            return Err(Error::on_line(sheet.line(row, column), flaw));
         }
-        let rows = (left == 1).then(|| {
-            (top..sheet.height()).map(|row| sheet.text(row, 0).to_owned()).collect::<Vec<_>>()
-        });
-        let columns = (top == 1).then(|| {
-            (left..sheet.width()).map(|column| sheet.text(0, column).to_owned()).collect::<Vec<_>>()
-        });
+        let row_labels = || Vec::from_iter((top..height).map(|row| sheet.text(row, 0).to_owned()));
+        let rows = (left == 1).then(row_labels);
+        let columns = (top == 1).then(|| sheet.column_names(top).split_off(left));
         match (rows, columns) {
-            (Some(rows), Some(columns))
-                if !rows
-                    .iter()
-                    .map(|row| key(row))
-                    .eq(columns.iter().map(|column| key(column))) =>
-            {
+            (Some(rows), Some(columns)) if keys(&rows) != keys(&columns) => {
                 Self::by_labels(cells, rows, columns)
             }
             (rows, columns) => Self::by_position(cells, rows.or(columns)),
@@ -182,11 +140,7 @@ impl<'a> Square<'a> {
             -1 if blank(cells.t()) && cells.diag().iter().all(|cell| cell.is_nan()) => {
                 (width, 0, 0)
             }
-            _ => {
-                return Err(Error::invalid(format!(
-                    "{height} rows and {width} columns of numbers are not a square matrix"
-                )));
-            }
+            _ => return Err(Flaw::NotSquare { rows: height, columns: width }.into()),
         };
         let mut values = Array2::from_elem((items, items), f64::NAN);
         values.slice_mut(s![top..top + height, left..left + width]).assign(&cells);
@@ -199,13 +153,13 @@ impl<'a> Square<'a> {
         rows: Vec<String>,
         columns: Vec<String>,
     ) -> Result<Self, Error> {
-        let offset = columns.len() == rows.len()
-            && columns[1..]
-                .iter()
-                .map(|c| key(c))
-                .eq(rows[..rows.len() - 1].iter().map(|r| key(r)));
-        let (mut labels, mut places) = (Vec::new(), HashMap::new());
-        for label in columns.iter().take(usize::from(offset)).chain(&rows).chain(&columns) {
+        let row_keys = keys(&rows);
+        let column_keys = keys(&columns);
+        let is_offset =
+            columns.len() == rows.len() && column_keys[1..] == row_keys[..rows.len() - 1];
+        let mut labels = Vec::new();
+        let mut places = HashMap::new();
+        for label in columns.iter().take(usize::from(is_offset)).chain(&rows).chain(&columns) {
             places.entry(key(label)).or_insert_with(|| {
                 labels.push(label.clone());
                 labels.len() - 1
@@ -216,96 +170,117 @@ impl<'a> Square<'a> {
             let numbered = rows.iter().all(|row| row.parse::<usize>().is_ok());
             return Self::by_position(cells, Some(if numbered { columns } else { rows }));
         }
-        let distinct = |names: &[String]| {
-            all_different(
-                names.iter().map(|name| key(name)).collect::<Vec<_>>().iter().map(String::as_str),
-            )
-        };
-        if !distinct(&rows)
-            || !distinct(&columns)
-            || labels.len() > rows.len().min(columns.len()) + 1
-        {
-            return Err(Error::invalid(
-                "the labels of the rows and of the columns do not name the same items",
-            ));
+        let repeats = |keys: &[String]| !all_different(keys.iter().map(String::as_str));
+        let most_items = rows.len().min(columns.len()) + 1;
+        if repeats(&row_keys) || repeats(&column_keys) || labels.len() > most_items {
+            return Err(Flaw::LabelsDiffer.into());
         }
-        let [rows, columns] = [rows, columns]
-            .map(|names| names.iter().map(|name| places[&key(name)]).collect::<Vec<_>>());
+        let [rows, columns] =
+            [row_keys, column_keys].map(|keys| Vec::from_iter(keys.iter().map(|key| places[key])));
         let mut values = Array2::from_elem((labels.len(), labels.len()), f64::NAN);
-        cells.indexed_iter().for_each(|((i, j), &cell)| values[[rows[i], columns[j]]] = cell);
+        for (line, &row) in cells.rows().into_iter().zip(&rows) {
+            for (&cell, &column) in line.iter().zip(&columns) {
+                values[[row, column]] = cell;
+            }
+        }
         Ok(Self { values: values.into(), labels: Some(labels) })
     }
 
     /// Joins the halves, and turns similarities into distances.
     pub fn into_content(self, kind: Kind) -> Result<Content, Error> {
-        let (cells, items) = (self.values.view(), self.values.nrows());
+        let items = self.values.nrows();
         let labels = self.labels.unwrap_or_else(|| numbered(items));
         cladix_core::Error::check_count("labels", items, labels.len())?;
-        let (names, slack) = (Names::new(&labels, &[]), TOLERANCE * largest(cells));
-        let own = match kind {
-            Kind::Similarities => own_similarities(cells.diag().to_vec(), largest(cells)),
-            _ => match cells.diag().iter().position(|cell| cell.abs() > slack) {
-                Some(i) => {
-                    let message = format!(
-                        "{} is at {} from itself, not 0; if these are similarities, give --as similarities",
-                        names.row(i),
-                        cells[[i, i]]
-                    );
-                    return Err(Error::invalid(message));
-                }
-                None => Vec::new(),
-            },
-        };
-        // A half that is all zeros beside one that is not was left unfilled.
-        let (upper, lower) = match (is_unused(cells), is_unused(cells.t())) {
-            (true, false) => (cells.t(), cells.t()),
-            (false, true) => (cells, cells),
-            _ => (cells, cells.t()),
-        };
         let mut values = zeros(pair_count(items))?;
-        let mut rows = split_rows(&mut values, items);
-        for (i, j) in pairs(items) {
-            let (above, below) = (upper[[i, j]], lower[[i, j]]);
-            let pair = || format!("{} and {}", names.row(i), names.row(j));
-            if (above - below).abs() > slack {
-                return Err(Error::invalid(format!(
-                    "the halves disagree for {}: {above} and {below}",
-                    pair()
-                )));
-            }
-            let value = if above.is_nan() { below } else { above };
-            if value.is_nan() {
-                return Err(Error::invalid(format!("the value for {} is missing or NaN", pair())));
-            }
-            rows[i][j - i - 1] = match own.get(j) {
-                Some(own_j) if (own[i] + own_j) / 2.0 < value - slack => {
-                    return Err(Error::invalid(format!(
-                        "{} are more similar to each other than to themselves",
-                        pair()
-                    )));
-                }
-                Some(own_j) => ((own[i] + own_j) / 2.0 - value).max(0.0),
-                None if value < 0.0 && value >= -slack => 0.0,
-                None => value,
-            };
+        match condense(self.values.view(), kind, &mut values) {
+            Ok(()) => distances(values, labels),
+            Err(fault) => Err(Problem::Matrix { fault, labels }.into()),
         }
-        distances(values, labels)
     }
 }
 
-pub fn distances(values: Vec<f64>, labels: Vec<String>) -> Result<Content, Error> {
-    let matrix = Condensed::new(values)
-        .map_err(|error| Error::invalid(error.explain(Names::new(&labels, &[]))))?;
-    Ok(Content::Distances { matrix, labels })
+fn has_names_on_top(sheet: &Sheet, options: &Options) -> bool {
+    let is_rectangle = sheet.ragged.is_none();
+    let has_spare_row = sheet.height() == sheet.width() + 1;
+    (1..sheet.width()).any(|column| sheet.is_text(0, column))
+        || is_rectangle && sheet.short_header
+        || is_numbered_on_top(sheet)
+        || is_rectangle && has_spare_row && has_header(sheet, options).unwrap_or(true)
 }
 
-/// Each item's similarity to itself, where the `diagonal` gives none.
-pub fn own_similarities(diagonal: Vec<f64>, largest: f64) -> Vec<f64> {
-    let given = diagonal.iter().any(|cell| cell.abs() > 0.0);
-    diagonal
-        .into_iter()
-        .map(|cell| if given && !cell.is_nan() { cell } else { largest.max(1.0) })
-        .collect()
+/// Whether the first row numbers the columns as the first column does the rows, or above their names.
+fn is_numbered_on_top(sheet: &Sheet) -> bool {
+    let top = sheet.numbers.row(0);
+    if sheet.height() < 2 || sheet.width() != sheet.height() || top[0].is_finite() {
+        return false;
+    }
+    let is_whole = top.iter().skip(1).all(|cell| cell.is_finite() && cell.fract() == 0.0);
+    let is_like_left = (1..sheet.width()).all(|at| sheet.text(0, at) == sheet.text(at, 0));
+    let is_above_names = is_border(sheet, top) && sheet.is_text(1, 0);
+    is_whole && (is_like_left || is_above_names) && sheet.numbers[[1, 1]].is_finite()
+}
+
+fn keys(labels: &[String]) -> Vec<String> {
+    labels.iter().map(|label| key(label)).collect()
+}
+
+/// Writes the distances that a square of this `kind` gives into a condensed matrix of `values`.
+fn condense(cells: ArrayView2<f64>, kind: Kind, values: &mut [f64]) -> Result<(), MatrixFault> {
+    let largest = largest(cells);
+    let slack = TOLERANCE * largest;
+    let to_itself = (kind == Kind::Similarities).then(|| self_similarities(cells.diag(), largest));
+    if to_itself.is_none()
+        && let Some(row) = cells.diag().iter().position(|cell| cell.abs() > slack)
+    {
+        return Err(MatrixFault::Diagonal { row, value: cells[[row, row]] });
+    }
+    // A half that is all zeros beside one that is not was left unfilled.
+    let (upper, lower) = match (is_unused(cells), is_unused(cells.t())) {
+        (true, false) => (cells.t(), cells.t()),
+        (false, true) => (cells.view(), cells.view()),
+        _ => (cells.view(), cells.t()),
+    };
+    let mut rows = split_rows(values, cells.nrows());
+    for (i, j) in pairs(cells.nrows()) {
+        let above = upper[[i, j]];
+        let below = lower[[i, j]];
+        if (above - below).abs() > slack {
+            return Err(MatrixFault::HalvesDisagree { rows: (i, j), above, below });
+        }
+        let value = if above.is_nan() { below } else { above };
+        if value.is_nan() {
+            return Err(MatrixFault::Missing { rows: (i, j) });
+        }
+        let greatest = to_itself.as_ref().map(|to_itself| (to_itself[i] + to_itself[j]) / 2.0);
+        rows[i][j - i - 1] = match greatest {
+            Some(greatest) if greatest < value - slack => {
+                return Err(MatrixFault::TooSimilar { rows: (i, j) });
+            }
+            Some(greatest) => (greatest - value).max(0.0),
+            None if value < 0.0 && value >= -slack => 0.0,
+            None => value,
+        };
+    }
+    Ok(())
+}
+
+pub fn distances(values: Vec<f64>, labels: Vec<String>) -> Result<Content, Error> {
+    match Condensed::new(values) {
+        Ok(matrix) => Ok(Content::Distances { matrix, labels }),
+        Err(error) => Err(Problem::Matrix { fault: MatrixFault::Refused(error), labels }.into()),
+    }
+}
+
+/// Each item's similarity to itself. A `diagonal` of nothing but zeros gives none.
+fn self_similarities(diagonal: ArrayView1<f64>, largest: f64) -> Vec<f64> {
+    let is_given = diagonal.iter().any(|cell| cell.abs() > 0.0);
+    let usual = usual_self_similarity(largest);
+    diagonal.iter().map(|&cell| if is_given && !cell.is_nan() { cell } else { usual }).collect()
+}
+
+/// An item's similarity to itself where none is given, beside the `largest` between any two.
+pub fn usual_self_similarity(largest: f64) -> f64 {
+    largest.max(1.0)
 }
 
 /// All (i, j) with i < j, in blocks that keep both (i, j) and (j, i) of a square in cache.
@@ -323,18 +298,6 @@ fn is_unused(cells: ArrayView2<f64>) -> bool {
 }
 
 fn largest(cells: ArrayView2<f64>) -> f64 {
-    cells.fold(
-        0.0,
-        |largest, &cell| {
-            if cell.is_finite() && cell.abs() > largest { cell.abs() } else { largest }
-        },
-    )
-}
-
-/// A label without what R's `make.names` changes when it is a column's name.
-pub fn key(label: &str) -> String {
-    let plain: String = label.chars().filter(|c| c.is_alphanumeric()).collect();
-    let digits =
-        plain.strip_prefix('X').filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-    digits.unwrap_or(&plain).to_lowercase()
+    let is_larger = |cell: f64, largest: f64| cell.is_finite() && cell.abs() > largest;
+    cells.fold(0.0, |largest, &cell| if is_larger(cell, largest) { cell.abs() } else { largest })
 }

@@ -1,14 +1,15 @@
 //! Sorts the columns of a table into labels, measurements and annotations.
 
-use cladix_core::{Annotation, Partition, Table, Values, numbered};
+use cladix_core::{Annotation, Partition, Table, Values};
 use ndarray::{Array2, s};
 
 use crate::columns::{self, Asked};
-use crate::error::quoted;
-use crate::header;
 use crate::names::{is_unnamed, names_an_identifier};
 use crate::sheet::{SAMPLE_CELLS, Sheet, is_text};
-use crate::{Content, Error, Options, Reading, TextColumns, cell, totals};
+use crate::{
+    BadCell, CellFault, Content, Doubt, Error, Misfit, Note, Options, Problem, Reading,
+    TextColumns, cell, header, totals,
+};
 
 /// A sheet with its items in rows.
 pub struct Items<'a> {
@@ -28,83 +29,78 @@ struct Census {
     infinite: bool,
 }
 
+/// What becomes of a column.
+enum Role {
+    LeftOut,
+    Annotation,
+    Numbers,
+    Categories,
+}
+
 impl<'a> Items<'a> {
     pub fn new(mut sheet: Sheet<'a>, has_header: bool, options: &Options) -> Result<Self, Error> {
         let mut top = usize::from(has_header);
-        let has_rows = |sheet: &Sheet| {
-            (sheet.height() > top)
-                .then_some(())
-                .ok_or(Error::invalid("there is a header but no rows of data"))
-        };
         if has_header {
             header::drop_repeats(&mut sheet)?;
         }
-        has_rows(&sheet)?;
+        check_rows(&sheet, top)?;
         let mut labelled = header::has_labels(&sheet, top);
         totals::drop_rows(&mut sheet, top, labelled, options)?;
-        has_rows(&sheet)?;
-        let mut totals = if has_header {
-            totals::columns(&sheet, usize::from(labelled), options)
-        } else {
-            Vec::new()
-        };
-        if options.transpose && !totals.is_empty() {
-            sheet
-                .notes
-                .push(totals::note(totals.iter().map(|&column| quoted(sheet.text(0, column)))));
-            sheet.forget(&[], &std::mem::take(&mut totals));
+        check_rows(&sheet, top)?;
+        let mut totals = Vec::new();
+        if has_header {
+            totals = totals::columns(&sheet, usize::from(labelled), options);
         }
         let mut options = options.clone();
         if options.transpose {
-            // Turned, the first column is the header, so that is what naming it as the label asks for.
-            let corner = sheet.text(0, 0).to_owned();
-            if options
-                .label
-                .take_if(|label| has_header && label.trim().eq_ignore_ascii_case(&corner))
-                .is_some()
-            {
-                labelled = true;
-            } else if !labelled && options.label.is_none() && header::is_axis(&sheet, top) {
-                sheet.notes.push(format!(
-                    "took the column {} as names; give --label 1 to cluster it",
-                    quoted(&corner)
-                ));
-                labelled = true;
-            }
+            // The totals become rows, which cannot stay as annotations.
+            drop_total_columns(&mut sheet, &std::mem::take(&mut totals));
+            top = usize::from(first_column_has_names(&mut sheet, top, labelled, &mut options));
+            labelled = has_header;
             sheet.turn();
-            (top, labelled) = (usize::from(labelled), has_header);
         }
-        let names = match top {
-            0 => numbered(sheet.width()),
-            _ => (0..sheet.width()).map(|column| sheet.text(0, column).to_owned()).collect(),
-        };
-        let mut asked = columns::asked(&names, &options)?;
-        totals.retain(|&column| asked[column] == Asked::Nothing);
-        totals.iter().for_each(|&column| asked[column] = Asked::SetAside);
-        sheet.notes.extend(
-            (!totals.is_empty())
-                .then(|| totals::note(totals.iter().map(|&column| quoted(&names[column])))),
-        );
+        let names = sheet.column_names(top);
+        let asked = columns::asked(&names, &options)?;
         let mut items = Self { sheet, top, names, label: None, asked };
+        items.set_aside_totals(totals);
         items.label = match columns::label(&items.names, &options)? {
-            Some(label) => label,
-            None if labelled && items.is_factor(0, options.text_columns) => {
-                (1..items.names.len()).find(|&column| items.identifies(column))
-            }
-            None if labelled && matches!(items.asked[0], Asked::Nothing | Asked::SetAside) => {
-                let better = (1..items.names.len())
-                    .find(|&column| items.identifies(column))
-                    .filter(|_| items.repeats(0));
-                better.or(Some(0))
-            }
-            None => {
-                if items.asked[0] == Asked::Nothing {
-                    header::refuse_row_numbers(&items.sheet, top, &items.names[0])?;
-                }
-                (1..items.names.len()).find(|&column| items.identifies(column))
-            }
+            Some(chosen) => chosen,
+            None => items.guess_label(labelled, options.text_columns)?,
         };
         Ok(items)
+    }
+
+    fn set_aside_totals(&mut self, mut totals: Vec<usize>) {
+        totals.retain(|&column| self.asked[column] == Asked::Nothing);
+        for &column in &totals {
+            self.asked[column] = Asked::SetAside;
+        }
+        if !totals.is_empty() {
+            self.sheet.notes.push(Note::TotalColumns(self.names_of(&totals)));
+        }
+    }
+
+    /// The column of labels. The first is `labelled` if it looks like one.
+    fn guess_label(
+        &self,
+        labelled: bool,
+        text_columns: TextColumns,
+    ) -> Result<Option<usize>, Error> {
+        let later = || (1..self.names.len()).find(|&column| self.identifies(column));
+        if labelled && self.is_factor(0, text_columns) {
+            return Ok(later());
+        }
+        if labelled && self.asked[0].may_label() {
+            return Ok(later().filter(|_| self.repeats(0)).or(Some(0)));
+        }
+        if self.asked[0] == Asked::Nothing {
+            header::refuse_row_numbers(&self.sheet, self.top, &self.names[0])?;
+        }
+        Ok(later())
+    }
+
+    fn names_of(&self, columns: &[usize]) -> Vec<String> {
+        columns.iter().map(|&column| self.names[column].clone()).collect()
     }
 
     /// Whether a named column of repeating text is among those that the metric compares.
@@ -131,7 +127,7 @@ impl<'a> Items<'a> {
 
     /// Whether a later column is text that differs in every row.
     fn identifies(&self, column: usize) -> bool {
-        matches!(self.asked[column], Asked::Nothing | Asked::SetAside)
+        self.asked[column].may_label()
             && self.sheet.is_text(self.top, column)
             && self.rows().len() > 2
             && self.rows().all(|row| {
@@ -167,11 +163,9 @@ impl<'a> Items<'a> {
                 && !self.sheet.text(row, column).contains('%')
         };
         let Some(row) = self.rows().find(is_share) else { return Ok(()) };
-        let (cell, name) = (quoted(self.sheet.text(row, column)), quoted(&self.names[column]));
-        let message = format!(
-            "{cell} in column {name} may be a share or a percentage; give it a % as the others have"
-        );
-        Err(Error::ambiguous(message).at(self.sheet.line(row, column)))
+        let cell = self.sheet.text(row, column).into();
+        let doubt = Doubt::Percent { cell, column: self.names[column].clone() };
+        Err(Error::on_line(self.sheet.line(row, column), doubt))
     }
 
     pub fn labels(&self) -> Option<Vec<String>> {
@@ -180,79 +174,94 @@ impl<'a> Items<'a> {
 
     pub fn annotation(&self, column: usize) -> Annotation {
         let cells = self.sheet.numbers.slice(s![self.top.., column]);
-        let values =
-            if cells.iter().any(|&cell| is_text(cell)) || self.texts(column).any(cell::is_padded) {
-                let text = |(text, cell): (&str, &f64)| {
-                    (is_text(*cell) || !cell.is_nan()).then(|| text.to_owned())
-                };
-                Values::Categories(self.texts(column).zip(cells).map(text).collect())
-            } else {
-                Values::Numbers(cells.to_vec())
-            };
+        let is_text_column =
+            cells.iter().any(|&cell| is_text(cell)) || self.texts(column).any(cell::is_padded);
+        let category =
+            |row| (!self.sheet.is_blank(row, column)).then(|| self.sheet.text(row, column).into());
+        let values = if is_text_column {
+            Values::Categories(self.rows().map(category).collect())
+        } else {
+            Values::Numbers(cells.to_vec())
+        };
         Annotation { name: self.names[column].clone(), values }
     }
 
     pub fn into_reading(mut self, options: &Options) -> Result<Reading, Error> {
-        let (mut used, mut categories, mut annotations) = (Vec::new(), Vec::new(), Vec::new());
+        let mut used = Vec::new();
+        let mut categories = Vec::new();
+        let mut annotations = Vec::new();
         for (column, census) in self.census().into_iter().enumerate() {
-            let asked = self.asked[column];
-            let is_key = || {
-                let cells = self.sheet.numbers.slice(s![self.top.., column]);
-                header::is_numbering(&self.names[column], cells)
-                    || header::is_whole(cells) && cell::are_codes(self.sample(column))
-            };
-            if asked == Asked::Ignore {
-                continue;
-            } else if Some(column) == self.label
-                || asked == Asked::SetAside
-                || asked == Asked::Nothing && is_key()
-            {
-                annotations.push(self.annotation(column));
-            } else if census.numbers + census.texts == 0 && asked == Asked::Nothing {
-                self.sheet
-                    .notes
-                    .push(format!("skipped the empty column {}", quoted(&self.names[column])));
-            } else if census.texts == 0 && !census.infinite {
-                self.refuse_mixed_percent(column)?;
-                used.push(column);
-            } else if self.holds_measurements(column, census) {
-                return Err(self.bad_cell(column));
-            } else if options.text_columns == TextColumns::Categories {
-                self.encode_categories(column);
-                categories.push(used.len());
-                used.push(column);
-            } else if (asked == Asked::Cluster || options.text_columns == TextColumns::YesNo)
-                && self.encode_yes_no(column)
-            {
-                used.push(column);
-            } else if asked == Asked::Cluster {
-                let name = quoted(&self.names[column]);
-                return Err(Error::invalid(format!(
-                    "column {name} holds text; --metric gower can cluster categories"
-                )));
-            } else {
-                annotations.push(self.annotation(column));
+            match self.settle(column, census, options.text_columns)? {
+                Role::LeftOut => {}
+                Role::Annotation => annotations.push(self.annotation(column)),
+                Role::Numbers => used.push(column),
+                Role::Categories => {
+                    categories.push(used.len());
+                    used.push(column);
+                }
             }
         }
         if used.is_empty() {
-            return Err(Error::ambiguous(
-                "no column holds numbers; give --as words for lists of words, or --metric gower for categories",
-            ));
+            return Err(Doubt::NoNumbers.into());
         }
-        let (labels, names) =
-            (self.labels(), used.iter().map(|&column| self.names[column].clone()).collect());
+        let labels = self.labels();
+        let names = self.names_of(&used);
         let label_column = self.label.map(|column| self.names[column].clone());
         let table = Table::new(keep(self.sheet.numbers, self.top, &used), labels, Some(names))?;
-        Ok(Reading {
-            annotations,
-            label_column,
-            notes: self.sheet.notes,
-            ..Content::Table { table, categories }.into()
-        })
+        let content = Content::Table { table, categories };
+        Ok(Reading { annotations, label_column, notes: self.sheet.notes, ..content.into() })
+    }
+
+    /// Decides the role of a column, and turns its text into numbers if it is to be clustered.
+    fn settle(
+        &mut self,
+        column: usize,
+        census: Census,
+        text_columns: TextColumns,
+    ) -> Result<Role, Error> {
+        let asked = self.asked[column];
+        if asked == Asked::Ignore {
+            return Ok(Role::LeftOut);
+        }
+        let is_set_aside = Some(column) == self.label || asked == Asked::SetAside;
+        if is_set_aside || asked == Asked::Nothing && self.is_key(column) {
+            return Ok(Role::Annotation);
+        }
+        if census.numbers + census.texts == 0 && asked == Asked::Nothing {
+            self.sheet.notes.push(Note::EmptyColumn(self.names[column].clone()));
+            return Ok(Role::LeftOut);
+        }
+        if census.texts == 0 && !census.infinite {
+            self.refuse_mixed_percent(column)?;
+            return Ok(Role::Numbers);
+        }
+        if self.holds_measurements(column, census) {
+            return Err(self.bad_cell(column));
+        }
+        if text_columns == TextColumns::Categories {
+            self.encode_categories(column);
+            return Ok(Role::Categories);
+        }
+        let may_be_yes_no = asked == Asked::Cluster || text_columns == TextColumns::YesNo;
+        if may_be_yes_no && self.encode_yes_no(column) {
+            return Ok(Role::Numbers);
+        }
+        if asked == Asked::Cluster {
+            return Err(Misfit::TextColumn(self.names[column].clone()).into());
+        }
+        Ok(Role::Annotation)
+    }
+
+    /// Whether the numbers of a column only tell the rows apart.
+    fn is_key(&self, column: usize) -> bool {
+        let cells = self.sheet.numbers.slice(s![self.top.., column]);
+        header::is_numbering(&self.names[column], cells)
+            || header::is_whole(cells) && cell::are_codes(self.sample(column))
     }
 
     fn census(&self) -> Vec<Census> {
-        let (mut census, mut whole_rows) = (vec![Census::default(); self.names.len()], 0);
+        let mut census = vec![Census::default(); self.names.len()];
+        let mut whole_rows = 0;
         for row in self.sheet.numbers.slice(s![self.top.., ..]).rows() {
             // Whole rows of numbers are the usual case, and need counting only once.
             if row.fold(true, |finite, cell| finite & cell.is_finite()) {
@@ -265,7 +274,9 @@ impl<'a> Items<'a> {
                 census.infinite |= cell.is_infinite();
             }
         }
-        census.iter_mut().for_each(|census| census.numbers += whole_rows);
+        for column in &mut census {
+            column.numbers += whole_rows;
+        }
         census
     }
 
@@ -276,12 +287,8 @@ impl<'a> Items<'a> {
         };
         // A few marks such as "ND" may outnumber the values.
         let marks = || {
-            Partition::from_keys(
-                self.rows()
-                    .filter(|&row| self.sheet.is_text(row, column))
-                    .map(|row| self.sheet.text(row, column)),
-            )
-            .count()
+            let rows = self.rows().filter(|&row| self.sheet.is_text(row, column));
+            Partition::from_keys(rows.map(|row| self.sheet.text(row, column))).count()
         };
         census.numbers >= census.texts
             || census.numbers > 1 && marks() <= 2
@@ -293,32 +300,21 @@ impl<'a> Items<'a> {
             self.sheet.is_text(row, column) || self.sheet.numbers[[row, column]].is_infinite()
         };
         let row = self.rows().find(bad).expect("the census saw one");
-        let (cell, name) = (quoted(self.sheet.text(row, column)), quoted(&self.names[column]));
-        let item = self
-            .label
-            .map_or(String::new(), |label| format!(" of {}", quoted(self.sheet.text(row, label))));
-        let (text, line) = (self.sheet.text(row, column), self.sheet.line(row, column));
-        let message = if text == cell::UNCALCULATED {
-            format!(
-                "the formula in column {name}{item} has no value; save the workbook from a spreadsheet program, or give --ignore {name}"
-            )
-        } else if row == self.top
-            && (0..self.names.len()).all(|column| self.sheet.numbers[[row, column]].is_nan())
-        {
-            format!(
-                "{cell} in column {name} is not a number; if the names are on this line give --skip {}, and if it holds units remove it",
-                line - 1
-            )
-        } else if self.sheet.separator().is_none() && cell::evidence(text).is_some() {
-            format!(
-                "{cell} in column {name}{item} is stored as text; give --decimal point or --decimal comma to read it"
-            )
+        let text = self.sheet.text(row, column);
+        let line = self.sheet.line(row, column);
+        let is_from_workbook = self.sheet.separator().is_none();
+        let fault = if text == cell::UNCALCULATED {
+            CellFault::Uncalculated
+        } else if row == self.top && self.sheet.numbers.row(row).iter().all(|cell| cell.is_nan()) {
+            CellFault::RowOfText { lines_above: line - 1 }
+        } else if is_from_workbook && cell::evidence(text).is_some() {
+            CellFault::StoredAsText
         } else {
-            format!(
-                "{cell} in column {name}{item} is not a finite number; correct it, or give --ignore {name}"
-            )
+            CellFault::NotFinite
         };
-        Error::invalid(message).at(line)
+        let label = self.label.map(|label| self.sheet.text(row, label).to_owned());
+        let column = self.names[column].clone();
+        Error::on_line(line, BadCell { text: text.into(), column, label, fault })
     }
 
     fn encode_categories(&mut self, column: usize) {
@@ -349,9 +345,42 @@ impl<'a> Items<'a> {
     }
 }
 
+fn check_rows(sheet: &Sheet, top: usize) -> Result<(), Problem> {
+    if sheet.height() > top { Ok(()) } else { Err(Problem::NoRows) }
+}
+
+fn drop_total_columns(sheet: &mut Sheet, totals: &[usize]) {
+    if !totals.is_empty() {
+        let names = totals.iter().map(|&column| sheet.text(0, column).to_owned()).collect();
+        sheet.notes.push(Note::TotalColumns(names));
+        sheet.forget(&[], totals);
+    }
+}
+
+/// Whether the first column becomes the header when the sheet is turned. Naming it as the label asks
+/// for that, and uses up the option.
+fn first_column_has_names(
+    sheet: &mut Sheet,
+    top: usize,
+    labelled: bool,
+    options: &mut Options,
+) -> bool {
+    let corner = sheet.text(0, 0).to_owned();
+    let names_it = |label: &mut String| top == 1 && label.trim().eq_ignore_ascii_case(&corner);
+    if options.label.take_if(names_it).is_some() || labelled {
+        return true;
+    }
+    let is_axis = options.label.is_none() && header::is_axis(sheet, top);
+    if is_axis {
+        sheet.notes.push(Note::AxisAsNames(corner));
+    }
+    is_axis
+}
+
 /// The rows from `top` on and the ascending `columns`, in the same memory where the layout allows.
 fn keep(numbers: Array2<f64>, top: usize, columns: &[usize]) -> Array2<f64> {
-    let (shape, width) = ((numbers.nrows() - top, columns.len()), numbers.ncols());
+    let shape = (numbers.nrows() - top, columns.len());
+    let width = numbers.ncols();
     if !numbers.is_standard_layout() {
         return Array2::from_shape_fn(shape, |(row, at)| numbers[[top + row, columns[at]]]);
     }

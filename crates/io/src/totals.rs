@@ -3,12 +3,10 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use cladix_core::some_of;
 use ndarray::{ArrayView2, s};
 
-use crate::error::quoted;
 use crate::sheet::Sheet;
-use crate::{Error, Options, Totals};
+use crate::{Doubt, Error, Note, Options, Totals};
 
 /// Sums of rounded figures may be off by this share.
 const ROUNDING: f64 = 1e-3;
@@ -39,10 +37,12 @@ fn called(label: &str) -> Option<Called> {
     let mut words = label
         .split([' ', '-', '_', ':', '(', ')'])
         .filter(|word| !word.is_empty() && !among(&["grand", "sub"], word));
-    let (first, last) = (words.next()?, words.next_back());
+    let first = words.next()?;
+    let last = words.next_back();
     let has = |known: &[&str]| among(known, first) || last.is_some_and(|last| among(known, last));
     let either = has(&["all", "overall"]);
-    let (sum, mean) = (either || has(&SUMS), either || has(&["average", "mean", "avg"]));
+    let sum = either || has(&SUMS);
+    let mean = either || has(&["average", "mean", "avg"]);
     (sum || mean).then_some(Called { sum, mean, plainly: last.is_none() })
 }
 
@@ -59,14 +59,13 @@ pub fn drop_rows(
     if options.totals == Some(Totals::Keep) {
         return Ok(());
     }
-    let label = |row: usize| {
-        let column =
-            (0..sheet.width().min(LABEL_COLUMNS)).find(|&column| !sheet.is_blank(row, column))?;
-        sheet.is_text(row, column).then(|| sheet.text(row, column))
-    };
+    let label = |row: usize| label_of(sheet, row);
     let named = (top..sheet.height()).filter_map(|row| Some((row, called(label(row)?)?)));
     let lines = Lines::new(sheet.numbers.view(), top, named.collect());
-    let (mut rows, mut doubt, last) = (Vec::new(), None, sheet.height() - 1);
+    let last = sheet.height() - 1;
+    let name = |row: usize| label(row).unwrap_or_default().to_owned();
+    let mut rows = Vec::new();
+    let mut doubt = None;
     for (at, &(row, called)) in lines.named.iter().enumerate() {
         let at_an_end = row == top + at || last - row == lines.named.len() - 1 - at;
         let is_a_category = || {
@@ -77,7 +76,7 @@ pub fn drop_rows(
         if lines.sums_up(at) {
             rows.push(row);
         } else if is_specific && at_an_end && !options.transpose && !is_a_category() {
-            doubt.get_or_insert((row, "is named like a total but does not add up"));
+            doubt.get_or_insert((row, Doubt::NamedLikeTotal { label: name(row) }));
             rows.push(row);
         }
     }
@@ -85,40 +84,41 @@ pub fn drop_rows(
         match (lines.sums_in_last_row(), sheet.text(last, 0).is_empty()) {
             (1.., true) => rows.push(last),
             (2.., false) if last > top + 2 => {
-                doubt.get_or_insert((last, "is the sum of the rows above"));
+                doubt.get_or_insert((last, Doubt::SumsLikeTotal { label: name(last) }));
                 rows.push(last);
             }
             _ => {}
         }
     }
-    if let (Some((row, problem)), None) = (doubt, options.totals) {
-        let name = quoted(label(row).unwrap_or_default());
-        let message = format!("{name} {problem}; give --totals skip or --totals keep");
-        return Err(Error::ambiguous(message).at(sheet.line(row, 0)));
+    if let Some((row, doubt)) = doubt.filter(|_| options.totals.is_none()) {
+        return Err(Error::on_line(sheet.line(row, 0), doubt));
     }
     if !rows.is_empty() {
-        sheet.notes.push(note(rows.iter().map(|&row| format!("line {}", sheet.line(row, 0)))));
+        sheet.notes.push(Note::TotalRows(sheet.lines(&rows)));
         sheet.forget(&rows, &[]);
     }
     Ok(())
 }
 
+fn label_of<'a>(sheet: &'a Sheet, row: usize) -> Option<&'a str> {
+    let column =
+        (0..sheet.width().min(LABEL_COLUMNS)).find(|&column| !sheet.is_blank(row, column))?;
+    sheet.is_text(row, column).then(|| sheet.text(row, column))
+}
+
 /// The columns from `left` on whose names, in the first row, and numbers show them to be totals. A
 /// mean is a measurement like any other, unless the columns are the items.
 pub fn columns(sheet: &Sheet, left: usize, options: &Options) -> Vec<usize> {
+    if options.totals == Some(Totals::Keep) {
+        return Vec::new();
+    }
     let called = |column: usize| {
         called(sheet.text(0, column))
             .map(|called| Called { mean: called.mean && options.transpose, ..called })
     };
-    let named = (left..sheet.width())
-        .filter(|_| options.totals != Some(Totals::Keep))
-        .filter_map(|column| Some((column, called(column)?)));
+    let named = (left..sheet.width()).filter_map(|column| Some((column, called(column)?)));
     let lines = Lines::new(sheet.numbers.slice(s![1.., ..]).reversed_axes(), left, named.collect());
     (0..lines.named.len()).filter(|&at| lines.sums_up(at)).map(|at| lines.named[at].0).collect()
-}
-
-pub fn note(skipped: impl ExactSizeIterator<Item = String>) -> String {
-    format!("skipped as totals, which --totals keep would cluster: {}", some_of(skipped))
 }
 
 /// The rows of `numbers` from `first` on, of which some are `named` like totals.
@@ -139,6 +139,26 @@ struct Tally {
     varies: bool,
 }
 
+impl Tally {
+    fn add(&mut self, cell: f64) {
+        if cell.is_nan() {
+            return;
+        }
+        self.sum += cell;
+        self.count += 1.0;
+        self.not_zero += usize::from(cell != 0.0);
+        self.varies |= *self.first.get_or_insert(cell) != cell;
+    }
+}
+
+/// The columns in which a row sums up others, and those in which it does not. A fit that any item
+/// would have counts as neither.
+#[derive(Default)]
+struct Verdict {
+    fitting: usize,
+    failing: usize,
+}
+
 impl<'a> Lines<'a> {
     fn new(numbers: ArrayView2<'a, f64>, first: usize, named: Vec<(usize, Called)>) -> Self {
         Self { numbers, first, named, whole: OnceCell::new() }
@@ -147,45 +167,42 @@ impl<'a> Lines<'a> {
     /// Whether one of the named rows sums up all the unnamed ones, or those next to it.
     fn sums_up(&self, at: usize) -> bool {
         let (row, called) = self.named[at];
-        // The columns that fit and those that do not. A fit that any item would have counts as neither.
-        let judge = |tallies: &[Tally]| {
-            let (mut fitting, mut failing) = (0, 0);
-            for (&cell, tally) in
-                self.numbers.row(row).into_iter().zip(tallies).filter(|(cell, _)| cell.is_finite())
-            {
-                let (sum, mean) = (
-                    called.sum && is_near(cell, tally.sum),
-                    called.mean && is_near(cell, tally.sum / tally.count),
-                );
-                fitting += usize::from(sum && tally.not_zero > 1 || mean && tally.varies);
-                failing += usize::from(!sum && !mean);
-            }
-            (fitting, failing)
-        };
         // Rates and years do not add up.
-        let (fitting, failing) =
-            judge(self.whole.get_or_init(|| self.tallies(self.first..self.numbers.nrows())));
+        let whole = self.whole.get_or_init(|| self.tallies(self.first..self.numbers.nrows()));
+        let Verdict { fitting, failing } = self.judge(row, called, whole);
         if fitting > 0 && failing <= if called.plainly { fitting } else { 0 } {
             return true;
         }
         let above = at.checked_sub(1).map_or(self.first, |at| self.named[at].0 + 1)..row;
         let below = row + 1..self.named.get(at + 1).map_or(self.numbers.nrows(), |next| next.0);
         let enough = if called.plainly && !called.mean { 1 } else { 3 };
-        [above, below]
-            .into_iter()
-            .map(|rows| judge(&self.tallies(rows)))
-            .any(|(fitting, failing)| fitting >= enough && failing == 0)
+        [above, below].into_iter().any(|rows| {
+            let Verdict { fitting, failing } = self.judge(row, called, &self.tallies(rows));
+            fitting >= enough && failing == 0
+        })
+    }
+
+    fn judge(&self, row: usize, called: Called, tallies: &[Tally]) -> Verdict {
+        let mut verdict = Verdict::default();
+        let cells = self.numbers.row(row).into_iter().zip(tallies);
+        for (&cell, tally) in cells.filter(|(cell, _)| cell.is_finite()) {
+            let is_sum = called.sum && is_near(cell, tally.sum);
+            let is_mean = called.mean && is_near(cell, tally.sum / tally.count);
+            verdict.fitting += usize::from(is_sum && tally.not_zero > 1 || is_mean && tally.varies);
+            verdict.failing += usize::from(!is_sum && !is_mean);
+        }
+        verdict
     }
 
     /// How many of the last row's numbers are true sums of those above, or 0 if any is not their sum.
     fn sums_in_last_row(&self) -> usize {
-        let (last, mut count) = (self.numbers.nrows() - 1, 0);
-        for (column, &own) in
-            self.numbers.row(last).iter().enumerate().filter(|(_, cell)| cell.is_finite())
-        {
+        let last = self.numbers.nrows() - 1;
+        let mut count = 0;
+        let cells = self.numbers.row(last).into_iter().enumerate();
+        for (column, &total) in cells.filter(|(_, cell)| cell.is_finite()) {
             let above = self.numbers.slice(s![self.first..last, column]);
             let terms = above.iter().filter(|cell| cell.abs() > 0.0);
-            if !is_near(own, terms.clone().sum()) {
+            if !is_near(total, terms.clone().sum()) {
                 return 0;
             }
             count += usize::from(terms.count() > 1);
@@ -195,14 +212,11 @@ impl<'a> Lines<'a> {
 
     fn tallies(&self, rows: Range<usize>) -> Vec<Tally> {
         let mut tallies = vec![Tally::default(); self.numbers.ncols()];
-        for row in rows.filter(|row| self.named.binary_search_by_key(row, |named| named.0).is_err())
-        {
-            for (tally, &cell) in
-                tallies.iter_mut().zip(self.numbers.row(row)).filter(|(_, cell)| !cell.is_nan())
-            {
-                (tally.sum, tally.count) = (tally.sum + cell, tally.count + 1.0);
-                tally.not_zero += usize::from(cell != 0.0);
-                tally.varies |= *tally.first.get_or_insert(cell) != cell;
+        let is_unnamed =
+            |row: &usize| self.named.binary_search_by_key(row, |named| named.0).is_err();
+        for row in rows.filter(is_unnamed) {
+            for (tally, &cell) in tallies.iter_mut().zip(self.numbers.row(row)) {
+                tally.add(cell);
             }
         }
         tallies

@@ -3,76 +3,72 @@
 use crate::columns::{self, Asked};
 use crate::names::{is_unnamed, names_an_identifier};
 use crate::sheet::Sheet;
-use crate::{Content, Error, Options, Reading};
+use crate::{Content, Error, Note, Options, Reading};
 
 pub fn read(mut sheet: Sheet, options: &Options) -> Result<Reading, Error> {
     let corner = sheet.text(0, 0).to_lowercase();
-    let generic = [
-        "word",
-        "words",
-        "string",
-        "strings",
-        "text",
-        "term",
-        "concept",
-        "meaning",
-        "gloss",
-        "parameter",
-    ];
-    let is_heading =
-        is_unnamed(&corner) || names_an_identifier(&corner) || generic.contains(&corner.as_str());
+    let is_heading = is_unnamed(&corner) || names_an_identifier(&corner) || names_meanings(&corner);
     if sheet.width() == 1 {
-        let top = usize::from(options.header.unwrap_or(is_heading));
-        let labels: Vec<_> =
-            (top..sheet.height()).map(|row| sheet.text(row, 0).to_owned()).collect();
-        let lists = labels.iter().map(|label| vec![label.clone()]).collect();
-        let notes = (0..top).map(|_| {
-            format!("took \"{}\" as a header; give --header no to cluster it", sheet.text(0, 0))
-        });
-        return Ok(Reading { notes: notes.collect(), ..Content::Words { labels, lists }.into() });
+        return Ok(strings(&sheet, options.header.unwrap_or(is_heading)));
     }
     let in_rows = matches!(corner.as_str(), "language" | "doculect") && !options.transpose;
     if in_rows {
         sheet.turn();
     }
     let top = usize::from(options.header.unwrap_or(true));
-    let names = match top {
-        0 => cladix_core::numbered(sheet.width()),
-        _ => (0..sheet.width()).map(|column| sheet.text(0, column).to_owned()).collect(),
-    };
+    let names = sheet.column_names(top);
+    let first_is_heading = top == 1 && is_heading;
     let asked = columns::asked(&names, options)?;
-    let named = || names.iter().position(|name| generic.contains(&name.to_lowercase().as_str()));
-    let meanings = columns::label(&names, options)?
-        .unwrap_or(in_rows.then_some(0).or_else(named).or((top == 1 && is_heading).then_some(0)));
-    let is_language = |name: &String| {
-        let name = name.to_lowercase();
-        !generic.contains(&name.as_str())
-            && !["note", "notes", "remark", "remarks", "comment", "comments"]
-                .contains(&name.as_str())
+    let meanings = match columns::label(&names, options)? {
+        Some(chosen) => chosen,
+        None if in_rows => Some(0),
+        None => {
+            names.iter().position(|name| names_meanings(name)).or(first_is_heading.then_some(0))
+        }
     };
-    let (used, others): (Vec<_>, Vec<_>) = (0..names.len())
-        .filter(|&at| matches!(asked[at], Asked::Nothing | Asked::Cluster) && Some(at) != meanings)
-        .partition(|&at| {
-            asked[at] == Asked::Cluster
-                || is_language(&names[at]) && (at > 0 || top == 0 || !is_heading)
-        });
+    let is_language = |&at: &usize| {
+        let is_other =
+            names_meanings(&names[at]) || names_remarks(&names[at]) || at == 0 && first_is_heading;
+        asked[at] == Asked::Cluster || !is_other
+    };
+    let candidates = (0..names.len()).filter(|&at| asked[at].may_cluster() && Some(at) != meanings);
+    let (languages, others): (Vec<_>, Vec<_>) = candidates.partition(is_language);
+    let names_of = |columns: &[usize]| columns.iter().map(|&at| names[at].clone()).collect();
     if !others.is_empty() {
-        sheet.notes.push(format!(
-            "skipped as no language: {}",
-            cladix_core::some_of(others.iter().map(|&at| &names[at]))
-        ));
+        sheet.notes.push(Note::NoLanguage(names_of(&others)));
     }
-    // "na" and "nan" are words in many languages.
-    let word = |row, column| {
-        Some(sheet.text(row, column))
-            .filter(|word| !matches!(*word, "NA" | "?" | "-" | "–"))
-            .unwrap_or_default()
-            .to_owned()
+    let list =
+        |&column: &usize| (top..sheet.height()).map(|row| word(sheet.text(row, column))).collect();
+    let content = Content::Words {
+        labels: names_of(&languages),
+        lists: languages.iter().map(list).collect(),
     };
-    let (labels, lists) = used
-        .into_iter()
-        .map(|at| (names[at].clone(), (top..sheet.height()).map(|row| word(row, at)).collect()))
-        .unzip();
     let label_column = meanings.map(|column| names[column].clone());
-    Ok(Reading { label_column, notes: sheet.notes, ..Content::Words { labels, lists }.into() })
+    Ok(Reading { label_column, notes: sheet.notes, ..content.into() })
+}
+
+/// One column, in which each string is an item and its own label.
+fn strings(sheet: &Sheet, has_header: bool) -> Reading {
+    let rows = usize::from(has_header)..sheet.height();
+    let labels: Vec<_> = rows.map(|row| sheet.text(row, 0).to_owned()).collect();
+    let lists = labels.iter().map(|label| vec![label.clone()]).collect();
+    let notes = Vec::from_iter(has_header.then(|| Note::WordAsHeader(sheet.text(0, 0).into())));
+    Reading { notes, ..Content::Words { labels, lists }.into() }
+}
+
+/// Few marks count as missing here, since "na" and "nan" are words in many languages.
+fn word(cell: &str) -> String {
+    if matches!(cell, "NA" | "?" | "-" | "–") { String::new() } else { cell.into() }
+}
+
+fn names_meanings(name: &str) -> bool {
+    const TEXTS: [&str; 6] = ["word", "words", "string", "strings", "text", "term"];
+    const MEANINGS: [&str; 4] = ["concept", "meaning", "gloss", "parameter"];
+    let name = name.to_lowercase();
+    TEXTS.contains(&name.as_str()) || MEANINGS.contains(&name.as_str())
+}
+
+fn names_remarks(name: &str) -> bool {
+    const NAMES: [&str; 6] = ["note", "notes", "remark", "remarks", "comment", "comments"];
+    NAMES.contains(&name.to_lowercase().as_str())
 }

@@ -6,12 +6,11 @@ use std::io::Cursor;
 
 use calamine::{Data, DataRef, Reader, SheetType, Sheets};
 use cladix_core::memory::Bytes;
-use cladix_core::{push_exact, some_of};
+use cladix_core::{Setting, push_exact};
 
-use crate::error::quoted;
 use crate::grid::{Chunk, Grid, Row};
 use crate::source::{MOST_BYTES, too_large};
-use crate::{Error, Options, columns};
+use crate::{Doubt, Error, Flaw, Kind, Options, columns};
 
 type Workbook<'a> = Sheets<Cursor<&'a [u8]>>;
 /// A row and a column, from 0, and what stands there.
@@ -23,33 +22,31 @@ pub fn read(bytes: &[u8], options: &Options) -> Result<Grid<'static>, Error> {
         calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(unreadable)?;
     let names = workbook.sheet_names();
     if let Some(wanted) = &options.sheet {
-        return grid(&cells(&mut workbook, &names[columns::find(&names, wanted, "--sheet")?])?);
+        let name = &names[columns::find(&names, wanted, Setting::Sheet)?];
+        return grid(&cells(&mut workbook, name)?);
     }
     let mut sheets = Vec::new();
     for name in names {
         let cells = cells(&mut workbook, &name)?;
-        sheets.extend((!cells.is_empty()).then_some((name, cells)));
+        if !cells.is_empty() {
+            sheets.push((name, cells));
+        }
     }
     let has_numbers = |(_, cells): &(_, Vec<Cell>)| {
         cells.iter().any(|(_, cell)| matches!(cell, Data::Int(_) | Data::Float(_)))
     };
-    if sheets.iter().any(has_numbers) && options.kind != Some(crate::Kind::Words) {
+    if sheets.iter().any(has_numbers) && options.kind != Some(Kind::Words) {
         sheets.retain(has_numbers);
     }
     match &sheets[..] {
         [] => Ok(Grid::default()),
         [(_, cells)] => grid(cells),
-        _ => {
-            let names = some_of(sheets.iter().map(|(name, _)| quoted(name)));
-            Err(Error::ambiguous(format!(
-                "several sheets hold data; give --sheet with one of {names}"
-            )))
-        }
+        _ => Err(Doubt::Sheets(sheets.into_iter().map(|(name, _)| name).collect()).into()),
     }
 }
 
 fn unreadable(error: impl std::fmt::Display) -> Error {
-    Error::invalid(format!("this is not a workbook that can be read: {error}"))
+    Flaw::Workbook(error.to_string()).into()
 }
 
 /// Refuses an archive by the sizes that it declares, before anything is unpacked.
@@ -67,11 +64,8 @@ fn check_size(bytes: &[u8]) -> Result<(), Error> {
 /// The cells in use, row by row. Those of XLSX never make a rectangle, which one stray cell could
 /// stretch to gigabytes.
 fn cells(workbook: &mut Workbook, sheet: &str) -> Result<Vec<Cell>, Error> {
-    if workbook
-        .sheets_metadata()
-        .iter()
-        .any(|own| own.name == sheet && own.typ != SheetType::WorkSheet)
-    {
+    let mut sheets = workbook.sheets_metadata().iter();
+    if sheets.any(|known| known.name == sheet && known.typ != SheetType::WorkSheet) {
         return Ok(Vec::new());
     }
     let Sheets::Xlsx(xlsx) = workbook else {
@@ -83,8 +77,8 @@ fn cells(workbook: &mut Workbook, sheet: &str) -> Result<Vec<Cell>, Error> {
             .map(|(row, column, cell)| (place(row, column), cell.clone()))
             .collect());
     };
-    let (mut reader, mut cells) =
-        (xlsx.worksheet_cells_reader(sheet).map_err(unreadable)?, Vec::new());
+    let mut reader = xlsx.worksheet_cells_reader(sheet).map_err(unreadable)?;
+    let mut cells = Vec::new();
     while let Some(cell) = reader.next_cell_with_formula_metadata().map_err(unreadable)? {
         match (cell.value, cell.formula) {
             (DataRef::Empty, None) => {}
@@ -109,26 +103,32 @@ fn grid(cells: &[Cell]) -> Result<Grid<'static>, Error> {
         return Err(too_large());
     }
     Bytes::of::<u64>(count).check_available()?;
-    let (mut text, mut starts, mut rows) = (String::new(), vec![0], Vec::<Row>::new());
+    let mut text = String::new();
+    let mut starts = vec![0];
+    let mut rows = Vec::<Row>::new();
     for cells in lines {
-        let (line, first_cell) = (cells[0].0.0.saturating_add(1), starts.len() as u32 - 1);
+        let ((row, _), _) = cells[0];
+        let line = row.saturating_add(1);
+        let first_cell = starts.len() as u32 - 1;
         let after_gap = rows.last().is_some_and(|above| above.line + 1 < line);
         rows.push(Row { chunk: 0, first_cell, length: columns.len() as u32, line, after_gap });
         for &&column in &columns {
-            match cells.binary_search_by_key(&column, |cell| cell.0.1).map(|at| &cells[at].1) {
-                Err(_) => {}
-                Ok(Data::Float(value)) => push_exact(&mut text, *value),
-                Ok(Data::DateTime(time)) => {
-                    text += time
-                        .as_datetime()
-                        .unwrap_or_default()
-                        .to_string()
-                        .trim_end_matches(" 00:00:00")
-                }
-                Ok(other) => write!(text, "{other}").expect("a string takes any text"),
+            if let Ok(at) = cells.binary_search_by_key(&column, |&((_, column), _)| column) {
+                push_cell(&mut text, &cells[at].1);
             }
             starts.push(u32::try_from(text.len()).map_err(|_| too_large())?);
         }
     }
     Ok(Grid { chunks: vec![Chunk { text: text.into(), starts, gap: 0 }], rows, ..Grid::default() })
+}
+
+fn push_cell(text: &mut String, cell: &Data) {
+    match cell {
+        Data::Float(value) => push_exact(text, *value),
+        Data::DateTime(time) => {
+            let moment = time.as_datetime().unwrap_or_default().to_string();
+            text.push_str(moment.trim_end_matches(" 00:00:00"));
+        }
+        other => write!(text, "{other}").expect("a string takes any text"),
+    }
 }

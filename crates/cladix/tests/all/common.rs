@@ -2,29 +2,9 @@
 
 use cladix::consensus::Sampler;
 use cladix::linkage::linkage;
-use cladix::ndarray::{Array2, ArrayView2};
+use cladix::ndarray::Array2;
 use cladix::{Analysis, Condensed, Dataset, Input, Measure, Merges, Method, Settings, Table, Tree};
 use proptest::test_runner::{Config, RngSeed};
-
-pub const AWKWARD_LABELS: [&str; 17] = [
-    "Jane Eyre",
-    "Poe, E",
-    "Poe's",
-    "a (1)",
-    "x:y;",
-    "a_b",
-    "<b>&\"</script>",
-    "$x^2$",
-    "=1+1",
-    "Ωμέγα",
-    "Толстой",
-    "紅樓夢",
-    "line\nbreak",
-    "bell\u{7}",
-    "twin",
-    "twin",
-    "'=already",
-];
 
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
@@ -78,10 +58,6 @@ pub fn read(
 
 pub fn on_threads<R: Send>(threads: usize, job: impl FnOnce() -> R + Send) -> R {
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(job)
-}
-
-pub fn flat(cells: ArrayView2<f64>) -> Vec<f64> {
-    cells.iter().copied().collect()
 }
 
 pub fn heights(merges: &Merges) -> Vec<f64> {

@@ -56,25 +56,3 @@ fn the_robinson_foulds_distance_is_apes() {
         numbers(&R["robinson_foulds"])[0]
     );
 }
-
-#[test]
-fn files_from_pandas_and_numpy_read() {
-    let open = |name: &str, sheet: Option<&str>| {
-        let bytes =
-            std::fs::read(format!("{}/tests/all/fixtures/{name}", env!("CARGO_MANIFEST_DIR")))
-                .unwrap();
-        read(bytes, Reading { sheet: sheet.map(String::from), ..Reading::default() })
-    };
-    let cells =
-        |dataset: &cladix::Dataset| flat(dataset.table().unwrap().cells().dense().unwrap().view());
-    for name in ["table.xlsx", "table.ods"] {
-        assert_fails(open(name, None), &["--sheet", "First", "Second"]);
-        let first = open(name, Some("first")).unwrap();
-        assert_eq!(first.labels(), ["007", "NA", "c"]);
-        assert_eq!(cells(&first), [1.5, 7.0, 2.0, 9.0, 4.0, 3.0]);
-        assert_eq!(cells(&open(name, Some("2")).unwrap()), [7.0, 9.0, 3.0]);
-    }
-    for name in ["half.npy", "big-endian.npy", "bytes.npy"] {
-        assert_eq!(cells(&open(name, None).unwrap()), [1.0, 0.0, 5.0, 0.0, 7.0, 100.0]);
-    }
-}

@@ -30,6 +30,7 @@ pub fn run(Args { common: Common { path, options } }: &Args) -> Outcome {
         ));
     };
     say(&format!("{}: {}", path.display(), dataset.describe()));
+    crate::session::say_reading_notes(&dataset);
     dataset.notes.iter().for_each(|note| say(&format!("note: {note}")));
     let (labels, terms, cells) = (table.labels(), table.columns(), table.cells());
     outputs.write(|target, out| {

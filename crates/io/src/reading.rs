@@ -1,0 +1,54 @@
+//! What reading gives.
+
+use std::path::PathBuf;
+
+use cladix_core::{Annotation, Condensed, Merges, Table};
+
+use crate::Note;
+
+/// What was found in an input.
+#[derive(Debug)]
+pub struct Reading {
+    /// The data.
+    pub content: Content,
+    /// The columns that describe the items but are not to be clustered, the labels among them.
+    pub annotations: Vec<Annotation>,
+    /// The name of the column that gave the labels, or for words the meanings.
+    pub label_column: Option<String>,
+    /// What was skipped or assumed.
+    pub notes: Vec<Note>,
+    /// Every file that was read.
+    pub files: Vec<PathBuf>,
+}
+
+/// The data of a [`Reading`].
+#[derive(Debug)]
+#[allow(missing_docs, reason = "each variant explains its fields")]
+pub enum Content {
+    /// Measurements. The columns listed in `categories` hold codes that stand for text.
+    Table { table: Table, categories: Vec<usize> },
+    /// A `matrix` of distances, or of similarities turned into distances.
+    Distances { matrix: Condensed<f64>, labels: Vec<String> },
+    /// For each item, one word for each meaning; empty where there is none.
+    Words { labels: Vec<String>, lists: Vec<Vec<String>> },
+    /// The text of each document.
+    Texts { labels: Vec<String>, documents: Vec<String> },
+    /// A linkage matrix.
+    Linkage(Merges),
+    /// Trees in Newick, not yet parsed.
+    Newick(String),
+    /// A saved tree, not yet parsed.
+    Json(String),
+}
+
+impl From<Content> for Reading {
+    fn from(content: Content) -> Self {
+        Self {
+            content,
+            annotations: Vec::new(),
+            label_column: None,
+            notes: Vec::new(),
+            files: Vec::new(),
+        }
+    }
+}

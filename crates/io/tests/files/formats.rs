@@ -1,0 +1,97 @@
+//! Workbooks, arrays and sparse matrices. `cargo xtask fixtures` saves the files with pandas and NumPy.
+
+use cladix_io::{Error, Options, Reading};
+use ndarray::array;
+
+use crate::support::*;
+
+fn open(name: &str, options: Options) -> Result<Reading, Error> {
+    let path = format!("{}/tests/files/fixtures/{name}", env!("CARGO_MANIFEST_DIR"));
+    cladix_io::read(path.as_ref(), &options)
+}
+
+#[test]
+fn arrays_from_numpy_read() {
+    for name in ["half.npy", "big-endian.npy", "bytes.npy"] {
+        let cells = cells_of(&open(name, plain()).unwrap());
+        assert_eq!(cells, array![[1.0, 0.0, 5.0], [0.0, 7.0, 100.0]], "{name}");
+    }
+}
+
+#[cfg(not(feature = "xlsx"))]
+#[test]
+fn a_workbook_names_the_feature_that_it_needs() {
+    cladix_testkit::assert_fails(open("table.xlsx", plain()), &["`xlsx` feature"]);
+}
+
+#[cfg(feature = "xlsx")]
+mod workbooks {
+    use cladix_core::Setting;
+    use cladix_testkit::assert_fails;
+
+    use super::*;
+
+    #[test]
+    fn sheets_from_pandas_read() {
+        let sheet = |name: &str| Options { sheet: Some(name.into()), ..plain() };
+        for name in ["table.xlsx", "table.ods"] {
+            assert_fails(open(name, plain()), &["First", "Second"]);
+            assert_offers(open(name, plain()), Setting::Sheet);
+            let first = open(name, sheet("first")).unwrap();
+            assert_eq!(table_of(&first).labels(), ["007", "NA", "c"]);
+            assert_eq!(cells_of(&first), array![[1.5, 7.0], [2.0, 9.0], [4.0, 3.0]]);
+            assert_eq!(cells_of(&open(name, sheet("2")).unwrap()), array![[7.0], [9.0], [3.0]]);
+        }
+    }
+
+    #[test]
+    fn stray_cells_and_bare_formulas_cost_nothing_and_lose_nothing() {
+        let stray = open("stray-cell.xlsx", plain()).unwrap();
+        assert_eq!(cells_of(&stray), array![[1.0, 2.0], [3.0, 5.0], [4.0, 9.0]]);
+        assert_fails(open("formulas.xlsx", plain()), &["line 2", "formula in column \"ratio\""]);
+    }
+}
+
+#[cfg(feature = "sparse")]
+mod matrix_market {
+    use cladix_testkit::assert_fails;
+
+    use super::*;
+
+    #[test]
+    fn names_come_from_beside_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let matrix =
+            "%%MatrixMarket matrix coordinate real general\n% note\n3 2 2\n3 1 1.5\n1 2 4\n";
+        for (name, text) in [
+            ("matrix.mtx", matrix),
+            ("genes.tsv", "E1\tA\nE2\tB\nE3\tC\n"),
+            ("barcodes.tsv", "x\ny\n"),
+        ] {
+            std::fs::write(folder.path().join(name), text).unwrap();
+        }
+        let options = Options { transpose: true, ..plain() };
+        let reading = cladix_io::read(folder.path(), &options).unwrap();
+        assert_eq!(table_of(&reading).labels(), ["x", "y"]);
+        assert_eq!(table_of(&reading).columns(), ["A", "B", "C"]);
+        assert_eq!(cells_of(&reading), array![[0.0, 0.0, 1.5], [4.0, 0.0, 0.0]]);
+    }
+
+    #[test]
+    fn a_symmetric_pattern_is_mirrored() {
+        let text = "%%MatrixMarket matrix coordinate pattern symmetric\n2 2 2\n2 1\n2 2\n";
+        assert_eq!(cells_of(&read(text, plain()).unwrap()), array![[0.0, 1.0], [1.0, 1.0]]);
+    }
+
+    #[test]
+    fn bad_sizes_and_entries_are_refused_with_their_place() {
+        for (body, expected) in [
+            ("2 2 4000000000000\n1 1 1\n", ["line 2", "promises"]),
+            ("2 2 2\n1 1 1\n3 1 1\n", ["line 4", "up to 2"]),
+            ("49000000 1 0\n", ["line 2", "at most 10000000"]),
+        ] {
+            let text = format!("%%MatrixMarket matrix coordinate integer general\n{body}");
+            assert_fails(read(text, plain()), &expected);
+        }
+    }
+}
