@@ -1,302 +1,139 @@
-use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex};
+//! The front door: prepared data and its tree, with the usual next steps at hand.
 
-use cladix_consensus::Sampler;
-use cladix_core::{Cells, Distances, Explain, Names, Progress, Silent, Table};
+use std::ops::{Deref, RangeInclusive};
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use cladix_core::Progress;
 use cladix_linkage::{Method, Step};
-use cladix_metrics::{Measure, Options, Scaling, WordLists};
-use cladix_tree::{Order, Tree};
+use cladix_tree::{Cut, Tree};
 
-use crate::defaults::{dominant_columns, is_delta, resolve_defaults};
-use crate::missing::{self, Parts};
-use crate::source::Source;
-use crate::{Data, Dataset, Dissimilarity, Engine, Error, LeafOrder, Missing, Precision, Settings};
+use crate::{
+    Clustering, Comparisons, Consensus, ConsensusSettings, CutRequest, Cutting, Dataset,
+    Dissimilarity, Error, HeatmapCells, Input, Prepared, Settings, Target, clustering, cutting,
+};
 
-/// The most items for [`Analysis::steps`].
-const MOST_FOR_STEPS: usize = 30;
-/// Above this many items, an index that needs all pairs is taken on a sample of half as many.
-const MOST_FOR_ALL_PAIRS: usize = 25_000;
-
-/// A dataset made ready to cluster: defaults chosen, missing cells dealt with, columns scaled.
+/// [`Prepared`] data and its [`Clustering`], which is built once, when it is first needed.
+///
+/// An analysis does no work of its own: each method hands what it holds to one step. It also stands
+/// in for its `Prepared`, both for that type's methods and as the argument of any other step.
+///
+/// ```
+/// use cladix::{Analysis, CutRequest, Profiles, Settings, Table, ndarray::array};
+///
+/// let table = Table::new(array![[0.0], [1.0], [2.0], [50.0], [51.0]], None, None)?;
+/// let analysis = Analysis::new(table.into(), Settings::default())?;
+/// let partition = analysis.cut(&CutRequest::Best)?.clusters.partition;
+/// assert_eq!(partition.sizes(), [3, 2]);
+/// assert_eq!(analysis.labels()[Profiles::of(&analysis, &partition, 1)?[0].medoid], "2");
+/// # Ok::<(), cladix::Error>(())
+/// ```
+#[derive(Debug)]
 pub struct Analysis {
-    dataset: Dataset,
-    settings: Settings,
-    source: Option<Source>,
-    pairwise: bool,
-    /// The cells before scaling, if they were scaled.
-    unscaled: Option<Cells>,
-    notes: Mutex<Vec<String>>,
-    progress: Arc<dyn Progress + Send>,
+    prepared: Prepared,
+    clustering: OnceLock<Clustering>,
 }
 
 impl Analysis {
-    /// Prepares `dataset`, in time linear in its size.
+    /// Prepares `dataset`, as [`Prepared::new`] does, and clusters nothing yet.
     ///
     /// # Errors
-    /// A setting does not fit the data, a cell is missing, or the metric is undefined for a row.
-    pub fn new(mut dataset: Dataset, mut settings: Settings) -> Result<Self, Error> {
-        resolve_defaults(&dataset.data, &mut settings)?;
-        let mut notes = std::mem::take(&mut dataset.notes);
-        let gower = settings.metric == Some(Measure::Gower.into());
-        let (mut pairwise, mut unscaled) = (false, None);
-        if let Data::Table { table, categories } = &mut dataset.data {
-            // Gower's own way with gaps has no limit.
-            let (choice, limit) = if gower && settings.missing.is_none() {
-                (Some(Missing::Pairwise), 1.0)
-            } else {
-                (settings.missing, settings.max_missing)
-            };
-            let done = missing::resolve(
-                Parts { table, categories, annotations: &mut dataset.annotations },
-                choice,
-                limit,
-            )?;
-            // R's Canberra, which pairwise promises, differs even without gaps.
-            let differs =
-                done.is_some() || gower || settings.metric == Some(Measure::Canberra.into());
-            pairwise = choice == Some(Missing::Pairwise) && differs;
-            notes.extend(done);
-            notes.extend(dominant_columns(table, &settings));
-        }
-        if let Data::Table { table, .. } | Data::Terms { table, .. } = &mut dataset.data
-            && (settings.scale, settings.scale_rows) != (Scaling::None, Scaling::None)
-        {
-            unscaled = Some(table.cells().clone());
-            let found = [
-                settings.scale.columns(table.dense_mut()?),
-                settings.scale_rows.rows(table.dense_mut()?),
-            ];
-            notes.extend(found.iter().flatten().map(|note| note.explain(table.names())));
-        }
-        let mut analysis = Self {
-            dataset,
-            settings,
-            source: None,
-            pairwise,
-            unscaled,
-            notes: notes.into(),
-            progress: Arc::new(Silent),
-        };
-        analysis.source =
-            analysis.settings.metric.map(|metric| analysis.source_for(metric)).transpose()?;
-        if let Some(Source::Dense(distances)) = &analysis.source {
-            distances.notes().iter().for_each(|note| analysis.note(note.explain(analysis.names())));
-        }
-        Ok(analysis)
+    /// A setting does not fit the data or the other settings, or a cell is missing.
+    pub fn new(dataset: Dataset, settings: Settings) -> Result<Self, Error> {
+        Ok(Self { prepared: Prepared::new(dataset, settings)?, clustering: OnceLock::new() })
     }
 
-    /// Reports long work to `progress`, which may stop it.
+    /// Reads a file in the way that [suits the metric](Input::suited_to), and prepares it. The
+    /// results are those of the `cladix` command.
+    ///
+    /// # Errors
+    /// As for [`Dataset::read`] and [`Analysis::new`]; or the file holds several trees.
+    pub fn read(path: &Path, input: &Input, settings: Settings) -> Result<Self, Error> {
+        let input = input.clone().suited_to(settings.metric.as_slice());
+        Self::new(Dataset::read(path, &input)?.with_tree(None)?, settings)
+    }
+
+    /// Has every step report long work to `progress`, which may stop it.
     pub fn with_progress(self, progress: Arc<dyn Progress + Send>) -> Self {
-        Self { progress, ..self }
+        Self { prepared: self.prepared.with_progress(progress), ..self }
     }
 
-    /// The data, as it is clustered.
-    pub fn dataset(&self) -> &Dataset {
-        &self.dataset
-    }
-
-    /// The settings, with the defaults filled in.
-    pub fn settings(&self) -> &Settings {
-        &self.settings
-    }
-
-    /// The label of each item.
-    pub fn labels(&self) -> &[String] {
-        self.dataset.labels()
-    }
-
-    /// The measurements or terms, as they are clustered.
-    pub fn table(&self) -> Option<&Table> {
-        self.dataset.table()
-    }
-
-    /// The cells of [`Analysis::table`] in the units of the input.
-    pub(crate) fn unscaled(&self) -> Option<&Cells> {
-        self.unscaled.as_ref().or(self.table().map(Table::cells))
-    }
-
-    /// What the data's owner should know, since the last call.
-    pub fn take_notes(&self) -> Vec<String> {
-        std::mem::take(&mut self.notes.lock().expect("nothing panics under the lock"))
-    }
-
-    /// The settings that decide the tree, by name, as they are saved with it.
-    pub fn record(&self) -> BTreeMap<String, String> {
-        if let Data::Trees { settings, .. } = &self.dataset.data {
-            return settings.clone();
-        }
-        let settings = &self.settings;
-        let unless = |value: String, default: String| (value != default).then_some(value);
-        let entries = [
-            ("metric", settings.metric.map(|metric| metric.to_string())),
-            ("method", settings.method.map(|method| method.to_string())),
-            ("missing", settings.missing.map(|missing| missing.to_string())),
-            ("scale", unless(settings.scale.to_string(), Scaling::None.to_string())),
-            ("scale-rows", unless(settings.scale_rows.to_string(), Scaling::None.to_string())),
-            ("engine", unless(settings.engine.to_string(), Engine::Auto.to_string())),
-            ("precision", unless(settings.precision.to_string(), Precision::Double.to_string())),
-        ];
-        entries.into_iter().filter_map(|(name, value)| Some((name.into(), value?))).collect()
-    }
-
-    /// [`Analysis::record`] as people read it, with the metric and the method first.
-    pub fn record_in_order(&self) -> Vec<(String, String)> {
-        let mut record = Vec::from_iter(self.record());
-        record.sort_by_key(|(name, _)| (name != "metric", name != "method"));
-        record
-    }
-
-    /// The distances of the items, computed on demand unless they were given.
+    /// The tree and its notes. The first call that succeeds costs what [`Clustering::of`] does, and
+    /// later ones nothing.
     ///
     /// # Errors
-    /// The input is a tree.
-    pub fn distances(&self) -> Result<&dyn Distances<f64>, Error> {
-        match (&self.source, &self.dataset.data) {
-            (Some(source), _) => Ok(source.distances()),
-            (None, Data::Distances { matrix, .. }) => Ok(matrix),
-            _ => Err(Error::Data(
-                "this needs the data that the tree was made from, not the tree".into(),
-            )),
+    /// A distance is undefined, the job does not fit in memory, or the work was stopped.
+    pub fn clustering(&self) -> Result<&Clustering, Error> {
+        if let Some(clustering) = self.clustering.get() {
+            return Ok(clustering);
         }
+        let clustering = Clustering::of(self)?;
+        Ok(self.clustering.get_or_init(|| clustering))
     }
 
-    /// The tree, in the chosen leaf order.
+    /// A copy of the tree of [`Analysis::clustering`], to keep or change.
     pub fn tree(&self) -> Result<Tree, Error> {
-        let tree = match self.given_tree() {
-            Some(tree) => tree.clone(),
-            None => {
-                self.note_geometry(self.settings.metric, self.method());
-                Tree::from_merges(&self.merges()?, Some(self.labels().to_vec()))?
-            }
-        };
-        self.explained(match self.settings.order {
-            None => Ok(tree),
-            Some(LeafOrder::Merge) => tree.ordered(Order::Merge),
-            Some(LeafOrder::Count) => tree.ordered(Order::Count),
-            Some(LeafOrder::Distance) => tree.ordered(Order::Distance),
-            Some(LeafOrder::Input) => {
-                tree.ordered(Order::Like(&(0..self.labels().len()).collect::<Vec<_>>()))
-            }
-            Some(LeafOrder::Optimal) => tree.optimally_ordered(self.distances()?, self.progress()),
-        })
+        Ok(self.clustering()?.tree.clone())
     }
 
-    /// The clusters and their distances before any merge and after each.
+    /// Cuts the tree: see [`Cutting::of`].
+    pub fn cut(&self, request: &CutRequest) -> Result<Cutting, Error> {
+        Cutting::of(self, &self.clustering()?.tree, request)
+    }
+
+    /// The numbers of clusters that [`CutRequest::Best`] tries.
+    pub fn usual_counts(&self) -> RangeInclusive<usize> {
+        cutting::usual_counts(self.items())
+    }
+
+    /// The clusters and their distances before any merge and after each, for teaching.
     ///
     /// # Errors
-    /// There are more than 30 items.
+    /// There are more than 30 items, the input is a tree, or a linker of your own has no rule.
     pub fn steps(&self) -> Result<Vec<Step>, Error> {
-        let (distances, items) = (self.distances()?, self.labels().len());
-        if items > MOST_FOR_STEPS {
-            return Err(Error::Data(format!(
-                "steps are shown for at most {MOST_FOR_STEPS} items, and there are {items}"
-            )));
-        }
-        self.explained(cladix_linkage::steps(distances, self.method(), &self.tree()?.merges()?))
+        clustering::check_steps(self)?;
+        clustering::steps(self, &self.clustering()?.tree)
     }
 
-    /// `result`, with the rows and columns of its error called by their labels.
-    pub fn explained<V>(&self, result: Result<V, impl Explain>) -> Result<V, Error> {
-        result.map_err(|error| Error::Data(error.explain(self.names())))
+    /// Tries other metrics and methods: see [`Comparisons::of`].
+    pub fn compare(
+        &self,
+        metrics: &[Dissimilarity],
+        methods: &[Method],
+        cuts: &[Cut],
+    ) -> Result<Comparisons, Error> {
+        Comparisons::of(self, metrics, methods, cuts)
     }
 
-    /// Where long work reports to.
-    pub fn progress(&self) -> &dyn Progress {
-        &*self.progress
-    }
-
-    pub(crate) fn names(&self) -> Names<'_> {
-        Names::new(self.labels(), self.table().map_or(&[], Table::columns))
-    }
-
-    pub(crate) fn note(&self, note: String) {
-        let mut notes = self.notes.lock().expect("nothing panics under the lock");
-        if !notes.contains(&note) {
-            notes.push(note);
-        }
-    }
-
-    /// Notes a method that assumes Euclidean distances and does not get them. Stylometry pairs Ward
-    /// with the Deltas as a matter of course.
-    pub(crate) fn note_geometry(&self, metric: Option<Dissimilarity>, method: Method) {
-        let fits = matches!(metric, Some(Dissimilarity::Rows(measure)) if measure.is_euclidean() || is_delta(measure) && method == Method::Ward);
-        if metric == Some(Measure::SqEuclidean.into()) && method.assumes_euclidean() {
-            // R's centroid and median want squares, and on them its ward.D is Ward's method.
-            if method != Method::WardD {
-                self.note(format!("{method} linkage squares the distances itself, unlike R's centroid and median; give --metric euclidean"));
-            }
-        } else if method.assumes_euclidean() && !fits {
-            let given =
-                metric.map_or("these may not be".into(), |metric| format!("{metric} is not"));
-            self.note(format!("{method} linkage assumes Euclidean distances, which {given}"));
-        }
-    }
-
-    pub(crate) fn method(&self) -> Method {
-        self.settings.method.unwrap_or_default()
-    }
-
-    pub(crate) fn measure(&self) -> Option<Measure> {
-        match self.settings.metric? {
-            Dissimilarity::Rows(measure) => Some(measure),
-            Dissimilarity::Words(_) => None,
-        }
-    }
-
-    pub(crate) fn given_tree(&self) -> Option<&Tree> {
-        match &self.dataset.data {
-            Data::Trees { trees, .. } => trees.first(),
-            _ => None,
-        }
-    }
-
-    pub(crate) fn source(&self) -> Option<&Source> {
-        self.source.as_ref()
-    }
-
-    pub(crate) fn options(&self) -> Options<'_> {
-        let categories = if let Data::Table { categories, .. } = &self.dataset.data {
-            &categories[..]
-        } else {
-            &[]
+    /// Clusters the data many times over: see [`Consensus::of`].
+    pub fn consensus(&self, settings: &ConsensusSettings) -> Result<Consensus, Error> {
+        let full_tree = match settings.target {
+            Target::Consensus(_) => None,
+            Target::Support | Target::Unbiased => Some(&self.clustering()?.tree),
         };
-        Options { weights: None, pairwise: self.pairwise, categories }
+        Consensus::of(self, settings, full_tree)
     }
 
-    pub(crate) fn source_for(&self, metric: Dissimilarity) -> Result<Source, Error> {
-        match (metric, &self.dataset.data, self.table()) {
-            (Dissimilarity::Rows(measure), _, Some(table))
-                if measure == Measure::Gower || self.options().categories.is_empty() =>
-            {
-                self.explained(Source::of_cells(table.cells(), measure, self.options()))
-            }
-            (Dissimilarity::Words(similarity), Data::Words { lists, .. }, _) => {
-                Ok(Source::Words(self.explained(WordLists::new(lists, similarity))?))
-            }
-            (_, Data::Words { .. }, _) => Err(Error::Settings(format!(
-                "words are compared by letters or edit, not by {metric}"
-            ))),
-            (Dissimilarity::Words(_), _, Some(_)) => {
-                Err(Error::Settings(format!("{metric} compares words; give --as words")))
-            }
-            (_, _, Some(_)) => {
-                Err(Error::Settings(format!("{metric} cannot compare categories; only gower can")))
-            }
-            _ => Err(Error::Settings("the input has no rows for a metric to compare".into())),
-        }
+    /// The cells of a heatmap, in at most the `most` variable columns: see [`HeatmapCells::of`].
+    pub fn shown(&self, most: usize) -> Result<HeatmapCells, Error> {
+        HeatmapCells::of(self, most)
     }
 
-    /// A seeded sample of the items, ascending, if they are too many to take all pairs for `what`.
-    pub(crate) fn sample(&self, what: &str) -> Option<Vec<usize>> {
-        let (items, size) = (self.labels().len(), MOST_FOR_ALL_PAIRS / 2);
-        (items > MOST_FOR_ALL_PAIRS).then(|| {
-            self.note(format!(
-                "{what} come from a sample of {size} of the {items} items (seed {})",
-                self.settings.seed
-            ));
-            let mut rows = Sampler::new(self.settings.seed, u64::MAX).distinct(size, items);
-            rows.sort_unstable();
-            rows
-        })
+    /// The tree of the `shown` columns: see [`HeatmapCells::column_tree`].
+    pub fn column_tree(
+        &self,
+        shown: &HeatmapCells,
+        metric: Option<Dissimilarity>,
+        method: Option<Method>,
+    ) -> Result<Tree, Error> {
+        shown.column_tree(self, metric, method)
+    }
+}
+
+impl Deref for Analysis {
+    type Target = Prepared;
+
+    fn deref(&self) -> &Prepared {
+        &self.prepared
     }
 }

@@ -1,157 +1,124 @@
-//! Cutting the tree, and the evidence for each number of clusters.
+//! The fourth step: clusters from the tree.
 
 use std::ops::RangeInclusive;
 
-use cladix_core::{Annotation, Distances, Partition};
-use cladix_quality::{Indices, adjusted_rand, height_gap, indices};
 use cladix_tree::{Clusters, Cut, Tree};
 
-use crate::source::Source;
-use crate::{Analysis, Error};
+use crate::{Cause, Error, Note, Prepared, Scores};
 
-/// Below this mean silhouette there is no substantial structure (Kaufman and Rousseeuw 1990).
-const WEAK: f64 = 0.25;
+/// The most clusters that are tried unless a range is given.
 const MOST_CLUSTERS: usize = 20;
+/// The levels of merges that an inconsistency is taken over, as in SciPy.
+const USUAL_DEPTH: usize = 2;
 
-/// The evidence for one number of clusters.
+/// Which clusters are wanted of a tree.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum CutRequest {
+    /// The best of 2 to 20 clusters, and of fewer than there are items.
+    #[default]
+    Best,
+    /// The cut into one of these numbers of clusters that has the best silhouette. A tree without its
+    /// data is cut at its largest gap in height instead.
+    BestAmong(RangeInclusive<usize>),
+    /// This cut.
+    Exactly(Cut),
+}
+
+impl From<Cut> for CutRequest {
+    fn from(cut: Cut) -> Self {
+        Self::Exactly(cut)
+    }
+}
+
+impl CutRequest {
+    /// The cut where a merge's inconsistency passes `threshold`, at SciPy's usual depth.
+    pub fn inconsistency(threshold: f64) -> Self {
+        Cut::Inconsistency { threshold, depth: USUAL_DEPTH }.into()
+    }
+
+    /// The request for a result that can do without clusters: the best cut, if `tree` has heights.
+    pub fn usual_for(tree: &Tree) -> Option<Self> {
+        tree.height(tree.root()).map(|_| Self::Best)
+    }
+
+    /// The cuts to choose among, for a tree of so many `items`.
+    pub fn candidates(&self, items: usize) -> Vec<Cut> {
+        match self {
+            Self::Best => usual_counts(items).map(Cut::Count).collect(),
+            // One count too many is enough to be refused.
+            Self::BestAmong(counts) => counts.clone().take(items + 1).map(Cut::Count).collect(),
+            Self::Exactly(cut) => vec![*cut],
+        }
+    }
+}
+
+/// The numbers of clusters that [`CutRequest::Best`] tries.
+pub fn usual_counts(items: usize) -> RangeInclusive<usize> {
+    if items < 3 { 1..=items } else { 2..=MOST_CLUSTERS.min(items - 1) }
+}
+
+/// The clusters that were asked of a tree.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Score {
-    /// The cut.
+pub struct Cutting {
+    /// The clusters.
     pub clusters: Clusters,
-    /// Its indices, of which a tree without its data has none. Of very many items they are a sample's.
-    pub indices: Indices,
-    /// How far the next merge lies above the last one kept.
-    pub height_gap: Option<f64>,
+    /// The evidence that they were chosen by, if there was a choice.
+    pub scores: Option<Scores>,
+    /// Why they were chosen, and whether ties decided them.
+    pub notes: Vec<Note>,
 }
 
-impl Score {
-    /// The mean silhouette.
-    pub fn silhouette(&self) -> Option<f64> {
-        self.indices.silhouette.as_ref().map(|silhouette| silhouette.mean)
-    }
-
-    /// The score with the best silhouette, and the first of equal ones.
-    pub fn best(scores: &[Self]) -> Option<&Self> {
-        let defined = scores.iter().rev().filter_map(|score| Some((score.silhouette()?, score)));
-        defined.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, score)| score)
-    }
-}
-
-impl Analysis {
-    /// The numbers of clusters that are tried unless others are given: 2 to 20, and fewer than the items.
-    pub fn usual_counts(&self) -> RangeInclusive<usize> {
-        let items = self.labels().len();
-        if items < 3 { 1..=items } else { 2..=MOST_CLUSTERS.min(items - 1) }
-    }
-
-    /// Cuts `tree`, and notes if ties decided the result.
-    pub fn cut(&self, tree: &Tree, cut: Cut) -> Result<Clusters, Error> {
-        let clusters = tree.cut(cut)?;
-        if clusters.splits_ties {
-            self.note(
-                "the cut splits merges of equal height, so other clusters would be as right".into(),
-            );
+impl Cutting {
+    /// Cuts `tree`, whose items are those of `prepared`. A given cut takes linear time, and a choice
+    /// costs what [`Scores::of`] does.
+    ///
+    /// # Errors
+    /// The request is out of range, or needs heights or data that the tree lacks.
+    ///
+    /// ```
+    /// use cladix::{Clustering, CutRequest, Cutting, Prepared, Settings, Table, ndarray::array};
+    ///
+    /// let table = Table::new(array![[0.0], [1.0], [50.0], [51.0], [90.0], [92.0]], None, None)?;
+    /// let prepared = Prepared::new(table.into(), Settings::default())?;
+    /// let tree = Clustering::of(&prepared)?.tree;
+    /// let cutting = Cutting::of(&prepared, &tree, &CutRequest::Best)?;
+    /// assert_eq!(cutting.clusters.partition.clusters(), [0, 0, 1, 1, 2, 2]);
+    /// assert!(cutting.notes[0].to_string().starts_with("k = 3 has the best silhouette"));
+    /// # Ok::<(), cladix::Error>(())
+    /// ```
+    pub fn of(prepared: &Prepared, tree: &Tree, request: &CutRequest) -> Result<Self, Error> {
+        if let CutRequest::BestAmong(counts) = request
+            && *counts.end() > tree.items()
+        {
+            let error = cladix_tree::Error::BadCount { count: *counts.end(), items: tree.items() };
+            return Err(error.into());
         }
-        Ok(clusters)
-    }
-
-    /// The cut into one of these `counts` with the best silhouette. A tree without its data is cut at
-    /// its largest gap instead.
-    pub fn best_cut(&self, tree: &Tree, counts: RangeInclusive<usize>) -> Result<Clusters, Error> {
-        if counts.start() == counts.end() && tree.items() > 2 {
-            return self.cut(tree, Cut::Count(*counts.end()));
-        }
-        let scores = self.scores(tree, counts)?;
-        let widest = scores
-            .iter()
-            .rev()
-            .filter_map(|score| Some((score.height_gap?, score)))
-            .max_by(|a, b| a.0.total_cmp(&b.0));
-        let count = |score: &Score| score.clusters.partition.count();
-        let (count, note) = match (
-            Score::best(&scores).and_then(|best| Some((count(best), best.silhouette()?))),
-            widest,
-        ) {
-            (Some((k, width)), _) if width < WEAK => (
-                k,
-                format!("no cut is well supported: the best silhouette is {width:.3}, at k = {k}"),
-            ),
-            (Some((k, width)), _) => (k, format!("k = {k} has the best silhouette, {width:.3}")),
-            (None, _) if tree.items() < 3 => (1, "there are too few items to choose a cut".into()),
-            (None, Some((_, score))) => (
-                count(score),
-                format!(
-                    "k = {} has the largest gap in height; {}",
-                    count(score),
-                    if self.distances().is_ok() {
-                        "no cut has a silhouette"
-                    } else {
-                        "a silhouette needs the data"
-                    }
-                ),
-            ),
-            (None, None) => {
-                return Err(Error::Settings(
-                    "this tree has no heights to choose a cut by; give -k N".into(),
-                ));
+        let mut cutting = match request.candidates(tree.items())[..] {
+            [only] if tree.items() > 2 || matches!(request, CutRequest::Exactly(_)) => {
+                Self { clusters: tree.cut(only)?, scores: None, notes: Vec::new() }
             }
+            ref candidates => Self::best(prepared, tree, candidates)?,
         };
-        self.note(note);
-        self.cut(tree, Cut::Count(count))
-    }
-
-    /// The evidence for each of `counts`, from one pass over the distances.
-    pub fn scores(&self, tree: &Tree, counts: RangeInclusive<usize>) -> Result<Vec<Score>, Error> {
-        if *counts.end() > tree.items() {
-            tree.cut(Cut::Count(*counts.end()))?;
+        if cutting.clusters.splits_ties {
+            cutting.notes.push(Note::SplitsTies);
         }
-        self.score_cuts(tree, &counts.map(Cut::Count).collect::<Vec<_>>())
+        Ok(cutting)
     }
 
-    /// The evidence for each of `cuts`, from one pass over the distances.
-    pub fn score_cuts(&self, tree: &Tree, cuts: &[Cut]) -> Result<Vec<Score>, Error> {
-        let Ok(all) = self.distances() else { return self.score_with(tree, cuts, None, None) };
-        let rows = self.sample("the indices");
-        let sampled = self.explained(
-            rows.as_ref().map(|rows| Source::select(self.source(), all, rows)).transpose(),
-        )?;
-        self.score_with(
-            tree,
-            cuts,
-            Some(sampled.as_ref().map_or(all, Source::distances)),
-            rows.as_deref(),
-        )
-    }
-
-    /// `distances` are those of the `sample`, if there is one.
-    pub(crate) fn score_with(
-        &self,
-        tree: &Tree,
-        cuts: &[Cut],
-        distances: Option<&dyn Distances<f64>>,
-        sample: Option<&[usize]>,
-    ) -> Result<Vec<Score>, Error> {
-        let (clusters, merges) = (tree.cuts(cuts)?, tree.merges().ok());
-        let judged = |clusters: &Clusters| {
-            sample
-                .map_or_else(|| clusters.partition.clone(), |rows| clusters.partition.select(rows))
+    fn best(prepared: &Prepared, tree: &Tree, candidates: &[Cut]) -> Result<Self, Error> {
+        let scores = Scores::of(prepared, tree, tree.cuts(candidates)?)?;
+        let by_silhouette = scores.best().and_then(|best| Some((best, best.silhouette()?)));
+        let (clusters, reason) = if let Some((best, width)) = by_silhouette {
+            (best.clusters.clone(), Note::BestSilhouette { count: best.count(), width })
+        } else if tree.items() < 3 {
+            (tree.cut(Cut::Count(1))?, Note::TooFewToCut)
+        } else {
+            let widest = scores.highest(|score| score.height_gap).ok_or(Cause::NothingToCutBy)?;
+            let has_data = !prepared.data().is_clustered();
+            (widest.clusters.clone(), Note::LargestGap { count: widest.count(), has_data })
         };
-        let indices = match distances {
-            Some(distances) => self
-                .explained(indices(distances, &clusters.iter().map(judged).collect::<Vec<_>>()))?,
-            None => vec![Indices::default(); cuts.len()],
-        };
-        let score = |(clusters, indices): (Clusters, Indices)| {
-            let height_gap =
-                merges.as_ref().and_then(|merges| height_gap(merges, clusters.partition.count()));
-            Score { clusters, indices, height_gap }
-        };
-        Ok(clusters.into_iter().zip(indices).map(score).collect())
-    }
-
-    /// The adjusted Rand index of `partition` and known groups, over the items that have one.
-    pub fn agreement(&self, partition: &Partition, truth: &Annotation) -> Option<f64> {
-        let (items, groups) = truth.groups();
-        adjusted_rand(&partition.select(&items), &groups).ok().filter(|_| !items.is_empty())
+        let notes = scores.notes.iter().cloned().chain([reason]).collect();
+        Ok(Self { clusters, scores: Some(scores), notes })
     }
 }

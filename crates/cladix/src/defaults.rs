@@ -1,90 +1,154 @@
-//! The settings that the data decides, those that it rules out, and where a default serves it badly.
+//! The settings that the data decides, those that it rules out, and where a choice serves it badly.
 
 use cladix_core::{Cells, Table};
 use cladix_linkage::Method;
-use cladix_metrics::{Measure, Scaling, WordSimilarity, column_variances};
+use cladix_metrics::{Measure, WordSimilarity};
+use cladix_prepare::{Missing, Recipe, column_variances};
 use cladix_text::Weighting;
 
-use crate::{Data, Dissimilarity, Engine, Error, Settings};
+use crate::settings::Joining;
+use crate::{Cause, Data, Dissimilarity, Engine, Note, Precision, Settings};
 
 /// Below this many documents z-scores mean little.
 const FEWEST_FOR_DELTA: usize = 5;
+/// Two columns of at least so many that carry over this share of the variance are noted.
+const FEWEST_TO_DOMINATE: usize = 4;
+const DOMINANT_SHARE: f64 = 0.95;
 
-pub fn resolve_defaults(data: &Data, settings: &mut Settings) -> Result<(), Error> {
-    let refuse = |message: &str| Err(Error::Settings(message.into()));
-    let scaled = (settings.scale, settings.scale_rows) != (Scaling::None, Scaling::None);
-    let metric = match data {
+/// `settings` with the metric and the method that suit `data` where none is given.
+pub fn resolved(mut settings: Settings, data: &Data) -> Result<Settings, Cause> {
+    check_kind(&settings, data)?;
+    if data.is_clustered() {
+        return Ok(settings);
+    }
+    if settings.metric.is_none() {
+        settings.metric = usual_metric(data);
+    }
+    if settings.method.is_none() && settings.linker.is_none() {
+        let is_stylometry =
+            matches!(data, Data::Terms { .. }) && settings.measure().is_some_and(is_delta);
+        settings.method = Some(if is_stylometry { Method::Ward } else { Method::Average });
+    }
+    check_together(&settings)?;
+    Ok(settings)
+}
+
+fn usual_metric(data: &Data) -> Option<Dissimilarity> {
+    match data {
         Data::Table { .. } => Some(Measure::Euclidean.into()),
-        Data::Terms { table, terms }
-            if table.labels().len() < FEWEST_FOR_DELTA || terms.weighting == Weighting::TfIdf =>
-        {
-            Some(Measure::Cosine.into())
-        }
-        Data::Terms { .. } => Some(Measure::EderDelta.into()),
-        _ if scaled => return refuse("only a table can be scaled"),
-        _ if settings.missing.is_some() => {
-            return refuse("only a table has missing cells to deal with");
+        Data::Terms { table, terms } => {
+            let suits_delta =
+                table.labels().len() >= FEWEST_FOR_DELTA && terms.weighting != Weighting::TfIdf;
+            Some(if suits_delta { Measure::EderDelta } else { Measure::Cosine }.into())
         }
         Data::Words { .. } => Some(Dissimilarity::Words(WordSimilarity::default())),
-        Data::Distances { .. } => None,
-        Data::Trees { .. } if settings.metric.is_none() && settings.method.is_none() => {
-            return Ok(());
-        }
-        Data::Trees { .. } => {
-            return refuse("the input is already a tree, so it takes no metric or method");
-        }
+        _ => None,
+    }
+}
+
+/// Refuses settings that this kind of data has no use for.
+fn check_kind(settings: &Settings, data: &Data) -> Result<(), Cause> {
+    let clusters =
+        settings.metric.is_some() || settings.method.is_some() || settings.linker.is_some();
+    match data {
+        Data::Table { .. } | Data::Terms { .. } => Ok(()),
+        _ if settings.recipe().scales() => Err(Cause::ScaleWithoutTable),
+        _ if settings.missing.is_some() => Err(Cause::MissingWithoutTable),
+        Data::Trees { .. } if clusters => Err(Cause::AlreadyATree),
         #[cfg(feature = "serde")]
-        Data::Part(_) => {
-            return Err(Error::Data(
-                "these are saved replicates, which only a consensus can use".into(),
-            ));
-        }
-    };
-    settings.metric = settings.metric.or(metric);
-    let delta = matches!((data, settings.metric), (Data::Terms { .. }, Some(Dissimilarity::Rows(measure))) if is_delta(measure));
-    settings.method.get_or_insert(if delta { Method::Ward } else { Method::Average });
-    match settings.metric {
-        Some(Dissimilarity::Rows(Measure::Gower | Measure::Haversine)) if scaled => {
-            refuse("gower and haversine take their columns unscaled")
-        }
-        Some(Dissimilarity::Rows(Measure::Minkowski(p))) if p <= 0.0 || p.is_nan() => {
-            refuse("minkowski needs a p above 0")
-        }
-        _ if !(0.0..=1.0).contains(&settings.max_missing) => {
-            refuse("the limit on missing cells must be a share from 0 to 1")
-        }
-        _ if settings.engine == Engine::Kodama && !cfg!(feature = "kodama") => {
-            refuse("the kodama engine needs the feature of that name")
-        }
+        Data::Part(_) => Err(Cause::OnlyReplicates),
         _ => Ok(()),
     }
 }
 
+/// Refuses settings that are out of range, or do not fit each other.
+fn check_together(settings: &Settings) -> Result<(), Cause> {
+    match settings.measure() {
+        Some(measure @ (Measure::Gower | Measure::Haversine)) if settings.recipe().scales() => {
+            return Err(Cause::MustNotScale(measure));
+        }
+        Some(Measure::Minkowski(p)) if p <= 0.0 || p.is_nan() => return Err(Cause::BadPower),
+        _ => settings.recipe().check()?,
+    }
+    if settings.engine == Engine::Kodama && !cfg!(feature = "kodama") {
+        return Err(Cause::NeedsKodama);
+    }
+    let chooses_engine = settings.engine != Engine::Auto || settings.precision != Precision::Double;
+    if settings.linker.is_some() && (settings.method.is_some() || chooses_engine) {
+        return Err(Cause::BesideOwnLinker);
+    }
+    Ok(())
+}
+
+/// Refuses a metric that cannot compare this kind of item.
+pub fn check_metric(metric: &Dissimilarity, data: &Data) -> Result<(), Cause> {
+    match (metric, data) {
+        (Dissimilarity::Words(_), Data::Words { .. }) => Ok(()),
+        (_, Data::Words { .. }) => Err(Cause::NotForWords(metric.clone())),
+        _ if data.table().is_none() => Err(Cause::NoRows),
+        (Dissimilarity::Words(_), _) => Err(Cause::OnlyForWords(metric.clone())),
+        (Dissimilarity::Rows(Measure::Gower) | Dissimilarity::Own(_), _) => Ok(()),
+        _ if data.categories().is_empty() => Ok(()),
+        _ => Err(Cause::NotForCategories(metric.clone())),
+    }
+}
+
+/// What is done to a table. Gower has its own way with gaps, which has no limit.
+pub fn recipe(settings: &Settings) -> Recipe {
+    let recipe = settings.recipe();
+    match (settings.measure(), recipe.missing) {
+        (Some(Measure::Gower), None) => {
+            Recipe { missing: Some(Missing::Pairwise), max_missing: 1.0, ..recipe }
+        }
+        _ => recipe,
+    }
+}
+
 /// Notes two columns of many that all but decide unscaled distances.
-pub fn dominant_columns(table: &Table, settings: &Settings) -> Option<String> {
-    use Measure::*;
-    let (
-        Cells::Dense(cells),
-        Some(Dissimilarity::Rows(Euclidean | SqEuclidean | Cityblock | Chebyshev | Minkowski(_))),
-    ) = (table.cells(), settings.metric)
-    else {
-        return None;
-    };
-    if cells.ncols() < 4 || (settings.scale, settings.scale_rows) != (Scaling::None, Scaling::None)
-    {
+pub fn dominant_columns(table: &Table, settings: &Settings) -> Option<Note> {
+    use Measure::{Chebyshev, Cityblock, Euclidean, Minkowski, SqEuclidean};
+
+    let Cells::Dense(cells) = table.cells() else { return None };
+    let follows_units = matches!(
+        settings.measure()?,
+        Euclidean | SqEuclidean | Cityblock | Chebyshev | Minkowski(_)
+    );
+    if !follows_units || cells.ncols() < FEWEST_TO_DOMINATE || settings.recipe().scales() {
         return None;
     }
     // Of a large table, evenly spaced rows tell as much.
-    let sample =
-        cells.slice(ndarray::s![..;(cells.len() / 200_000).min(cells.nrows() / 100).max(1), ..]);
-    let mut variances: Vec<_> = column_variances(sample).into_iter().zip(table.columns()).collect();
-    variances.select_nth_unstable_by(1, |a, b| b.0.total_cmp(&a.0));
-    let share = (variances[0].0 + variances[1].0)
-        / variances.iter().map(|(variance, _)| variance).sum::<f64>();
-    let [first, second] = [0, 1].map(|at| cladix_core::visible(variances[at].1));
-    (share > 0.95).then(|| format!("\"{first}\" and \"{second}\" carry {:.1}% of the variance; --scale z gives the columns equal weight", 100.0 * share))
+    let stride = (cells.len() / 200_000).min(cells.nrows() / 100).max(1);
+    let variances = column_variances(cells.slice(ndarray::s![..;stride, ..]));
+    let mut ranked: Vec<_> = variances.into_iter().zip(table.columns()).collect();
+    ranked.select_nth_unstable_by(1, |a, b| b.0.total_cmp(&a.0));
+    let total: f64 = ranked.iter().map(|(variance, _)| variance).sum();
+    let share = (ranked[0].0 + ranked[1].0) / total;
+    let columns = [ranked[0].1.clone(), ranked[1].1.clone()];
+    (share > DOMINANT_SHARE).then_some(Note::DominantColumns { columns, share })
 }
 
-pub fn is_delta(measure: Measure) -> bool {
+/// Notes a method that assumes Euclidean distances and does not get them.
+pub fn geometry(metric: Option<&Dissimilarity>, joining: Joining) -> Option<Note> {
+    let Joining::Method(method) = joining else { return None };
+    if !method.assumes_euclidean() {
+        return None;
+    }
+    match metric.and_then(Dissimilarity::measure) {
+        // R's centroid and median want squares, and on them its ward.D is Ward's method.
+        Some(Measure::SqEuclidean) => {
+            (method != Method::WardD).then_some(Note::SquaredTwice(method))
+        }
+        Some(measure) if measure.is_euclidean() => None,
+        // Stylometry pairs Ward with the Deltas as a matter of course.
+        Some(measure) if is_delta(measure) && method == Method::Ward => None,
+        // A metric of one's own is as unknown as given distances are.
+        None if matches!(metric, Some(Dissimilarity::Own(_))) => {
+            Some(Note::NotEuclidean { method, metric: None })
+        }
+        _ => Some(Note::NotEuclidean { method, metric: metric.cloned() }),
+    }
+}
+
+fn is_delta(measure: Measure) -> bool {
     matches!(measure, Measure::BurrowsDelta | Measure::EderDelta | Measure::CosineDelta)
 }

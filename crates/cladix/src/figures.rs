@@ -1,12 +1,25 @@
 //! From results to the plain data that [`render`](crate::render) draws.
+//!
+//! ```
+//! use cladix::render::{Figure, Style};
+//! use cladix::{Analysis, CutRequest, Settings, Table, figures, ndarray::array};
+//!
+//! let table = Table::new(array![[0.0], [1.0], [9.0], [10.0], [30.0]], None, None)?;
+//! let cutting = Analysis::new(table.into(), Settings::default())?.cut(&CutRequest::Best)?;
+//! let curves = figures::curves(&cutting.scores.unwrap(), Some(&cutting.clusters.partition));
+//! assert!(curves.scene(&Style::default())?.to_svg()?.contains("Silhouette"));
+//! # Ok::<(), cladix::Error>(())
+//! ```
 
+use cladix_core::Partition;
 use cladix_linkage::Step;
-use cladix_render::{Better, Index, Ranking, ScoreCurves, Stage, Steps};
+use cladix_render::{Better, Clustermap, Index, Margin, Ranking, ScoreCurves, Stage, Steps};
 
-use crate::{Analysis, Comparison, Consensus, Data, Profile, Scatter, Score, View};
+use crate::{Comparison, Data, Heatmap, HeatmapSide, Prepared, Profile, Scatter, Score, View};
 
-/// A curve for each index that any of `scores` has, with a line at the `chosen` number of clusters.
-pub fn curves(scores: &[Score], chosen: Option<usize>) -> ScoreCurves {
+/// A curve for each index that any of `scores` has, with a line at the `chosen` clusters if they are
+/// among those scored.
+pub fn curves(scores: &[Score], chosen: Option<&Partition>) -> ScoreCurves {
     let index = |name: &str, better, value: fn(&Score) -> Option<f64>| {
         let values = scores.iter().map(|score| value(score).unwrap_or(f64::NAN)).collect();
         Index { name: name.into(), values, better }
@@ -18,31 +31,34 @@ pub fn curves(scores: &[Score], chosen: Option<usize>) -> ScoreCurves {
         index("Davies-Bouldin", Better::Lower, |score| score.indices.davies_bouldin),
         index("Height gap", Better::Higher, |score| score.height_gap),
     ];
+    let chosen = scores.iter().find(|score| Some(&score.clusters.partition) == chosen);
     ScoreCurves {
-        counts: scores.iter().map(|score| score.clusters.partition.count()).collect(),
+        counts: scores.iter().map(Score::count).collect(),
         indices: indices.into_iter().filter(|index| index.best().is_some()).collect(),
-        chosen,
+        chosen: chosen.map(Score::count),
     }
 }
 
 /// The methods by cophenetic correlation, each with its best cut. Metrics are ranked apart.
 pub fn ranking(comparisons: &[Comparison]) -> Ranking {
-    let several = comparisons.iter().any(|other| other.metric != comparisons[0].metric);
-    let name = |Comparison { metric, method, score, .. }: &Comparison| {
-        let metric =
-            metric.filter(|_| several).map_or(String::new(), |metric| format!("{metric}, "));
-        format!("{metric}{method} (k = {})", score.clusters.partition.count())
+    let has_several_metrics = comparisons.iter().any(|other| other.metric != comparisons[0].metric);
+    let name = |Comparison { metric, method, score, .. }: &Comparison| match metric {
+        Some(metric) if has_several_metrics => {
+            format!("{metric}, {method} (k = {})", score.count())
+        }
+        _ => format!("{method} (k = {})", score.count()),
     };
     let measure = |name: &str, value: fn(&Comparison) -> Option<f64>| {
-        (name.into(), comparisons.iter().map(|own| value(own).unwrap_or(f64::NAN)).collect())
+        let values = comparisons.iter().map(|comparison| value(comparison).unwrap_or(f64::NAN));
+        (name.into(), values.collect())
     };
     Ranking {
         candidates: comparisons.iter().map(name).collect(),
         measures: vec![
-            measure("Cophenetic correlation", |own| own.cophenetic),
-            measure("Silhouette", |own| own.score.silhouette()),
+            measure("Cophenetic correlation", |comparison| comparison.cophenetic),
+            measure("Silhouette", |comparison| comparison.score.silhouette()),
         ],
-        keep_order: several,
+        keep_order: has_several_metrics,
     }
 }
 
@@ -56,74 +72,47 @@ pub fn steps<'a>(steps: &'a [Step], labels: &'a [String]) -> Steps<'a> {
     Steps { labels, stages: steps.iter().map(stage).collect() }
 }
 
-impl Analysis {
-    /// The title of a dendrogram's axis, such as "Height (euclidean, ward)", if the settings are known.
-    pub fn height_title(&self) -> Option<String> {
-        let mut record = self.record();
-        let known: Vec<_> =
-            ["metric", "method"].into_iter().filter_map(|name| record.remove(name)).collect();
-        (!known.is_empty()).then(|| format!("Height ({})", known.join(", ")))
-    }
-
-    /// The silhouette width of each item under `score`: NaN if it has none, or was not in the sample.
-    pub fn silhouette_widths(&self, score: &Score) -> Vec<f64> {
-        let mut widths = vec![f64::NAN; self.labels().len()];
-        let items = self.sample("the indices").unwrap_or_else(|| (0..widths.len()).collect());
-        let known = score.indices.silhouette.iter().flat_map(|silhouette| &silhouette.items);
-        items.into_iter().zip(known).for_each(|(item, &width)| widths[item] = width);
-        widths
-    }
-
-    /// The distinctive columns of each cluster, from the highest down.
-    pub fn profile_figure(&self, profiles: &[Profile]) -> cladix_render::Profile {
-        let names = self.table().map_or(&[][..], |table| table.columns());
-        let cluster = |profile: &Profile| {
-            let mut bars: Vec<_> =
-                profile.contrasts.iter().map(|own| (names[own.column].clone(), own.z)).collect();
-            bars.sort_by(|a, b| b.1.total_cmp(&a.1));
-            (profile.size, bars)
-        };
-        let what =
-            if matches!(self.dataset().data, Data::Terms { .. }) { "frequency" } else { "value" };
-        cladix_render::Profile {
-            clusters: profiles.iter().map(cluster).collect(),
-            measure: format!("Mean {what} (z-score)"),
-        }
+/// The distinctive columns of each cluster, from the highest down.
+pub fn profiles(prepared: &Prepared, profiles: &[Profile]) -> cladix_render::Profile {
+    let names = prepared.data().columns();
+    let cluster = |profile: &Profile| {
+        let contrasts = profile.contrasts.iter();
+        let mut bars: Vec<_> =
+            contrasts.map(|contrast| (names[contrast.column].clone(), contrast.z)).collect();
+        bars.sort_by(|a, b| b.1.total_cmp(&a.1));
+        (profile.size, bars)
+    };
+    let what = if matches!(prepared.data(), Data::Terms { .. }) { "frequency" } else { "value" };
+    cladix_render::Profile {
+        clusters: profiles.iter().map(cluster).collect(),
+        measure: format!("Mean {what} (z-score)"),
     }
 }
 
-impl Scatter {
-    /// The share of the variance on an `axis`, such as "54.1%", or "about 54%" if it is estimated.
-    pub fn share_text(&self, axis: usize) -> String {
-        let percent = 100.0 * self.ordination.shares[axis];
-        match self.ordination.estimated {
-            true => format!("about {}%", cladix_core::rounded(percent, 2)),
-            false => format!("{percent:.1}%"),
-        }
-    }
-
-    /// The names of the axes, with the share of the variance on each.
-    pub fn axis_titles(&self) -> [String; 2] {
-        [0, 1].map(|axis| match (&self.axes[axis], self.view) {
-            (name, View::Columns) => name.clone(),
-            (name, _) => format!("{name} ({} of the variance)", self.share_text(axis)),
-        })
-    }
-
-    /// The points under these `titles`, without labels or clusters.
-    pub fn figure<'a>(&'a self, titles: &'a [String; 2]) -> cladix_render::Scatter<'a> {
-        let plain = cladix_render::Scatter::new(
-            &self.ordination.points,
-            titles.each_ref().map(String::as_str),
-        );
+/// The points under these [`titles`](Scatter::axis_titles), without labels or clusters.
+pub fn scatter<'a>(scatter: &'a Scatter, titles: &'a [String; 2]) -> cladix_render::Scatter<'a> {
+    let titles = titles.each_ref().map(String::as_str);
+    cladix_render::Scatter {
         // Two columns may be in different units.
-        cladix_render::Scatter { same_scale: self.view != View::Columns, ..plain }
+        same_scale: scatter.view != View::Columns,
+        ..cladix_render::Scatter::new(&scatter.ordination.points, titles)
     }
 }
 
-impl Consensus {
-    /// A sentence that says what the numbers on the branches are.
-    pub fn caption(&self) -> String {
-        format!("Numbers on branches: {}, in percent.", self.measure)
+/// The cells between the trees, clusters and strips of both sides.
+pub fn clustermap(heatmap: &Heatmap) -> Clustermap<'_> {
+    let Heatmap { cells, rows, columns, .. } = heatmap;
+    Clustermap {
+        value_title: cells.title,
+        ..Clustermap::new(&cells.cells, margin(rows), margin(columns))
+    }
+}
+
+fn margin(side: &HeatmapSide) -> Margin<'_> {
+    Margin {
+        tree: side.tree.as_ref(),
+        clusters: side.clusters.as_ref(),
+        strips: &side.strips,
+        ..Margin::new(&side.labels)
     }
 }

@@ -1,130 +1,168 @@
-//! What a clustermap needs beyond the rows' tree: its cells, and the tree of its columns.
+//! All the parts of a clustermap.
 
-use std::path::Path;
+use std::io::{self, Write};
 
-use cladix_core::{Annotation, Table};
+use cladix_core::{Annotation, Partition};
+use cladix_io::write_matrix_csv;
 use cladix_linkage::Method;
-use cladix_metrics::{Measure, Scaling, column_variances};
-use cladix_tree::{Builder, NodeId, Tree, match_labels};
-use ndarray::Array2;
+use cladix_tree::{Cut, Tree};
 
-use crate::dataset::matched;
-use crate::{Analysis, Data, Dissimilarity, Error, Missing, Settings};
+use crate::{Analysis, Cause, CutRequest, Cutting, Dissimilarity, Error, HeatmapCells, Note};
 
-/// The cells of a heatmap, with a row for each item.
-#[derive(Clone, Debug, PartialEq)]
-pub struct HeatmapCells {
-    /// The numbers.
-    pub cells: Array2<f64>,
-    /// The name of each column.
-    pub columns: Vec<String>,
-    /// What the numbers are, such as "z-score".
-    pub title: &'static str,
+/// Where the order of a clustermap's rows or columns comes from.
+#[derive(Clone, Debug, Default)]
+pub enum Arrangement {
+    /// From clustering them.
+    #[default]
+    Clustered,
+    /// From the input. They then have no tree.
+    AsGiven,
+    /// From this tree, whose leaves are matched to them by label.
+    ByTree(Tree),
 }
 
-impl Analysis {
-    /// The cells as the clustering sees them: scaled if they were, and as z-scores under a metric that
-    /// scales the columns itself. Of the columns of numbers, at most the `most` variable are kept.
+/// How to arrange a clustermap. The default clusters both sides and cuts neither.
+#[derive(Clone, Debug, Default)]
+pub struct HeatmapSettings {
+    /// The order of the rows.
+    pub rows: Arrangement,
+    /// The clusters to split them into.
+    pub row_cut: Option<CutRequest>,
+    /// Annotations to show beside them.
+    pub row_strips: Vec<Annotation>,
+    /// The order of the columns.
+    pub columns: Arrangement,
+    /// Their metric, as in [`HeatmapCells::column_tree`].
+    pub column_metric: Option<Dissimilarity>,
+    /// Their method.
+    pub column_method: Option<Method>,
+    /// The clusters to split them into.
+    pub column_cut: Option<Cut>,
+    /// Annotations to show above them.
+    pub column_strips: Vec<Annotation>,
+}
+
+/// The rows or the columns of a [`Heatmap`].
+#[derive(Clone, Debug)]
+pub struct HeatmapSide {
+    /// The name of each.
+    pub labels: Vec<String>,
+    /// Their tree, unless they stay as given.
+    pub tree: Option<Tree>,
+    /// Their clusters, if they were cut.
+    pub clusters: Option<Partition>,
+    /// Their annotations.
+    pub strips: Vec<Annotation>,
+}
+
+/// A clustermap as data: its cells, and the tree and clusters of each side.
+#[derive(Clone, Debug)]
+pub struct Heatmap {
+    /// The cells, in the order of the input.
+    pub cells: HeatmapCells,
+    /// The rows.
+    pub rows: HeatmapSide,
+    /// The columns.
+    pub columns: HeatmapSide,
+    /// The notes of the rows' tree and cut.
+    pub notes: Vec<Note>,
+}
+
+impl Heatmap {
+    /// Arranges `cells`, at the cost of a tree for each side that is clustered.
     ///
     /// # Errors
-    /// The data has no columns of numbers, or they do not fit in memory.
-    pub fn shown(&self, most: usize) -> Result<HeatmapCells, Error> {
-        let lacking = || {
-            Error::Data(
-                "a clustermap needs columns of numbers; draw `cladix distances` instead".into(),
-            )
-        };
-        let (table, settings) = (self.table().ok_or_else(lacking)?, self.settings());
-        let categories = self.options().categories;
-        let mut kept: Vec<_> =
-            (0..table.columns().len()).filter(|at| !categories.contains(at)).collect();
-        if kept.len() > most {
-            let spreads =
-                column_variances(self.unscaled().unwrap_or(table.cells()).dense()?.view());
-            kept.sort_by(|&a, &b| spreads[b].max(0.0).total_cmp(&spreads[a].max(0.0)));
-            kept.truncate(most);
-            kept.sort_unstable();
+    /// A side without a tree is to be cut, a given tree has other leaves, or a side cannot be
+    /// clustered or cut.
+    ///
+    /// ```
+    /// use cladix::{Analysis, Heatmap, HeatmapSettings, Settings, Table, ndarray::array};
+    ///
+    /// let table = Table::new(array![[1.0, 9.0, 2.0], [8.0, 0.0, 8.0], [1.0, 8.0, 1.0]], None, None)?;
+    /// let analysis = Analysis::new(table.into(), Settings::default())?;
+    /// let heatmap = Heatmap::of(&analysis, analysis.shown(usize::MAX)?, HeatmapSettings::default())?;
+    /// let mut csv = Vec::new();
+    /// heatmap.write_csv(&mut csv)?;
+    /// assert_eq!(csv, b",2,1,3\n2,0,8,8\n1,9,1,2\n3,8,1,1\n");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn of(
+        analysis: &Analysis,
+        cells: HeatmapCells,
+        settings: HeatmapSettings,
+    ) -> Result<Self, Error> {
+        if matches!(settings.rows, Arrangement::AsGiven) && settings.row_cut.is_some()
+            || matches!(settings.columns, Arrangement::AsGiven) && settings.column_cut.is_some()
+        {
+            return Err(Cause::CutWithoutTree.into());
         }
-        if kept.is_empty() {
-            return Err(lacking());
+        let mut notes = Vec::new();
+        let mut rows =
+            HeatmapSide::new(analysis.labels(), settings.rows, settings.row_strips, || {
+                let clustering = analysis.clustering()?;
+                notes.clone_from(&clustering.notes);
+                Ok(clustering.tree.clone())
+            })?;
+        let mut columns =
+            HeatmapSide::new(&cells.columns, settings.columns, settings.column_strips, || {
+                cells.column_tree(analysis, settings.column_metric, settings.column_method)
+            })?;
+        if let (Some(tree), Some(request)) = (&rows.tree, &settings.row_cut) {
+            let cutting = Cutting::of(analysis, tree, request)?;
+            notes.extend(cutting.notes);
+            rows.clusters = Some(cutting.clusters.partition);
         }
-        let mut cells = table.cells().select_columns(&kept).dense()?.into_owned();
-        let standardised = self.measure().is_some_and(Measure::needs_all_rows);
-        if standardised {
-            Scaling::Z.columns(cells.view_mut());
+        if let (Some(tree), Some(cut)) = (&columns.tree, settings.column_cut) {
+            columns.clusters = Some(tree.cut(cut)?.partition);
         }
-        let title = match (settings.scale_rows, settings.scale, &self.dataset().data) {
-            _ if standardised => "z-score",
-            (Scaling::Z, ..) => "Row z-score",
-            (Scaling::None, Scaling::Z, _) => "z-score",
-            (Scaling::None, Scaling::None, Data::Terms { .. }) => "Frequency",
-            (Scaling::None, Scaling::None, _) => "Value",
-            _ => "Scaled value",
-        };
-        let columns = kept.into_iter().map(|column| table.columns()[column].clone()).collect();
-        Ok(HeatmapCells { cells, columns, title })
+        Ok(Self { cells, rows, columns, notes })
     }
 
-    /// The tree of the `shown` columns. By default it has the rows' method, and their metric where that
-    /// makes sense for columns, or else the Euclidean one. Missing cells are skipped pair by pair.
-    pub fn column_tree(
-        &self,
-        shown: &HeatmapCells,
-        metric: Option<Dissimilarity>,
-        method: Option<Method>,
-    ) -> Result<Tree, Error> {
-        let own = self.measure().filter(|&own| !own.needs_all_rows() && own != Measure::Haversine);
-        let settings = Settings {
-            metric: metric.or(own.map(Dissimilarity::from)),
-            method: method.or(self.settings().method),
-            missing: shown.cells.iter().any(|cell| cell.is_nan()).then_some(Missing::Pairwise),
-            max_missing: 1.0,
-            scale: Scaling::None,
-            scale_rows: Scaling::None,
-            ..self.settings().clone()
+    /// Writes the cells in the order in which they are drawn, with their labels.
+    ///
+    /// # Errors
+    /// `out` fails.
+    pub fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        let down = self.rows.order();
+        let across = self.columns.order();
+        let fill_row = |row: usize, cells: &mut [f64]| {
+            for (cell, &column) in cells.iter_mut().zip(&across) {
+                *cell = self.cells.cells[[down[row], column]];
+            }
         };
-        let table = Table::new(
-            shown.cells.t().to_owned(),
-            Some(shown.columns.clone()),
-            Some(self.labels().into()),
-        )?;
-        Analysis::new(table.into(), settings).and_then(|columns| columns.tree()).map_err(|error| {
-            Error::Data(format!(
-                "in the tree of the columns, where each is a row: {error}; give --column-metric or --no-cluster columns"
-            ))
-        })
+        write_matrix_csv(
+            out,
+            &self.rows.labels_in(&down),
+            &self.columns.labels_in(&across),
+            &fill_row,
+        )
     }
 }
 
-/// `tree` with its items numbered as their `labels` are, so that it can order a table.
-///
-/// # Errors
-/// The labels differ from the tree's, or repeat.
-pub fn tree_of_labels(tree: &Tree, labels: &[String]) -> Result<Tree, Error> {
-    if tree.labels() == labels {
-        return Ok(tree.clone());
+impl HeatmapSide {
+    fn new(
+        labels: &[String],
+        arrangement: Arrangement,
+        strips: Vec<Annotation>,
+        cluster: impl FnOnce() -> Result<Tree, Error>,
+    ) -> Result<Self, Error> {
+        let tree = match arrangement {
+            Arrangement::Clustered => Some(cluster()?),
+            Arrangement::AsGiven => None,
+            Arrangement::ByTree(tree) => Some(tree.numbered_as(labels)?),
+        };
+        Ok(Self { labels: labels.to_vec(), tree, clusters: None, strips })
     }
-    let items = match_labels(labels, tree.labels())?;
-    let renumbered = |node: NodeId| items.get(node.index()).map_or(node, |&item| NodeId::new(item));
-    let mut builder = Builder::new(labels.into());
-    for node in tree.inner_nodes() {
-        let children = tree.children(node).map(|child| (renumbered(child), tree.length(child)));
-        builder.join(children, tree.node(node).clone())?;
-    }
-    Ok(builder.finish()?)
-}
 
-/// The annotations in a table whose first column has some of these `labels`, in their order.
-/// The `encoding` is as in [`Options`](cladix_io::Options::encoding).
-///
-/// # Errors
-/// The file cannot be read, or matches no label.
-pub fn read_annotations_for(
-    path: &Path,
-    encoding: Option<String>,
-    labels: &[String],
-) -> Result<Vec<Annotation>, Error> {
-    let (theirs, annotations) = cladix_io::read_annotations(path, encoding)?;
-    matched(labels, &theirs, annotations)
-        .map_err(|problem| Error::Data(format!("{}: {problem}", path.display())))
+    /// The rows or columns in the order in which they are drawn.
+    pub fn order(&self) -> Vec<usize> {
+        match &self.tree {
+            Some(tree) => tree.layout().order,
+            None => (0..self.labels.len()).collect(),
+        }
+    }
+
+    fn labels_in(&self, order: &[usize]) -> Vec<String> {
+        order.iter().map(|&at| self.labels[at].clone()).collect()
+    }
 }

@@ -1,8 +1,8 @@
 //! Fast, exact hierarchical clustering, from data to a picture in a few calls.
 //!
 //! A [`Dataset`] is read from a file or made from a table. An [`Analysis`] pairs it with
-//! [`Settings`], and builds, cuts and judges the tree. Each step is also a crate of its own,
-//! re-exported here as a module. The features `png`, `jpeg`, `pdf` and `html` add formats for figures.
+//! [`Settings`], and builds its tree. The features `png`, `jpeg`, `pdf` and `html` add formats for
+//! figures.
 //!
 //! ```
 //! use cladix::{Analysis, Cut, Dataset, Settings, Table, ndarray::array};
@@ -22,9 +22,30 @@
 //! # }
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! # The steps
+//!
+//! Each step is a value that later ones take, and holds its own [`Note`]s. A step that fails gives an
+//! [`Error`] with a typed [`Cause`].
+//!
+//! | Step | Takes | Holds |
+//! |---|---|---|
+//! | [`Dataset`] | A file and an [`Input`], or a table | The items, as they were read |
+//! | [`Prepared`] | A dataset and [`Settings`] | The items as they are compared, and their distances |
+//! | [`Clustering`] | Prepared data | The tree |
+//! | [`Cutting`] | The tree and a [`CutRequest`] | Clusters |
+//! | [`Scores`], [`Profiles`] | Clusters, whatever made them | How good they are, and what each is like |
+//! | [`Comparisons`] | Metrics and methods | How each of them does |
+//! | [`Consensus`] | [`ConsensusSettings`], or given trees | The clades that recur |
+//! | [`Scatter`], [`Heatmap`] | A [`View`], or [`HeatmapSettings`] | What those figures show |
+//!
+//! The modules [`listings`] and `figures` turn results into tables and figures. [`OwnMetric`] and
+//! [`OwnLinker`] put parts of your own into the settings, and so into every step. The work itself is
+//! done by small crates, which are re-exported here as modules.
 
 mod analysis;
-mod assignments;
+mod clustering;
+mod comparison;
 mod cutting;
 mod dataset;
 mod defaults;
@@ -33,14 +54,19 @@ mod error;
 #[cfg(feature = "figures")]
 pub mod figures;
 mod heatmap;
-mod methods;
-mod missing;
-mod profile;
-mod replicates;
+pub mod listings;
+mod note;
+mod own;
+mod prepared;
+mod profiles;
+mod record;
 #[cfg(feature = "html")]
 mod report;
+mod sample;
 mod scatter;
+mod scores;
 mod settings;
+mod shown;
 mod source;
 mod support;
 
@@ -49,27 +75,33 @@ pub use cladix_core::{
     Annotation, Cells, Condensed, Distances, Merges, Partition, Progress, Table,
 };
 pub use cladix_linkage::Method;
-pub use cladix_metrics::{Measure, Scaling};
+pub use cladix_metrics::Measure;
+pub use cladix_prepare::{Missing, Scaling};
 #[cfg(feature = "figures")]
 pub use cladix_render as render;
 pub use cladix_tree::{Clusters, Cut, Tree};
 #[cfg(feature = "html")]
 pub use cladix_web as web;
-pub use cutting::Score;
-pub use dataset::{Data, Dataset, Input};
-pub use error::Error;
-pub use heatmap::{HeatmapCells, read_annotations_for, tree_of_labels};
-pub use methods::Comparison;
-pub use missing::Missing;
-pub use profile::Profile;
-pub use replicates::Vary;
+pub use clustering::Clustering;
+pub use comparison::{Comparison, Comparisons};
+pub use cutting::{CutRequest, Cutting};
+pub use dataset::{Data, Dataset, Input, read_annotations_for, read_stop_words, read_tree_for};
+pub use error::{Cause, Error, ErrorClass, Place};
+pub use heatmap::{Arrangement, Heatmap, HeatmapSettings, HeatmapSide};
+pub use note::{Estimate, Note};
+pub use own::{OwnLinker, OwnMetric};
+pub use prepared::Prepared;
+pub use profiles::{Profile, Profiles};
+pub use record::Record;
 #[cfg(feature = "html")]
 pub use report::Report;
-pub use scatter::{Scatter, View};
-pub use settings::{Dissimilarity, Engine, LeafOrder, Precision, Settings};
-pub use support::{Consensus, ConsensusSettings, Target};
+pub use scatter::Scatter;
+pub use scores::{Score, Scores};
+pub use settings::{Dissimilarity, Engine, LeafOrder, Precision, Settings, View};
+pub use shown::HeatmapCells;
+pub use support::{Consensus, ConsensusSettings, Target, Vary};
 pub use {
     cladix_consensus as consensus, cladix_core as core, cladix_io as io, cladix_linkage as linkage,
-    cladix_metrics as metrics, cladix_ordination as ordination, cladix_quality as quality,
-    cladix_text as text, cladix_tree as tree, ndarray,
+    cladix_metrics as metrics, cladix_ordination as ordination, cladix_prepare as prepare,
+    cladix_quality as quality, cladix_text as text, cladix_tree as tree, ndarray,
 };

@@ -1,26 +1,12 @@
-use cladix_core::memory::{Buffer, Bytes};
-use cladix_core::{Condensed, named, pair_count};
+//! The items in a plane.
+
+use cladix_core::rounded;
 use cladix_ordination::{Ordination, columns, factors, pca, pcoa};
 
-use crate::{Analysis, Data, Error};
+use crate::{Cause, Data, Error, Prepared, View};
 
 /// The most items for principal coordinates, which pass over all pairs some twenty times.
 const MOST_FOR_PCOA: usize = 100_000;
-
-/// A way to put the items in a plane.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum View {
-    /// Principal components.
-    Pca,
-    /// Maximum-likelihood factor analysis.
-    Factors,
-    /// Principal coordinates of the distances.
-    Pcoa,
-    /// The first two columns.
-    Columns,
-}
-
-named!(View { "pca" => Self::Pca, "factors" => Self::Factors, "pcoa" => Self::Pcoa, "columns" => Self::Columns } aliases { "mds" => Self::Pcoa });
 
 /// The items in a plane.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,62 +19,82 @@ pub struct Scatter {
     pub ordination: Ordination,
 }
 
-impl Analysis {
-    /// The view that suits the data: a table's columns if it has only one or two, and else its principal
-    /// components. Other data, and a table with gaps or categories, get principal coordinates.
-    pub(crate) fn usual_view(&self) -> View {
-        let numbers = !self.options().pairwise && self.options().categories.is_empty();
-        match &self.dataset().data {
-            Data::Table { table, .. } if numbers && table.columns().len() <= 2 => View::Columns,
-            Data::Table { .. } if numbers => View::Pca,
-            _ => View::Pcoa,
-        }
-    }
-
-    /// The items in `view`, or else in the one that suits the data: the columns or principal components
-    /// of a whole table of numbers, and otherwise principal coordinates.
+impl Scatter {
+    /// The items in `view`, or else in the one that suits the data: the columns of a whole table of
+    /// one or two, the principal components of a wider one, and otherwise principal coordinates. Those
+    /// take O(n²) time, and the others a few dozen passes over the cells.
     ///
     /// # Errors
     /// The input is a tree, or the view does not fit the data.
-    pub fn scatter(&self, view: Option<View>) -> Result<Scatter, Error> {
-        let (distances, options) = (self.distances()?, self.options());
-        let view = view.unwrap_or_else(|| self.usual_view());
+    ///
+    /// ```
+    /// use cladix::{Prepared, Scatter, Settings, Table, View, ndarray::array};
+    ///
+    /// let table = Table::new(array![[0.0, 0.0, 0.0], [1.0, 2.0, 2.0], [2.0, 4.0, 4.0]], None, None)?;
+    /// let scatter = Scatter::of(&Prepared::new(table.into(), Settings::default())?, None)?;
+    /// assert_eq!(scatter.view, View::Pca);
+    /// assert_eq!(scatter.axis_titles()[0], "PC1 (100.0% of the variance)");
+    /// # Ok::<(), cladix::Error>(())
+    /// ```
+    pub fn of(prepared: &Prepared, view: Option<View>) -> Result<Self, Error> {
+        prepared.check_has_data()?;
+        let view = view.unwrap_or_else(|| usual_view(prepared));
         let numbered = |name: &str| [1, 2].map(|axis| format!("{name}{axis}"));
-        let (axes, ordination) =
-            match (view, self.table().filter(|_| options.categories.is_empty())) {
-                (View::Pcoa, _) if distances.items() > MOST_FOR_PCOA => {
-                    return Err(Error::Data(format!(
-                        "principal coordinates take at most {MOST_FOR_PCOA} items; give --view pca"
-                    )));
-                }
-                (View::Pcoa, _) => {
-                    // Reading a stored distance takes about as long as computing a cheap one.
-                    let worth_storing = distances.cost() > 4
-                        && Bytes::of::<f64>(pair_count(distances.items()))
-                            <= self.settings().max_memory;
-                    let stored = self.explained(
-                        worth_storing
-                            .then(|| {
-                                Condensed::of_with(distances, Buffer::default(), self.progress())
-                            })
-                            .transpose(),
-                    )?;
-                    (numbered("PCo"), pcoa(stored.as_ref().map_or(distances, |stored| stored)))
-                }
-                (_, None) => {
-                    return Err(Error::Settings(format!(
-                        "{view} needs a table of numbers; give --view pcoa"
-                    )));
-                }
-                (View::Pca, Some(table)) => (numbered("PC"), pca(table.cells())),
-                (View::Factors, Some(table)) => (numbered("Factor "), factors(table.cells())),
-                (View::Columns, Some(table)) => {
-                    let names =
-                        [0, 1].map(|axis| table.columns().get(axis).cloned().unwrap_or_default());
-                    (names, columns(self.unscaled().unwrap_or(table.cells())))
-                }
-            };
-        Ok(Scatter { view, axes, ordination: self.explained(ordination)? })
+        let numbers = prepared.table().filter(|_| prepared.data().categories().is_empty());
+        let (axes, ordination) = match (view, numbers) {
+            (View::Pcoa, _) if prepared.items() > MOST_FOR_PCOA => {
+                return Err(Cause::TooManyForPcoa(MOST_FOR_PCOA).into());
+            }
+            (View::Pcoa, _) => {
+                let computed = prepared.distances()?;
+                let stored = prepared.store_if_faster(computed, 1)?;
+                (numbered("PCo"), pcoa(stored.as_ref().map_or(computed, |stored| stored)))
+            }
+            (_, None) => return Err(Cause::ViewNeedsNumbers(view).into()),
+            (View::Pca, Some(table)) => (numbered("PC"), pca(table.cells())),
+            (View::Factors, Some(table)) => (numbered("Factor "), factors(table.cells())),
+            (View::Columns, Some(table)) => {
+                let name = |axis: usize| table.columns().get(axis).cloned().unwrap_or_default();
+                ([0, 1].map(name), columns(prepared.unscaled().unwrap_or(table.cells())))
+            }
+        };
+        Ok(Self { view, axes, ordination: prepared.labelled(ordination)? })
+    }
+
+    /// The share of the variance on an `axis`, such as "54.1%", or "about 54%" if it is estimated.
+    pub fn share_text(&self, axis: usize) -> String {
+        let percent = 100.0 * self.ordination.shares[axis];
+        match self.ordination.estimated {
+            true => format!("about {}%", rounded(percent, 2)),
+            false => format!("{percent:.1}%"),
+        }
+    }
+
+    /// The names of the axes, with the share of the variance on each.
+    pub fn axis_titles(&self) -> [String; 2] {
+        [0, 1].map(|axis| match (&self.axes[axis], self.view) {
+            (name, View::Columns) => name.clone(),
+            (name, _) => format!("{name} ({} of the variance)", self.share_text(axis)),
+        })
+    }
+
+    /// What the axes are and how much of the variance they keep, in a line.
+    pub fn summary(&self) -> String {
+        let [x, y] = &self.axes;
+        let y = if y.is_empty() { "0" } else { y };
+        let [x_share, y_share] = [0, 1].map(|axis| self.share_text(axis));
+        format!("x is {x}, with {x_share} of the variance; y is {y}, with {y_share}")
+    }
+}
+
+/// The view that suits the data.
+pub fn usual_view(prepared: &Prepared) -> View {
+    let options = prepared.options();
+    let is_numbers = !options.pairwise && options.categories.is_empty();
+    match prepared.data() {
+        Data::Table { table, .. } if is_numbers && table.columns().len() <= 2 => View::Columns,
+        Data::Table { .. } if is_numbers => View::Pca,
+        _ => View::Pcoa,
     }
 }
 
@@ -105,7 +111,7 @@ mod tests {
                 Data::Table { table: Table::new(cells, None, None).unwrap(), categories: vec![1] };
             let settings =
                 Settings { metric: Some(Measure::Gower.into()), missing, ..Settings::default() };
-            let scatter = Analysis::new(data.into(), settings).unwrap().scatter(None);
+            let scatter = Scatter::of(&Prepared::new(data.into(), settings).unwrap(), None);
             assert_eq!(scatter.unwrap().view, View::Pcoa);
         }
     }

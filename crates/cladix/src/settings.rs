@@ -4,17 +4,33 @@ use std::str::FromStr;
 use cladix_core::memory::Bytes;
 use cladix_core::{UnknownName, named};
 use cladix_linkage::Method;
-use cladix_metrics::{Measure, Scaling, WordSimilarity};
+use cladix_metrics::{Measure, WordSimilarity};
+use cladix_prepare::{Missing, Recipe, Scaling};
 
-use crate::Missing;
+use crate::{OwnLinker, OwnMetric};
 
 /// How to cluster a [`Dataset`](crate::Dataset). `None` takes the default for its kind of data.
+///
+/// ```
+/// use cladix::{Measure, Method, Scaling, Settings};
+///
+/// let settings = Settings {
+///     scale: Scaling::Z,
+///     metric: Some(Measure::Cityblock.into()),
+///     method: Some(Method::Complete),
+///     ..Settings::default()
+/// };
+/// assert_eq!(settings.metric, Some("manhattan".parse()?));
+/// # Ok::<(), cladix::core::UnknownName>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
     /// Euclidean for a table, shared letters for words, and Eder's Delta for five or more texts.
     pub metric: Option<Dissimilarity>,
     /// Average, but Ward for texts under a Delta.
     pub method: Option<Method>,
+    /// A linker or a rule of your own, in place of the method, the engine and the precision.
+    pub linker: Option<OwnLinker>,
     /// What to do about missing cells. Without it they are an error, except under Gower.
     pub missing: Option<Missing>,
     /// The largest share of its cells that a row may lack under [`Missing::Pairwise`].
@@ -37,13 +53,15 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
+        let Recipe { missing, max_missing, scale, scale_rows } = Recipe::default();
         Self {
             metric: None,
             method: None,
-            missing: None,
-            max_missing: 0.5,
-            scale: Scaling::None,
-            scale_rows: Scaling::None,
+            linker: None,
+            missing,
+            max_missing,
+            scale,
+            scale_rows,
             engine: Engine::Auto,
             precision: Precision::Double,
             max_memory: Bytes(4_000_000_000),
@@ -53,13 +71,68 @@ impl Default for Settings {
     }
 }
 
-/// Any of the distances that have a name.
-#[derive(Clone, Copy, Debug, PartialEq)]
+impl Settings {
+    /// The part that prepares a table.
+    pub(crate) fn recipe(&self) -> Recipe {
+        let Self { missing, max_missing, scale, scale_rows, .. } = *self;
+        Recipe { missing, max_missing, scale, scale_rows }
+    }
+
+    /// The metric, if it is a standard one for rows.
+    pub(crate) fn measure(&self) -> Option<Measure> {
+        self.metric.as_ref()?.measure()
+    }
+
+    /// What joins the clusters.
+    pub(crate) fn joining(&self) -> Joining<'_> {
+        match &self.linker {
+            Some(linker) => Joining::Own(linker),
+            None => Joining::Method(self.method.unwrap_or_default()),
+        }
+    }
+}
+
+/// What joins the clusters of one tree.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Joining<'a> {
+    Method(Method),
+    Own(&'a OwnLinker),
+}
+
+impl fmt::Display for Joining<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Method(method) => method.fmt(f),
+            Self::Own(linker) => linker.fmt(f),
+        }
+    }
+}
+
+/// How far apart two items are. A standard one can be parsed from its name.
+#[derive(Clone, Debug, PartialEq)]
 pub enum Dissimilarity {
     /// Between rows of numbers.
     Rows(Measure),
     /// Between lists of words.
     Words(WordSimilarity),
+    /// Between rows of numbers, in your own way.
+    Own(OwnMetric),
+}
+
+impl Dissimilarity {
+    /// The measure, if this is a standard one for rows.
+    pub fn measure(&self) -> Option<Measure> {
+        match self {
+            Self::Rows(measure) => Some(*measure),
+            _ => None,
+        }
+    }
+}
+
+impl From<OwnMetric> for Dissimilarity {
+    fn from(metric: OwnMetric) -> Self {
+        Self::Own(metric)
+    }
 }
 
 impl From<Measure> for Dissimilarity {
@@ -82,6 +155,7 @@ impl fmt::Display for Dissimilarity {
             Self::Rows(measure @ Measure::Minkowski(p)) => write!(f, "{measure} p={p}"),
             Self::Rows(measure) => measure.fmt(f),
             Self::Words(similarity) => similarity.fmt(f),
+            Self::Own(metric) => metric.fmt(f),
         }
     }
 }
@@ -133,3 +207,18 @@ pub enum LeafOrder {
 }
 
 named!(LeafOrder { "merge" => Self::Merge, "count" => Self::Count, "distance" => Self::Distance, "input" => Self::Input, "optimal" => Self::Optimal });
+
+/// A way to put the items in a plane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum View {
+    /// Principal components.
+    Pca,
+    /// Maximum-likelihood factor analysis.
+    Factors,
+    /// Principal coordinates of the distances.
+    Pcoa,
+    /// The first two columns.
+    Columns,
+}
+
+named!(View { "pca" => Self::Pca, "factors" => Self::Factors, "pcoa" => Self::Pcoa, "columns" => Self::Columns } aliases { "mds" => Self::Pcoa });

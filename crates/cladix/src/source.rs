@@ -5,15 +5,29 @@ use std::ops::Range;
 use cladix_core::{Cells, Condensed, Distances, Subset};
 use cladix_metrics::{Error, Measure, Options, RowDistances, SparseDistances, WordLists};
 
+use crate::{Dissimilarity, OwnMetric};
+
 pub enum Source {
     Dense(RowDistances<f64>),
-    Sparse(Box<SparseDistances>),
     Words(WordLists),
-    Stored(Condensed<f64>),
+    Other(Box<dyn Distances<f64> + Send>),
 }
 
 impl Source {
-    pub fn of_cells(cells: &Cells, measure: Measure, options: Options) -> Result<Self, Error> {
+    /// `metric` must be one for rows.
+    pub fn of_cells(
+        cells: &Cells,
+        metric: &Dissimilarity,
+        options: Options,
+    ) -> Result<Self, Error> {
+        match metric {
+            Dissimilarity::Rows(measure) => Self::of_measure(cells, *measure, options),
+            Dissimilarity::Own(metric) => Self::of_own(cells, metric),
+            Dissimilarity::Words(_) => unreachable!("a metric is checked against its data"),
+        }
+    }
+
+    fn of_measure(cells: &Cells, measure: Measure, options: Options) -> Result<Self, Error> {
         Ok(match cells {
             // Small tables cost little to write out, and then every note applies to them.
             Cells::Sparse(rows)
@@ -21,31 +35,67 @@ impl Source {
                     && options.weights.is_none()
                     && rows.rows() * rows.cols() > 4 * rows.nnz() =>
             {
-                Self::Sparse(SparseDistances::new(rows.view(), measure)?.into())
+                Self::Other(Box::new(SparseDistances::new(rows.view(), measure)?))
             }
             cells => Self::Dense(RowDistances::new(cells.dense()?.view(), measure, options)?),
         })
     }
 
+    fn of_own(cells: &Cells, metric: &OwnMetric) -> Result<Self, Error> {
+        let rows: Vec<_> = cells.dense()?.rows().into_iter().map(|row| row.to_vec()).collect();
+        let prepared = metric.metric.prepared(&mut rows.iter().map(Vec::as_slice));
+        let pair_by_pair = || Box::new(OwnRows { rows, metric: metric.clone() }) as _;
+        Ok(Self::Other(prepared.unwrap_or_else(pair_by_pair)))
+    }
+
+    pub fn stored(matrix: Condensed<f64>) -> Self {
+        Self::Other(Box::new(matrix))
+    }
+
     pub fn distances(&self) -> &dyn Distances<f64> {
         match self {
             Self::Dense(distances) => distances,
-            Self::Sparse(distances) => &**distances,
             Self::Words(distances) => distances,
-            Self::Stored(distances) => distances,
+            Self::Other(distances) => &**distances,
         }
     }
+}
 
-    /// The distances of some `rows` of `all`, which are those of `source` if there is one.
-    pub fn select(
-        source: Option<&Self>,
-        all: &dyn Distances<f64>,
-        rows: &[usize],
-    ) -> Result<Self, Error> {
-        Ok(match source {
-            Some(Self::Dense(distances)) => Self::Dense(distances.select(rows)?),
-            _ => Self::Stored(Condensed::of(&Subset { distances: all, rows })?),
+/// Distances that are at hand, and the source that computes them unless they were given.
+#[derive(Clone, Copy)]
+pub struct Measured<'a> {
+    pub distances: &'a dyn Distances<f64>,
+    pub source: Option<&'a Source>,
+}
+
+impl<'a> From<&'a Source> for Measured<'a> {
+    fn from(source: &'a Source) -> Self {
+        Self { distances: source.distances(), source: Some(source) }
+    }
+}
+
+impl Measured<'_> {
+    /// The distances of just these `rows`, in this order.
+    pub fn select(self, rows: &[usize]) -> Result<Source, Error> {
+        Ok(match self.source {
+            Some(Source::Dense(distances)) => Source::Dense(distances.select(rows)?),
+            _ => Source::stored(Condensed::of(&Subset { distances: self.distances, rows })?),
         })
+    }
+}
+
+struct OwnRows {
+    rows: Vec<Vec<f64>>,
+    metric: OwnMetric,
+}
+
+impl Distances<f64> for OwnRows {
+    fn items(&self) -> usize {
+        self.rows.len()
+    }
+
+    fn pair(&self, i: usize, j: usize) -> f64 {
+        self.metric.metric.distance(&self.rows[i], &self.rows[j])
     }
 }
 

@@ -1,3 +1,5 @@
+use cladix::ErrorClass;
+
 use crate::wording::worded;
 
 /// Why the command ends early, and with which exit status.
@@ -21,9 +23,10 @@ impl Failure {
 
 impl<E: Into<cladix::Error>> From<E> for Failure {
     fn from(error: E) -> Self {
-        match error.into() {
-            error @ cladix::Error::Settings(_) => Self::usage(worded(&error)),
-            error => Self::data(worded(&error)),
+        let error = error.into();
+        match error.class() {
+            ErrorClass::Settings => Self::usage(worded(&error)),
+            _ => Self::data(worded(&error)),
         }
     }
 }

@@ -4,9 +4,12 @@ mod args;
 mod commands;
 mod failure;
 mod format;
+mod messages;
 mod output;
 mod picture;
+mod progress;
 mod session;
+mod tree_file;
 mod wording;
 
 use std::process::ExitCode;
@@ -17,7 +20,7 @@ fn main() -> ExitCode {
     match commands::Cli::parse().run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => {
-            session::say(&format!("error: {}", failure.message));
+            messages::say(&format!("error: {}", failure.message));
             ExitCode::from(failure.status)
         }
     }

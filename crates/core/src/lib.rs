@@ -16,6 +16,7 @@ mod condensed;
 mod distances;
 mod error;
 mod float;
+mod labelled;
 mod merges;
 mod names;
 mod number;
@@ -29,6 +30,7 @@ pub use condensed::Condensed;
 pub use distances::{Distances, Subset};
 pub use error::{Error, MergeFault};
 pub use float::Float;
+pub use labelled::Labelled;
 #[doc(inline)]
 pub use memory::{Buffer, Bytes};
 pub use merges::{Link, Merge, Merges};

@@ -1,12 +1,19 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
-/// Items sorted into clusters, which are numbered from 0 by their first item.
+/// Items sorted into clusters, which are numbered from 0 by their first item. An item may be
+/// unassigned, and is then in no cluster.
 ///
 /// ```
-/// let partition = cladix_core::Partition::from_keys(["b", "a", "b"]);
+/// use cladix_core::Partition;
+///
+/// let partition = Partition::from_keys(["b", "a", "b"]);
 /// assert_eq!(partition.clusters(), [0, 1, 0]);
 /// assert_eq!(partition.sizes(), [2, 1]);
+///
+/// let with_noise = Partition::from_optional_keys([None, Some("a"), Some("a")]);
+/// assert_eq!((with_noise.cluster_of(0), with_noise.cluster_of(1)), (None, Some(0)));
+/// assert_eq!((with_noise.sizes(), with_noise.unassigned()), (&[2][..], 1));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Partition {
@@ -15,22 +22,34 @@ pub struct Partition {
 }
 
 impl Partition {
+    /// What [`Partition::clusters`] holds for an item that is in no cluster.
+    pub const UNASSIGNED: usize = usize::MAX;
+
     /// Items with equal keys share a cluster.
     pub fn from_keys<K: Eq + Hash>(keys: impl IntoIterator<Item = K>) -> Self {
+        Self::from_optional_keys(keys.into_iter().map(Some))
+    }
+
+    /// Items with equal keys share a cluster, and those without a key are unassigned.
+    pub fn from_optional_keys<K: Eq + Hash>(keys: impl IntoIterator<Item = Option<K>>) -> Self {
         let mut numbers = HashMap::new();
         Self::from_numbers(keys.into_iter().map(|key| {
             let next = numbers.len();
-            *numbers.entry(key).or_insert(next)
+            key.map_or(Self::UNASSIGNED, |key| *numbers.entry(key).or_insert(next))
         }))
     }
 
-    /// [`Partition::from_keys`] without hashing, in memory that follows the largest number.
+    /// [`Partition::from_keys`] without hashing, in memory that follows the largest number. An item
+    /// numbered [`Partition::UNASSIGNED`] stays so.
     pub fn from_numbers(numbers: impl IntoIterator<Item = usize>) -> Self {
         let mut renamed = Vec::new();
         let mut sizes = Vec::new();
         let clusters = numbers.into_iter().map(|number| {
-            renamed.resize(renamed.len().max(number + 1), usize::MAX);
-            if renamed[number] == usize::MAX {
+            if number == Self::UNASSIGNED {
+                return number;
+            }
+            renamed.resize(renamed.len().max(number + 1), Self::UNASSIGNED);
+            if renamed[number] == Self::UNASSIGNED {
                 renamed[number] = sizes.len();
                 sizes.push(0);
             }
@@ -40,9 +59,24 @@ impl Partition {
         Self { clusters: clusters.collect(), sizes }
     }
 
-    /// The cluster of each item.
+    /// The cluster of each item, or [`Partition::UNASSIGNED`].
     pub fn clusters(&self) -> &[usize] {
         &self.clusters
+    }
+
+    /// The cluster of `item`, unless it is unassigned.
+    pub fn cluster_of(&self, item: usize) -> Option<usize> {
+        Some(self.clusters[item]).filter(|&cluster| cluster != Self::UNASSIGNED)
+    }
+
+    /// The number of items, whether assigned or not.
+    pub fn items(&self) -> usize {
+        self.clusters.len()
+    }
+
+    /// The number of items that are in no cluster.
+    pub fn unassigned(&self) -> usize {
+        self.items() - self.sizes.iter().sum::<usize>()
     }
 
     /// The number of items in each cluster.
@@ -58,8 +92,10 @@ impl Partition {
     /// The items of each cluster, ascending.
     pub fn members(&self) -> Vec<Vec<usize>> {
         let mut members: Vec<_> = self.sizes.iter().map(|&size| Vec::with_capacity(size)).collect();
-        for (item, &cluster) in self.clusters.iter().enumerate() {
-            members[cluster].push(item);
+        for item in 0..self.items() {
+            if let Some(cluster) = self.cluster_of(item) {
+                members[cluster].push(item);
+            }
         }
         members
     }

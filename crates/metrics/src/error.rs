@@ -76,6 +76,8 @@ pub enum Request {
     SparseRows,
     /// Placing the rows as points in space.
     Embedding,
+    /// Subtracting columns from stored totals.
+    Totals,
 }
 
 cladix_core::phrases!(Request {
@@ -83,6 +85,7 @@ cladix_core::phrases!(Request {
     MissingCells => "missing cells",
     SparseRows => "sparse rows",
     Embedding => "a search in space",
+    Totals => "stored totals",
 });
 
 impl From<cladix_core::Error> for Error {
@@ -128,8 +131,6 @@ impl std::error::Error for Error {}
 pub enum Note {
     /// These columns do not vary, so they add nothing after scaling.
     ConstantColumns(Vec<usize>),
-    /// These rows do not vary, so scaling makes them all zeros.
-    ConstantRows(Vec<usize>),
     /// The columns depend on each other, so Mahalanobis distances use fewer dimensions.
     LowRank {
         /// The dimensions used.
@@ -141,15 +142,9 @@ pub enum Note {
 
 impl Explain for Note {
     fn explain(&self, names: Names) -> String {
-        let list = |indices: &[usize], name: &dyn Fn(usize) -> String| {
-            cladix_core::some_of(indices.iter().map(|&index| name(index)))
-        };
         match self {
             Self::ConstantColumns(columns) => {
-                format!("constant, and so adding nothing: {}", list(columns, &|c| names.column(c)))
-            }
-            Self::ConstantRows(rows) => {
-                format!("constant, and so scaled to zeros: {}", list(rows, &|r| names.row(r)))
+                cladix_prepare::Note::ConstantColumns(columns.clone()).explain(names)
             }
             Self::LowRank { rank, columns } => {
                 format!(

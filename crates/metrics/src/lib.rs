@@ -23,9 +23,9 @@ mod metric;
 mod panels;
 mod prepare;
 mod rows;
-mod scaling;
 #[cfg(feature = "sparse")]
 mod sparse;
+mod subsample;
 mod whiten;
 #[cfg(feature = "words")]
 mod words;
@@ -36,8 +36,8 @@ pub use error::{Error, Note, Request, Requirement, RowFault};
 pub use measure::{Measure, Options};
 pub use metric::{Items, Metric};
 pub use rows::{RowDistances, cdist, pdist};
-pub use scaling::{Scaling, column_variances};
 #[cfg(feature = "sparse")]
 pub use sparse::SparseDistances;
+pub use subsample::ColumnTotals;
 #[cfg(feature = "words")]
 pub use words::{WordLists, WordSimilarity};

@@ -3,10 +3,11 @@
 use cladix_core::memory::room;
 use cladix_core::simd::sums;
 use cladix_core::{Float, parallel, vectorized};
+use cladix_prepare::Scaling;
 use ndarray::{Array1, Array2, ArrayView2, Axis, CowArray, Ix2};
 
 use crate::whiten::whiten;
-use crate::{Error, Measure, Note, Options, Request, Requirement, RowFault, Scaling};
+use crate::{Error, Measure, Note, Options, Request, Requirement, RowFault};
 
 /// What is computed from two prepared rows.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -78,7 +79,10 @@ impl<'a> Prepared<'a> {
             Self { cells, weights, form: EUCLIDEAN, pairwise, by_column, notes: Vec::new() };
         if matches!(measure, SEuclidean | BurrowsDelta | EderDelta | CosineDelta) {
             own.take_copy();
-            own.notes.extend(Scaling::Z.columns(own.cells.view_mut()));
+            let constant = Scaling::Z.columns(own.cells.view_mut());
+            if !constant.is_empty() {
+                own.notes.push(Note::ConstantColumns(constant));
+            }
         }
         let count = own.weights.len();
         for (column, weight) in own.weights.iter_mut().enumerate() {

@@ -3,10 +3,11 @@
 //! the digits, and drops each column that the earlier ones explain.
 
 use cladix_core::parallel;
+use cladix_prepare::Scaling;
 use ndarray::{Array2, ArrayView2, Axis};
 
+use crate::Note;
 use crate::prepare::largest;
-use crate::{Note, Scaling};
 
 /// A column is dependent if less than this share of its spread is its own. Files often carry no
 /// more than ten digits, and whitening would blow their rounding up into a dimension.

@@ -2,25 +2,46 @@
 
 use std::collections::HashSet;
 
-use cladix_core::{Error, Partition, pair_count};
-use cladix_tree::{Tree, correlation, match_labels};
+use cladix_core::{Annotation, Error, Partition, pair_count};
+use cladix_tree::{Clade, Tree, correlation, match_labels};
 
-/// The adjusted Rand index (Hubert and Arabie 1985): 1 for equal partitions and about 0 for unrelated
-/// ones. Linear time.
+/// The adjusted Rand index (Hubert and Arabie 1985) over the items that both partitions assign: 1
+/// where they agree, and about 0 where they are unrelated. Linear time.
 ///
 /// # Errors
-/// The numbers of items differ.
+/// The numbers of items differ, or no item is assigned in both.
+///
+/// ```
+/// use cladix_quality::{Partition, adjusted_rand};
+///
+/// let halves = Partition::from_numbers([0, 0, 1, 1]);
+/// assert_eq!(adjusted_rand(&halves, &Partition::from_keys(["x", "x", "y", "y"]))?, 1.0);
+/// assert!(adjusted_rand(&halves, &Partition::from_numbers([0, 1, 0, 1]))? < 0.0);
+/// # Ok::<(), cladix_core::Error>(())
+/// ```
 pub fn adjusted_rand(a: &Partition, b: &Partition) -> Result<f64, Error> {
-    Error::check_count("items in the partition", a.clusters().len(), b.clusters().len())?;
+    Error::check_count("items in the partition", a.items(), b.items())?;
+    let is_in_both = |&item: &usize| a.cluster_of(item).and(b.cluster_of(item)).is_some();
+    let items: Vec<_> = (0..a.items()).filter(is_in_both).collect();
+    if items.is_empty() {
+        return Err(Error::NoItems);
+    }
+    let a = a.select(&items);
+    let b = b.select(&items);
     if a == b {
         return Ok(1.0);
     }
-    let together = |partition: &Partition| {
-        partition.sizes().iter().map(|&size| pair_count(size)).sum::<u128>() as f64
-    };
-    let in_both = together(&Partition::from_keys(a.clusters().iter().zip(b.clusters())));
-    let by_chance = together(a) * together(b) / pair_count(a.clusters().len()) as f64;
-    Ok((in_both - by_chance) / (together(a).midpoint(together(b)) - by_chance))
+    let in_a = pairs_together(&a);
+    let in_b = pairs_together(&b);
+    let in_both = pairs_together(&Partition::from_keys(a.clusters().iter().zip(b.clusters())));
+    let by_chance = in_a * in_b / pair_count(items.len()) as f64;
+    Ok((in_both - by_chance) / (in_a.midpoint(in_b) - by_chance))
+}
+
+/// The [adjusted Rand index](adjusted_rand) of `partition` and known groups, over the items that
+/// have both a cluster and a group. `None` if there are none, or the numbers of items differ.
+pub fn agreement(partition: &Partition, truth: &Annotation) -> Option<f64> {
+    adjusted_rand(partition, &Partition::from_optional_keys(truth.texts())).ok()
 }
 
 /// The number of clades that only one of the trees has, or of splits if either is unrooted (Robinson
@@ -28,21 +49,33 @@ pub fn adjusted_rand(a: &Partition, b: &Partition) -> Result<f64, Error> {
 ///
 /// # Errors
 /// The leaves cannot be matched by their labels.
+///
+/// ```
+/// use cladix_quality::{Tree, robinson_foulds};
+///
+/// let [a, b] = ["((a,b),c);", "(a,(b,c));"].map(Tree::from_newick);
+/// assert_eq!(robinson_foulds(&a?, &b?)?, 2);
+/// # Ok::<(), cladix_tree::Error>(())
+/// ```
 pub fn robinson_foulds(a: &Tree, b: &Tree) -> Result<usize, cladix_tree::Error> {
-    let clades = |tree: &Tree| {
+    let rooted = a.is_rooted() && b.is_rooted();
+    let clades = |tree: &Tree| -> Result<HashSet<Clade>, cladix_tree::Error> {
         let items = match_labels(a.labels(), tree.labels())?;
-        Ok::<HashSet<_>, cladix_tree::Error>(
-            tree.clades(&items, a.is_rooted() && b.is_rooted()).into_iter().flatten().collect(),
-        )
+        Ok(tree.clades(&items, rooted).into_iter().flatten().collect())
     };
     Ok(clades(a)?.symmetric_difference(&clades(b)?).count())
 }
 
-/// The correlation of two trees' cophenetic distances, in O(n²) time and linear memory.
+/// The correlation of two trees' cophenetic distances, in O(n²) time and linear memory. `None` if
+/// those of either tree are all equal.
 ///
 /// # Errors
 /// The leaves cannot be matched by their labels, or a tree has no heights.
 pub fn cophenetic_agreement(a: &Tree, b: &Tree) -> Result<Option<f64>, cladix_tree::Error> {
     let items = match_labels(a.labels(), b.labels())?;
     correlation::<f64, f64>(&a.cophenetic()?.select(&items), &b.cophenetic()?)
+}
+
+fn pairs_together(partition: &Partition) -> f64 {
+    partition.sizes().iter().map(|&size| pair_count(size)).sum::<u128>() as f64
 }

@@ -1,20 +1,15 @@
-//! Validity indices from distances alone.
+//! The indices of Dunn (1974), Caliński and Harabasz (1974), and Davies and Bouldin (1979), from
+//! distances alone.
+//!
+//! The partitions together cut the items into parts that none of them divides. One pass sums the
+//! distances by part, and each partition adds up its own parts. No centroid is needed: the mean
+//! squared distance to a cluster is that to its centroid plus its variance.
 
 use cladix_core::memory::Bytes;
 use cladix_core::{Distances, Error, Float, Merges, Partition};
 
-use crate::sweep::{Reach, sweep};
-
-/// How much closer items are to their own cluster than to the next, from −1 to 1 (Rousseeuw 1987).
-#[derive(Clone, Debug, PartialEq)]
-pub struct Silhouette {
-    /// The mean over all items.
-    pub mean: f64,
-    /// The mean in each cluster.
-    pub clusters: Vec<f64>,
-    /// The width of each item; 0 for one that is alone.
-    pub items: Vec<f64>,
-}
+use crate::silhouette::{Silhouette, width};
+use crate::sweep::{Detail, Reach, sweep};
 
 /// The indices of one partition.
 ///
@@ -32,76 +27,62 @@ pub struct Indices {
     pub davies_bouldin: Option<f64>,
 }
 
-/// The silhouette, in O(n²) time and linear memory. `None` for one cluster, or one for each item.
+/// The indices of each of `partitions`, in one pass over the distances: O(n²) time. That suits the
+/// cuts of one tree best, since memory grows with the square of the clusters that all the partitions
+/// make together.
 ///
 /// # Errors
-/// The partition has another number of items, or a distance is invalid.
-pub fn silhouette<T: Float>(
-    distances: &dyn Distances<T>,
-    partition: &Partition,
-) -> Result<Option<Silhouette>, Error> {
-    let mut widths = Vec::new();
-    sweep(distances, partition, false, |item, reach| widths.push(width(partition, item, reach)))?;
-    Ok(summarise(partition, widths))
-}
-
-/// The indices of each of `partitions`, in one pass over the distances. That suits the cuts of one
-/// tree best: memory grows with the square of the clusters that all the partitions make together.
+/// A partition has another number of items, a distance is invalid, or the clusters are too many for
+/// the memory.
+///
+/// ```
+/// use cladix_quality::{Condensed, Partition, indices};
+///
+/// // The points 0, 1, 9 and 10 on a line.
+/// let distances = Condensed::new(vec![1.0, 9.0, 10.0, 8.0, 9.0, 1.0])?;
+/// let cuts = [[0, 0, 1, 1], [0, 0, 0, 1]].map(Partition::from_numbers);
+/// let found = indices(&distances, &cuts)?;
+/// assert_eq!((found[0].dunn, found[1].dunn), (Some(8.0), Some(1.0 / 9.0)));
+/// # Ok::<(), cladix_core::Error>(())
+/// ```
 pub fn indices<T: Float>(
     distances: &dyn Distances<T>,
     partitions: &[Partition],
 ) -> Result<Vec<Indices>, Error> {
-    let mut finest = Partition::from_numbers(vec![0; distances.items()]);
-    for partition in partitions {
-        Error::check_count(
-            "items in the partition",
-            distances.items(),
-            partition.clusters().len(),
-        )?;
-        finest = Partition::from_keys(finest.clusters().iter().zip(partition.clusters()));
-    }
-    let parts = finest.count();
-    Bytes::of::<f64>(2 * parts as u128 * parts as u128).check_available()?;
-    let first_items: Vec<_> = finest.members().iter().map(|members| members[0]).collect();
+    let parts = common_parts(distances.items(), partitions)?;
+    let count = parts.count();
+    Bytes::of::<f64>(2 * count as u128 * count as u128).check_available()?;
+    let first_items: Vec<_> = parts.members().iter().map(|members| members[0]).collect();
     let mut tallies: Vec<_> =
         partitions.iter().map(|partition| Tally::new(partition, &first_items)).collect();
-    let mut squares = vec![vec![0.0; parts]; parts];
-    sweep(distances, &finest, true, |item, reach| {
-        tallies.iter_mut().for_each(|tally| tally.add(item, reach));
-        squares[finest.clusters()[item]]
-            .iter_mut()
-            .zip(reach)
-            .for_each(|(sum, reach)| *sum += reach.squares);
+    let mut part_squares = vec![vec![0.0; count]; count];
+    sweep(distances, &parts, Detail::All, &mut |item, part, reach| {
+        for tally in &mut tallies {
+            tally.add(item, reach);
+        }
+        for (sum, reach) in part_squares[part].iter_mut().zip(reach) {
+            *sum += reach.squares;
+        }
     })?;
-    Ok(tallies.into_iter().map(|tally| tally.finish(&squares)).collect())
+    Ok(tallies.into_iter().map(|tally| tally.finish(&part_squares)).collect())
 }
 
-/// How far the next merge lies above the last one that `clusters` clusters keep.
+/// How far the next merge lies above the last one that a cut into so many `clusters` keeps. `None`
+/// for one cluster, which has no next merge.
 pub fn height_gap(merges: &Merges, clusters: usize) -> Option<f64> {
-    let next = merges.items().checked_sub(clusters)?;
-    Some(merges.get(next)?.height - next.checked_sub(1).map_or(0.0, |last| merges[last].height))
+    let kept = merges.items().checked_sub(clusters)?;
+    let last_height = kept.checked_sub(1).map_or(Some(0.0), |last| Some(merges.get(last)?.height));
+    Some(merges.get(kept)?.height - last_height?)
 }
 
-fn width(partition: &Partition, item: usize, reach: &[Reach]) -> f64 {
-    let (own, sizes) = (partition.clusters()[item], partition.sizes());
-    let within = reach[own].sum / (sizes[own] - 1) as f64;
-    let others = (0..sizes.len()).filter(|&cluster| cluster != own);
-    let next = others
-        .map(|cluster| reach[cluster].sum / sizes[cluster] as f64)
-        .fold(f64::INFINITY, f64::min);
-    ratio(next - within, next.max(within)).unwrap_or(0.0)
-}
-
-fn summarise(partition: &Partition, items: Vec<f64>) -> Option<Silhouette> {
-    let mut clusters = vec![0.0; partition.count()];
-    items.iter().zip(partition.clusters()).for_each(|(width, &cluster)| {
-        clusters[cluster] += width / partition.sizes()[cluster] as f64
-    });
-    (2..items.len()).contains(&clusters.len()).then(|| Silhouette {
-        mean: items.iter().sum::<f64>() / items.len() as f64,
-        clusters,
-        items,
-    })
+/// The largest groups of items that all `partitions` treat alike. Every item is in one.
+fn common_parts(items: usize, partitions: &[Partition]) -> Result<Partition, Error> {
+    let mut parts = Partition::from_numbers(vec![0; items]);
+    for partition in partitions {
+        Error::check_count("items in the partition", items, partition.items())?;
+        parts = Partition::from_keys(parts.clusters().iter().zip(partition.clusters()));
+    }
+    Ok(parts)
 }
 
 fn ratio(top: f64, bottom: f64) -> Option<f64> {
@@ -111,81 +92,119 @@ fn ratio(top: f64, bottom: f64) -> Option<f64> {
 /// What the pass collects for one partition.
 struct Tally<'a> {
     partition: &'a Partition,
-    /// The cluster that each part of the finest partition lies in.
-    cluster_of: Vec<usize>,
+    /// Each part that is assigned, with the cluster that it lies in.
+    parts: Vec<(usize, usize)>,
     reach: Vec<Reach>,
     widths: Vec<f64>,
-    own_squares: Vec<f64>,
+    /// For each item, the sum of its squared distances within its cluster.
+    inner_squares: Vec<f64>,
     separation: f64,
     diameter: f64,
 }
 
 impl<'a> Tally<'a> {
     fn new(partition: &'a Partition, first_items: &[usize]) -> Self {
-        let cluster_of = first_items.iter().map(|&item| partition.clusters()[item]).collect();
-        let reach = vec![Reach::NONE; partition.count()];
+        let placed = |(part, &item)| Some((part, partition.cluster_of(item)?));
         Self {
             partition,
-            cluster_of,
-            reach,
-            widths: Vec::new(),
-            own_squares: Vec::new(),
+            parts: first_items.iter().enumerate().filter_map(placed).collect(),
+            reach: vec![Reach::NONE; partition.count()],
+            widths: vec![f64::NAN; partition.items()],
+            inner_squares: vec![0.0; partition.items()],
             separation: f64::INFINITY,
             diameter: 0.0,
         }
     }
 
-    fn add(&mut self, item: usize, parts: &[Reach]) {
+    fn add(&mut self, item: usize, reach_to_parts: &[Reach]) {
+        let Some(home) = self.partition.cluster_of(item) else { return };
         self.reach.fill(Reach::NONE);
-        parts
-            .iter()
-            .zip(&self.cluster_of)
-            .for_each(|(&part, &cluster)| self.reach[cluster] = self.reach[cluster].join(part));
-        let own = self.partition.clusters()[item];
-        self.widths.push(width(self.partition, item, &self.reach));
-        self.own_squares.push(self.reach[own].squares);
-        self.diameter = self.diameter.max(self.reach[own].most);
-        self.separation =
-            self.reach[..own].iter().map(|reach| reach.least).fold(self.separation, f64::min);
+        for &(part, cluster) in &self.parts {
+            self.reach[cluster] = self.reach[cluster].join(reach_to_parts[part]);
+        }
+        self.widths[item] = width(home, self.partition.sizes(), &self.reach);
+        self.inner_squares[item] = self.reach[home].squares;
+        self.diameter = self.diameter.max(self.reach[home].most);
+        for earlier in &self.reach[..home] {
+            self.separation = self.separation.min(earlier.least);
+        }
     }
 
     /// `part_squares` sums the squared distances between each two parts.
     fn finish(self, part_squares: &[Vec<f64>]) -> Indices {
-        let (count, items) = (self.partition.count(), self.widths.len());
-        let sizes: Vec<_> = self.partition.sizes().iter().map(|&size| size as f64).collect();
-        let mut mean_squares = vec![vec![0.0; count]; count];
-        for (row, &a) in part_squares.iter().zip(&self.cluster_of) {
-            row.iter()
-                .zip(&self.cluster_of)
-                .for_each(|(sum, &b)| mean_squares[a][b] += sum / sizes[a] / sizes[b]);
+        let assigned = self.partition.items() - self.partition.unassigned();
+        if self.partition.count() == 0 {
+            return Indices::default();
         }
-        // The mean squared distance to a cluster is that to its centroid plus its variance.
-        let variance = |cluster: usize| mean_squares[cluster][cluster] / 2.0;
-        let within: f64 = (0..count).map(|cluster| variance(cluster) * sizes[cluster]).sum();
-        let total = part_squares.iter().flatten().sum::<f64>() / (2 * items) as f64;
-        let mut scatter = vec![0.0; count];
-        for (squares, &own) in self.own_squares.iter().zip(self.partition.clusters()) {
-            scatter[own] += (squares / sizes[own] - variance(own)).max(0.0).sqrt() / sizes[own];
-        }
-        let overlap = |a: usize, b: usize| {
-            ratio(scatter[a] + scatter[b], (mean_squares[a][b] - variance(a) - variance(b)).sqrt())
-        };
-        let worst = |a: usize| {
-            (0..count).filter(|&b| b != a).try_fold(0.0, |worst, b| Some(overlap(a, b)?.max(worst)))
-        };
-        let defined = (2..items).contains(&count);
+        let moments = Moments::new(self.partition.sizes(), &self.parts, part_squares);
+        let is_proper = (2..assigned).contains(&self.partition.count());
         Indices {
             dunn: ratio(self.separation, self.diameter),
-            calinski_harabasz: ratio(
-                (total - within) * (items - count) as f64,
-                within * (count - 1) as f64,
-            ),
-            davies_bouldin: (0..count)
-                .map(worst)
-                .sum::<Option<f64>>()
-                .filter(|_| defined)
-                .map(|sum| sum / count as f64),
-            silhouette: summarise(self.partition, self.widths),
+            calinski_harabasz: moments.calinski_harabasz(assigned),
+            davies_bouldin: moments.davies_bouldin(&self.scatter(&moments)).filter(|_| is_proper),
+            silhouette: Silhouette::of_widths(self.partition, self.widths),
         }
+    }
+
+    /// The mean distance of each cluster's items from its centroid.
+    fn scatter(&self, moments: &Moments) -> Vec<f64> {
+        let mut scatter = vec![0.0; self.partition.count()];
+        for (item, squares) in self.inner_squares.iter().enumerate() {
+            let Some(cluster) = self.partition.cluster_of(item) else { continue };
+            let size = moments.sizes[cluster];
+            scatter[cluster] += (squares / size - moments.variance(cluster)).max(0.0).sqrt() / size;
+        }
+        scatter
+    }
+}
+
+/// The squared distances of one partition, by cluster.
+struct Moments {
+    sizes: Vec<f64>,
+    /// Their mean between each two clusters.
+    mean_squares: Vec<Vec<f64>>,
+    /// Their sum over all ordered pairs of assigned items.
+    sum: f64,
+}
+
+impl Moments {
+    fn new(sizes: &[usize], parts: &[(usize, usize)], part_squares: &[Vec<f64>]) -> Self {
+        let sizes: Vec<_> = sizes.iter().map(|&size| size as f64).collect();
+        let mut mean_squares = vec![vec![0.0; sizes.len()]; sizes.len()];
+        let mut sum = 0.0;
+        for &(part_a, a) in parts {
+            for &(part_b, b) in parts {
+                let squares = part_squares[part_a][part_b];
+                mean_squares[a][b] += squares / sizes[a] / sizes[b];
+                sum += squares;
+            }
+        }
+        Self { sizes, mean_squares, sum }
+    }
+
+    fn variance(&self, cluster: usize) -> f64 {
+        self.mean_squares[cluster][cluster] / 2.0
+    }
+
+    fn calinski_harabasz(&self, items: usize) -> Option<f64> {
+        let count = self.sizes.len();
+        let within: f64 =
+            (0..count).map(|cluster| self.variance(cluster) * self.sizes[cluster]).sum();
+        let total = self.sum / (2 * items) as f64;
+        ratio((total - within) * (items - count) as f64, within * (count - 1) as f64)
+    }
+
+    fn davies_bouldin(&self, scatter: &[f64]) -> Option<f64> {
+        let count = self.sizes.len();
+        let mut sum = 0.0;
+        for a in 0..count {
+            let mut worst_overlap: f64 = 0.0;
+            for b in (0..count).filter(|&b| b != a) {
+                let apart = (self.mean_squares[a][b] - self.variance(a) - self.variance(b)).sqrt();
+                worst_overlap = worst_overlap.max(ratio(scatter[a] + scatter[b], apart)?);
+            }
+            sum += worst_overlap;
+        }
+        Some(sum / count as f64)
     }
 }

@@ -1,6 +1,15 @@
 //! Is this clustering any good, and what sets each cluster apart?
 //!
-//! An index that has no value, such as the silhouette of one cluster, is `None`.
+//! Everything here takes the clusters themselves, as a [`Partition`], whatever rule made them. An
+//! item that is unassigned is left out, as if it were not in the data. An index that has no value,
+//! such as the silhouette of one cluster, is `None`.
+//!
+//! | Question | Answer |
+//! |---|---|
+//! | Are the clusters tight and apart? | [`silhouette`], [`indices`], [`height_gap`] |
+//! | Do they match other groups? | [`adjusted_rand`], [`agreement`] |
+//! | Do two trees agree? | [`robinson_foulds`], [`cophenetic_agreement`] |
+//! | What is each cluster like? | [`medoids`], [`contrasts`] |
 //!
 //! ```
 //! use cladix_quality::{Condensed, Partition, silhouette};
@@ -14,12 +23,16 @@
 //! ```
 
 mod agreement;
+mod contrasts;
 mod indices;
-mod profile;
+mod medoids;
+mod silhouette;
 mod sweep;
 
-pub use agreement::{adjusted_rand, cophenetic_agreement, robinson_foulds};
-pub use cladix_core::{Cells, Condensed, Distances, Error, Partition};
+pub use agreement::{adjusted_rand, agreement, cophenetic_agreement, robinson_foulds};
+pub use cladix_core::{Annotation, Cells, Condensed, Distances, Error, Partition};
 pub use cladix_tree::Tree;
-pub use indices::{Indices, Silhouette, height_gap, indices, silhouette};
-pub use profile::{Contrast, contrasts, medoids};
+pub use contrasts::{Contrast, contrasts};
+pub use indices::{Indices, height_gap, indices};
+pub use medoids::medoids;
+pub use silhouette::{Silhouette, silhouette};

@@ -34,72 +34,104 @@ impl Reach {
     }
 }
 
-/// The fields of [`Reach`] for a stripe.
-#[derive(Clone)]
-struct Stripe([[f64; STRIPE]; 4]);
+/// Which fields of a [`Reach`] are wanted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    Sums,
+    All,
+}
 
-/// Calls `visit` for each item in turn with its reach to each cluster. Unless `full`, only sums are kept.
+/// Calls `visit` for each assigned item in turn, with its cluster and its reach to every cluster.
 pub fn sweep<T: Float>(
     distances: &dyn Distances<T>,
     partition: &Partition,
-    full: bool,
-    mut visit: impl FnMut(usize, &[Reach]),
+    detail: Detail,
+    visit: &mut dyn FnMut(usize, usize, &[Reach]),
 ) -> Result<(), Error> {
     let items = distances.items();
-    Error::check_count("items in the partition", items, partition.clusters().len())?;
-    let (factor, threads) =
-        (unit_factor(distances)?, parallel::threads_for(items * items * distances.cost()));
-    let stripe = |others: Range<usize>| {
-        let mut stripes = vec![
-            Stripe([0.0, 0.0, f64::INFINITY, 0.0].map(|start| [start; STRIPE]));
-            partition.count()
-        ];
-        let mut block = Block::default();
-        for first in (0..items).step_by(BLOCK_ROWS) {
-            let rows =
-                block.rectangle(distances, first..items.min(first + BLOCK_ROWS), others.clone())?;
-            vectorized!(
-                |_| for (row, &cluster) in rows.iter().zip(&partition.clusters()[first..]) {
-                    stripes[cluster].add(row, factor, full);
-                }
-            );
-        }
-        Ok::<_, Error>((others, stripes))
-    };
-    let mut reach = vec![Reach::NONE; partition.count()];
-    for start in (0..items).step_by(STRIPE * WAVE * threads) {
-        let wave = (start..items)
-            .step_by(STRIPE)
-            .take(WAVE * threads)
-            .map(|first| first..items.min(first + STRIPE));
-        for result in parallel::map(threads, wave, stripe) {
-            let (others, stripes) = result?;
-            for (at, item) in others.enumerate() {
-                for (reach, Stripe([sum, squares, least, most])) in reach.iter_mut().zip(&stripes) {
-                    *reach = Reach {
-                        sum: sum[at],
-                        squares: squares[at],
-                        least: least[at],
-                        most: most[at],
-                    };
-                }
-                visit(item, &reach);
+    Error::check_count("items in the partition", items, partition.items())?;
+    let pass = Pass { distances, partition, detail, factor: unit_factor(distances)? };
+    let threads = parallel::threads_for(items * items * distances.cost());
+    let stripes: Vec<_> =
+        (0..items).step_by(STRIPE).map(|first| first..items.min(first + STRIPE)).collect();
+    let mut reach = Vec::new();
+    for wave in stripes.chunks(WAVE * threads) {
+        let results = parallel::map(threads, wave.iter().cloned(), |stripe| pass.over(stripe));
+        for (stripe, result) in wave.iter().zip(results) {
+            let by_cluster = result?;
+            for item in stripe.clone() {
+                let Some(cluster) = partition.cluster_of(item) else { continue };
+                reach.clear();
+                reach.extend(by_cluster.iter().map(|reaches| reaches.of(item - stripe.start)));
+                visit(item, cluster, &reach);
             }
         }
     }
     Ok(())
 }
 
-impl Stripe {
+struct Pass<'a, T> {
+    distances: &'a dyn Distances<T>,
+    partition: &'a Partition,
+    detail: Detail,
+    factor: f64,
+}
+
+impl<T: Float> Pass<'_, T> {
+    /// The reaches of a `stripe` of items to each cluster.
+    fn over(&self, stripe: Range<usize>) -> Result<Vec<Reaches>, Error> {
+        let items = self.distances.items();
+        let mut by_cluster = vec![Reaches::NONE; self.partition.count()];
+        let mut block = Block::default();
+        for first in (0..items).step_by(BLOCK_ROWS) {
+            let rows = first..items.min(first + BLOCK_ROWS);
+            let rows = block.rectangle(self.distances, rows, stripe.clone())?;
+            vectorized!(|_| for (item, row) in (first..).zip(&rows) {
+                if let Some(cluster) = self.partition.cluster_of(item) {
+                    by_cluster[cluster].add(row, self.factor, self.detail);
+                }
+            });
+        }
+        Ok(by_cluster)
+    }
+}
+
+/// The [`Reach`] of each item of a stripe to one cluster, field by field.
+#[derive(Clone)]
+struct Reaches {
+    sums: [f64; STRIPE],
+    squares: [f64; STRIPE],
+    least: [f64; STRIPE],
+    most: [f64; STRIPE],
+}
+
+impl Reaches {
+    const NONE: Self = Self {
+        sums: [0.0; STRIPE],
+        squares: [0.0; STRIPE],
+        least: [f64::INFINITY; STRIPE],
+        most: [0.0; STRIPE],
+    };
+
+    fn of(&self, at: usize) -> Reach {
+        Reach {
+            sum: self.sums[at],
+            squares: self.squares[at],
+            least: self.least[at],
+            most: self.most[at],
+        }
+    }
+
+    /// Adds the distances from one of the cluster's members to the stripe.
     #[inline(always)]
-    fn add<T: Float>(&mut self, row: &[T], factor: f64, full: bool) {
-        let [sums, squares, least, most] = &mut self.0;
-        for (sum, distance) in sums.iter_mut().zip(row) {
+    fn add<T: Float>(&mut self, row: &[T], factor: f64, detail: Detail) {
+        for (sum, distance) in self.sums.iter_mut().zip(row) {
             *sum += distance.widen() * factor;
         }
-        if full {
-            for (((squares, least), most), distance) in
-                squares.iter_mut().zip(least).zip(most).zip(row)
+        if detail == Detail::All {
+            let extremes = self.least.iter_mut().zip(&mut self.most);
+            for ((squares, (least, most)), distance) in
+                self.squares.iter_mut().zip(extremes).zip(row)
             {
                 let distance = distance.widen() * factor;
                 *squares += distance * distance;

@@ -24,6 +24,7 @@ mod hclust;
 mod newick;
 mod order;
 mod prune;
+mod renumber;
 #[cfg(feature = "serde")]
 mod saved;
 mod text;

@@ -7,7 +7,7 @@ use cladix::core::memory::Bytes;
 use cladix::io::Options;
 use cladix::linkage::replay;
 use cladix::ndarray::Array2;
-use cladix::{Analysis, Dataset, Engine, Input, Measure, Method::*, Settings};
+use cladix::{Clustering, Dataset, Engine, Input, Measure, Method::*, Prepared, Settings};
 use xtask::{blobs, csv, documents};
 
 use super::clock::{report, time};
@@ -121,5 +121,9 @@ fn to_tree(
     input: &Input,
     settings: &Settings,
 ) -> Result<(super::clock::Timing, Vec<f64>)> {
-    time(|| Ok(flat(&Analysis::new(Dataset::read(path, input)?, settings.clone())?.merges()?)))
+    time(|| {
+        Ok(flat(
+            &Clustering::merges(&Prepared::new(Dataset::read(path, input)?, settings.clone())?)?.0,
+        ))
+    })
 }

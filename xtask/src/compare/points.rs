@@ -3,7 +3,7 @@
 use anyhow::Result;
 use cladix::linkage::replay;
 use cladix::ndarray::Array2;
-use cladix::{Analysis, Engine, Measure, Merges, Method, Method::*, Settings, Table};
+use cladix::{Clustering, Engine, Measure, Merges, Method, Method::*, Prepared, Settings, Table};
 use xtask::{awkward, blobs};
 
 use super::clock::{Timing, report, shape, time, time_prepared};
@@ -24,7 +24,7 @@ pub fn automatic(
     };
     let table = || Ok(Table::new(points.clone(), None, None)?);
     time_prepared(&format!("cladix {engine}"), table, |table| {
-        Ok(Analysis::new(table.into(), settings.clone())?.merges()?)
+        Ok(Clustering::merges(&Prepared::new(table.into(), settings.clone())?)?.0)
     })
 }
 

@@ -1,65 +1,99 @@
 //! The sections that test the clustering.
 
+use std::borrow::Cow;
+
+use cladix_core::{Partition, Setting};
 use cladix_render::{Dendrogram, Orientation, SilhouettePlot};
-use cladix_tree::Cut;
 use cladix_web::Cell;
 
-use super::{LeftOut, MOST_LISTED, Report, Writer, Written, as_shown};
-use crate::{ConsensusSettings, Data, Score, Target, figures};
+use super::subject::Report;
+use super::writer::{Unwritten, Writer, Written, as_shown, left_out};
+use crate::settings::Joining;
+use crate::{
+    Comparisons, Consensus, ConsensusSettings, CutRequest, Data, Score, Scores, Target, figures,
+};
 
+/// The fewest items that leave a choice of cuts.
+const FEWEST_FOR_COUNTS: usize = 4;
 /// Items up to which all seven methods are run.
 const MOST_FOR_METHODS: usize = 10_000;
 /// The bootstrap's limits: on items, and on pairs × columns, of which it does a hundred times as many.
 const MOST_FOR_SUPPORT: usize = 5000;
 const MOST_WORK: f64 = 2e9;
+/// The fewest columns that can be resampled, and that give more than a rough guide.
+const FEWEST_COLUMNS: usize = 4;
+const FEWEST_FOR_TRUST: usize = 10;
 /// Items up to which the tree is drawn again with its support.
 const MOST_TO_DRAW: usize = 1000;
 
 pub fn counts(writer: &mut Writer) -> Written {
-    let Report { analysis, tree, .. } = writer.report;
-    if writer.items() < 4 {
-        return Err(LeftOut("there are too few items to choose among cuts".into()));
+    if writer.items() < FEWEST_FOR_COUNTS {
+        return left_out("there are too few items to choose among cuts");
     }
-    let clusters = &writer.clusters()?.partition;
-    let scores = analysis.scores(tree, analysis.usual_counts())?;
-    let curves = figures::curves(&scores, Some(clusters.count()));
+    let partition = &writer.clusters()?.partition;
+    let scores = usual_scores(writer.report)?;
+    writer.add_notes(&scores.notes);
+    let curves = figures::curves(&scores, Some(partition));
     curves.check()?;
-    let favoured = Score::best(&scores).map(|best| best.clusters.partition.count());
-    let verdict = match (favoured, clusters.count()) {
-        (Some(best), own) if best == own => {
-            format!(" The silhouette is best at k = {best}, the cut in this report.")
-        }
-        (Some(best), own) => {
-            format!(" The silhouette is best at k = {best}; this report uses k = {own}.")
-        }
-        (None, _) => String::new(),
-    };
     writer.page.paragraph(&format!(
         "Each curve scores the cuts of the tree into k clusters in its own way. Where several agree, \
-         that number is a safe choice; where they differ, the data has no one clear number.{verdict}"
+         that number is a safe choice; where they differ, the data has no one clear number.{}",
+        verdict_on_count(&scores, partition)
     ));
     writer.chart(&curves)?;
-    let Some(score) = writer.score.as_ref().filter(|score| score.silhouette().is_some()) else {
+
+    let Some(evidence) = writer.evidence.as_ref().filter(|scores| scores.best().is_some()) else {
         return Ok(());
     };
-    let widths = &analysis.silhouette_widths(score);
+    let widths = &evidence.widths(&evidence[0]);
     writer.page.paragraph(
         "Below, each bar is one item's silhouette. Near 1 it sits well inside its cluster, near 0 it \
          lies between two, and below 0 it is closer to another.",
     );
-    writer.chart(&SilhouettePlot { widths, clusters, labels: analysis.labels() })
+    let labels = writer.report.prepared.labels();
+    writer.chart(&SilhouettePlot { widths, clusters: partition, labels })
+}
+
+fn usual_scores(report: Report<'_>) -> Result<Cow<'_, Scores>, Unwritten> {
+    let items = report.tree.items();
+    let cuts = report.tree.cuts(&CutRequest::Best.candidates(items))?;
+    Ok(match report.scores {
+        Some(scores) if scores.iter().map(|score| &score.clusters).eq(&cuts) => {
+            Cow::Borrowed(scores)
+        }
+        _ => Cow::Owned(Scores::of(report.prepared, report.tree, cuts)?),
+    })
+}
+
+fn verdict_on_count(scores: &Scores, partition: &Partition) -> String {
+    let Some(best) = scores.best() else { return String::new() };
+    let count = partition.count();
+    let is_rival = |score: &Score| score.count() == count && score.clusters.partition != *partition;
+    let ours = if best.clusters.partition == *partition {
+        ", the cut in this report".into()
+    } else if scores.iter().any(is_rival) {
+        format!("; the {count} clusters of this report come from another rule, and are on no curve")
+    } else {
+        format!("; this report uses k = {count}")
+    };
+    format!(" The silhouette is best at k = {}{ours}.", best.count())
 }
 
 pub fn methods(writer: &mut Writer) -> Written {
     writer.needs_data(MOST_FOR_METHODS, "trying every method")?;
-    let analysis = writer.report.analysis;
-    let comparisons =
-        analysis.compare(&[], &[], &Vec::from_iter(analysis.usual_counts().map(Cut::Count)))?;
-    let (best, own) = (&comparisons[0], analysis.method());
-    best.cophenetic.ok_or(LeftOut("the distances are too few or all equal".into()))?;
-    let verdict = match best.method {
-        method if method == own => format!("{own} linkage, which this report uses"),
-        method => format!("{method} linkage; this report uses {own}"),
+    let prepared = writer.report.prepared;
+    let cuts = CutRequest::Best.candidates(writer.items());
+    let comparisons = Comparisons::of(prepared, &[], &[], &cuts)?;
+    writer.add_notes(&comparisons.notes);
+    let best = &comparisons[0];
+    if best.cophenetic.is_none() {
+        return left_out("the distances are too few or all equal");
+    }
+    let verdict = match prepared.settings().joining() {
+        used if used == Joining::Method(best.method) => {
+            format!("{used} linkage, which this report uses")
+        }
+        used => format!("{} linkage; this report uses {used}", best.method),
     };
     writer.page.paragraph(&format!(
         "The cophenetic correlation says how faithfully a tree keeps the distances between items. It is \
@@ -71,56 +105,31 @@ pub fn methods(writer: &mut Writer) -> Written {
 
 pub fn support(writer: &mut Writer) -> Written {
     writer.needs_data(MOST_FOR_SUPPORT, "the bootstrap")?;
-    let (analysis, clusters) = (writer.report.analysis, writer.clusters()?);
-    let (columns, what) = match (&analysis.dataset().data, analysis.table()) {
-        (Data::Words { lists, .. }, _) => (lists[0].len(), "words"),
-        (Data::Terms { table, .. }, _) => (table.columns().len(), "terms"),
-        (_, Some(table)) => (table.columns().len(), "columns"),
-        _ => {
-            return Err(LeftOut(
-                "this test resamples columns, and a table of distances has none".into(),
-            ));
-        }
+    let Report { prepared, tree, .. } = writer.report;
+    let clusters = writer.clusters()?;
+    let (columns, what) = columns_to_resample(writer)?;
+    let settings = ConsensusSettings {
+        target: Target::Support,
+        clusters: Some(clusters.partition.clone()),
+        ..ConsensusSettings::default()
     };
-    if columns < 4 {
-        return Err(LeftOut(format!("this test resamples the {what}, and needs at least 4")));
-    }
-    if (writer.items() as f64).powi(2) / 2.0 * columns as f64 > MOST_WORK {
-        return Err(LeftOut(
-            "for so many items and columns it would take minutes; run `cladix consensus`".into(),
-        ));
-    }
-    let (partition, target) = (&clusters.partition, Target::Support);
-    let settings =
-        ConsensusSettings { target, clusters: Some(partition.clone()), ..Default::default() };
-    let consensus = analysis.consensus(&settings)?;
-    let caution = if columns < 10 {
-        format!(" With only {columns} {what} this is a rough guide.")
-    } else {
-        String::new()
+    let consensus = Consensus::of(prepared, &settings, Some(tree))?;
+    writer.add_notes(&consensus.notes);
+    let caution = match columns {
+        FEWEST_FOR_TRUST.. => String::new(),
+        _ => format!(" With only {columns} {what} this is a rough guide."),
     };
     writer.page.paragraph(&format!(
         "The clustering was repeated 100 times, each on a random resample of the {what}. A cluster's \
          stability is how closely it came back, on average: 1 is exactly, every time.{caution}"
     ));
-    let row = |(cluster, &stability): (usize, &f64)| {
-        // The bands are Hennig's (2008).
-        let verdict = match as_shown(stability) {
-            0.85.. => "very stable",
-            0.75.. => "stable",
-            0.6.. => "doubtful",
-            _ => "not stable",
-        };
-        let numbers =
-            [partition.sizes()[cluster].to_string(), format!("{stability:.2}")].map(Cell::Number);
-        [writer.cluster_cell(partition, cluster)]
-            .into_iter()
-            .chain(numbers)
-            .chain([Cell::Text(verdict.into())])
-            .collect()
-    };
-    let rows: Vec<_> = consensus.stability.iter().enumerate().take(MOST_LISTED).map(row).collect();
-    writer.cluster_table(&["Cluster", "Items", "Stability", "Verdict"], &rows, partition);
+    writer.cluster_table(&clusters.partition, ["Stability", "Verdict"], |cluster| {
+        let stability = consensus.stability[cluster];
+        [
+            Cell::Number(format!("{stability:.2}")),
+            Cell::Text(verdict_on_stability(stability).into()),
+        ]
+    });
     if writer.items() > MOST_TO_DRAW {
         return Ok(());
     }
@@ -128,10 +137,43 @@ pub fn support(writer: &mut Writer) -> Written {
         "The number on a branch is the percentage of the repeats in which exactly the items below it \
          formed a group. Zoom in to see more of the numbers.",
     );
-    let figure = Dendrogram {
+    writer.chart(&Dendrogram {
         clusters: Some(clusters),
         orientation: Orientation::Left,
         ..Dendrogram::new(&consensus.tree)
+    })
+}
+
+/// Their number and what they are called, unless they are too few or too many.
+fn columns_to_resample(writer: &Writer) -> Result<(usize, &'static str), Unwritten> {
+    let data = writer.report.prepared.data();
+    let what = match data {
+        Data::Words { .. } => "words",
+        Data::Terms { .. } => "terms",
+        Data::Table { .. } => "columns",
+        _ => return left_out("this test resamples columns, and a table of distances has none"),
     };
-    writer.chart(&figure)
+    let columns = data.width();
+    if columns < FEWEST_COLUMNS {
+        return left_out(format!(
+            "this test resamples the {what}, and needs at least {FEWEST_COLUMNS}"
+        ));
+    }
+    if (writer.items() as f64).powi(2) / 2.0 * columns as f64 > MOST_WORK {
+        let remedy = writer.names().remedy(Setting::Step.to("consensus"));
+        return left_out(format!(
+            "for so many items and columns it would take minutes; run {remedy}"
+        ));
+    }
+    Ok((columns, what))
+}
+
+/// The bands are Hennig's (2008).
+fn verdict_on_stability(stability: f64) -> &'static str {
+    match as_shown(stability) {
+        0.85.. => "very stable",
+        0.75.. => "stable",
+        0.6.. => "doubtful",
+        _ => "not stable",
+    }
 }

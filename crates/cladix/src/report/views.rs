@@ -1,11 +1,13 @@
 //! The sections that show what the clusters are like.
 
-use cladix_core::{Partition, some_of};
-use cladix_render::{Clustermap, Margin, Pairs, Scatter};
+use cladix_core::some_of;
+use cladix_render::{Clustermap, Margin, Pairs};
 use cladix_web::Cell;
 
-use super::{MOST_LISTED, Report, Writer, Written};
-use crate::{Data, Profile, View};
+use super::subject::Report;
+use super::writer::{Writer, Written};
+use crate::scatter::usual_view;
+use crate::{Data, ErrorClass, HeatmapCells, Profiles, Scatter, View, figures};
 
 /// The columns or terms that describe each cluster.
 const CONTRASTS: usize = 8;
@@ -15,63 +17,33 @@ const MOST_FOR_PAIRS: usize = 5000;
 const MOST_ROWS: usize = 50_000;
 const MOST_COLUMNS: usize = 500;
 
-impl Writer<'_> {
-    pub(super) fn cluster_cell(&self, partition: &Partition, cluster: usize) -> Cell {
-        Cell::Coloured(
-            (cluster + 1).to_string(),
-            self.style.palettes.clusters.colours(partition.count())[cluster],
-        )
-    }
-
-    /// Adds a table with a row for each of the first clusters.
-    pub(super) fn cluster_table(
-        &mut self,
-        header: &[&str],
-        rows: &[Vec<Cell>],
-        partition: &Partition,
-    ) {
-        self.page.table(header, rows);
-        if rows.len() < partition.count() {
-            self.page.note(&format!(
-                "These are the first {} of {} clusters.",
-                rows.len(),
-                partition.count()
-            ));
-        }
-    }
-}
-
 pub fn profiles(writer: &mut Writer) -> Written {
-    let (analysis, partition) = (writer.report.analysis, &writer.clusters()?.partition);
-    let (profiles, members) = (analysis.profiles(partition, CONTRASTS)?, partition.members());
-    let labels = analysis.labels();
-    let row = |(cluster, profile): (usize, &Profile)| {
-        vec![
-            writer.cluster_cell(partition, cluster),
-            Cell::Number(profile.size.to_string()),
-            Cell::Text(labels[profile.medoid].clone()),
-            Cell::Text(some_of(members[cluster].iter().map(|&item| &labels[item]))),
-        ]
-    };
-    let rows: Vec<_> = profiles.iter().enumerate().take(MOST_LISTED).map(row).collect();
-    writer.cluster_table(&["Cluster", "Items", "Most typical", "Members"], &rows, partition);
+    let prepared = writer.report.prepared;
+    let partition = &writer.clusters()?.partition;
+    let profiles = Profiles::of(prepared, partition, CONTRASTS)?;
+    writer.add_notes(&profiles.notes);
+    let labels = prepared.labels();
+    let members = partition.members();
+    writer.cluster_table(partition, ["Most typical", "Members"], |cluster| {
+        let some_members = some_of(members[cluster].iter().map(|&item| &labels[item]));
+        [labels[profiles[cluster].medoid].clone(), some_members].map(Cell::Text)
+    });
     if partition.count() == 1 || profiles.iter().all(|profile| profile.contrasts.is_empty()) {
         return Ok(());
     }
-    let what =
-        if matches!(analysis.dataset().data, Data::Terms { .. }) { "terms" } else { "columns" };
+    let what = if matches!(prepared.data(), Data::Terms { .. }) { "terms" } else { "columns" };
     writer.page.paragraph(&format!(
         "The bars are the {what} in which each cluster differs most from all the items, in standard \
          deviations (z-scores). A bar to the right is above average, and one to the left below."
     ));
-    writer.chart(&analysis.profile_figure(&profiles))
+    writer.chart(&figures::profiles(prepared, &profiles))
 }
 
 pub fn scatter(writer: &mut Writer) -> Written {
-    let Report { analysis, clusters, .. } = writer.report;
-    let most = if analysis.usual_view() == View::Pcoa { MOST_FOR_PAIRS } else { usize::MAX };
+    let Report { prepared, clusters, .. } = writer.report;
+    let most = if usual_view(prepared) == View::Pcoa { MOST_FOR_PAIRS } else { usize::MAX };
     writer.needs_data(most, "the map")?;
-    let scatter = analysis.scatter(None)?;
+    let scatter = Scatter::of(prepared, None)?;
     let kept = 100.0 * scatter.ordination.shares.iter().sum::<f64>();
     let method = if scatter.view == View::Pca { "components" } else { "coordinates" };
     let caution =
@@ -83,38 +55,52 @@ pub fn scatter(writer: &mut Writer) -> Written {
              The two axes keep about {kept:.0}% of the variation{caution}. Hover over a point for its name."
         ),
     });
-    let (titles, clusters) = (scatter.axis_titles(), clusters.map(|clusters| &clusters.partition));
-    writer.chart(&Scatter { labels: Some(analysis.labels()), clusters, ..scatter.figure(&titles) })
+    let titles = scatter.axis_titles();
+    writer.chart(&cladix_render::Scatter {
+        labels: Some(prepared.labels()),
+        clusters: clusters.map(|clusters| &clusters.partition),
+        ..figures::scatter(&scatter, &titles)
+    })
 }
 
 pub fn heatmap(writer: &mut Writer) -> Written {
-    let Report { analysis, tree, clusters, strips, .. } = writer.report;
-    let rows =
-        Margin { clusters: clusters.map(|own| &own.partition), strips, ..Margin::of_tree(tree) };
-    let Some(table) = analysis.table() else {
-        writer.needs_data(MOST_FOR_PAIRS, "drawing every distance")?;
-        writer.page.paragraph(
-            "Each cell is the distance between two items, in the order of the tree. A cluster shows as \
-             a dark square on the diagonal.",
-        );
-        return writer.chart(&Clustermap::of_distances(&Pairs(analysis.distances()?), rows));
-    };
+    let Report { prepared, tree, clusters, strips, .. } = writer.report;
+    let clusters = clusters.map(|clusters| &clusters.partition);
+    let rows = Margin { clusters, strips, ..Margin::of_tree(tree) };
+    if prepared.table().is_some() { cells(writer, rows) } else { distances(writer, rows) }
+}
+
+fn distances(writer: &mut Writer, items: Margin) -> Written {
+    writer.needs_data(MOST_FOR_PAIRS, "drawing every distance")?;
+    let distances = writer.report.prepared.distances()?;
+    writer.page.paragraph(
+        "Each cell is the distance between two items, in the order of the tree. A cluster shows as \
+         a dark square on the diagonal.",
+    );
+    writer.chart(&Clustermap::of_distances(&Pairs(distances), items))
+}
+
+fn cells(writer: &mut Writer, rows: Margin) -> Written {
     writer.needs_data(MOST_ROWS, "drawing every row")?;
-    let shown = analysis.shown(MOST_COLUMNS)?;
-    let (count, all) = (shown.columns.len(), table.columns().len());
-    let columns = analysis.column_tree(&shown, None, None).ok();
-    let chosen = match count {
-        MOST_COLUMNS if count < all => {
-            format!(" These are the {count} most variable of the {all} columns.")
+    let prepared = writer.report.prepared;
+    let shown = HeatmapCells::of(prepared, MOST_COLUMNS)?;
+    // Columns that cannot be clustered are still worth showing.
+    let column_tree = match shown.column_tree(prepared, None, None) {
+        Err(error) if error.class() == ErrorClass::Stopped => return Err(error.into()),
+        tree => tree.ok(),
+    };
+    let order = if column_tree.is_some() { ", and similar columns are side by side" } else { "" };
+    let choice = match (shown.columns.len(), prepared.data().width()) {
+        (MOST_COLUMNS, all) if MOST_COLUMNS < all => {
+            format!(" These are the {MOST_COLUMNS} most variable of the {all} columns.")
         }
         _ => String::new(),
     };
-    let order = if columns.is_some() { ", and similar columns are side by side" } else { "" };
     writer.page.paragraph(&format!(
-        "Each row is an item and each cell one of its values. The rows follow the tree{order}.{chosen} \
+        "Each row is an item and each cell one of its values. The rows follow the tree{order}.{choice} \
          Drag to zoom, and hover for a value."
     ));
-    let columns = Margin { tree: columns.as_ref(), ..Margin::new(&shown.columns) };
+    let columns = Margin { tree: column_tree.as_ref(), ..Margin::new(&shown.columns) };
     writer.chart(&Clustermap {
         value_title: shown.title,
         ..Clustermap::new(&shown.cells, rows, columns)

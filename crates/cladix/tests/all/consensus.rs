@@ -107,7 +107,7 @@ fn threads_and_parts_change_no_byte() {
     assert_eq!(on_threads(3, || analysis.consensus(&settings).unwrap().tree.to_newick()), whole);
     let part = |analysis: &Analysis, numbers| {
         let mut json = Vec::new();
-        analysis.consensus_part(&settings, numbers).unwrap().write(&mut json).unwrap();
+        Consensus::part(analysis, &settings, numbers).unwrap().0.write(&mut json).unwrap();
         Part::read(str::from_utf8(&json).unwrap()).unwrap().unwrap()
     };
     let join = |parts: [Part; 2]| Consensus::of_parts(parts.into(), 0.5, &Silent);
@@ -175,7 +175,7 @@ fn settings_out_of_range_are_refused() {
             ..ConsensusSettings::default()
         })
     };
-    assert_fails(with(3, bootstrap(), None), &["4 columns", "--vary"]);
+    assert_fails(with(3, bootstrap(), None), &["4 columns", "`vary = order`"]);
     assert_fails(with(9, Vary::Columns(Scheme::Subsample(1.5)), None), &["fraction"]);
     assert_fails(with(9, bootstrap(), Some(0)), &["at least one"]);
     let roads = example("eurodist", Settings::default());

@@ -189,6 +189,8 @@ fn worked_examples_have_their_heights() {
 #[test]
 fn shipped_tables_have_their_trees() {
     let birds = example("birds", Settings { method: Some(Method::Single), ..Settings::default() })
+        .tree()
+        .unwrap()
         .merges()
         .unwrap();
     let expected = array![
@@ -203,7 +205,7 @@ fn shipped_tables_have_their_trees() {
     let roots =
         [("USArrests", Settings::default()), ("mtcars", cars), ("eurodist", Settings::default())]
             .map(|(name, settings)| {
-                example(name, settings).merges().unwrap().last().unwrap().height
+                example(name, settings).tree().unwrap().merges().unwrap().last().unwrap().height
             });
     assert_close(&roots, &[152.3139994, 17.6812146352, 2374.2631579], 1e-9);
 }

@@ -38,7 +38,8 @@ fn arrays_of_distances_and_of_merges_give_their_tree() {
         let mut bytes = Vec::new();
         write_npy(&mut bytes, array.view()).unwrap();
         let dataset = read(bytes, Options { kind: Some(kind), ..plain() }).unwrap();
-        let merges = Analysis::new(dataset, Settings::default()).unwrap().merges().unwrap();
+        let merges =
+            Analysis::new(dataset, Settings::default()).unwrap().tree().unwrap().merges().unwrap();
         assert_eq!(merges[1].height, 2.5);
     }
 }
@@ -59,7 +60,7 @@ fn each_way_with_missing_cells_does_what_it_says() {
         with(None, 0.5),
         &["row 1 (\"a\"), column \"y\"", "drop-rows", "drop-columns", "pairwise", "mean"],
     );
-    assert_fails(with(Some(Missing::Pairwise), 0.5), &["\"a\"", "2 of its 3", "--max-missing"]);
+    assert_fails(with(Some(Missing::Pairwise), 0.5), &["\"a\"", "2 of its 3", "`max_missing`"]);
     assert_close(
         &[with(Some(Missing::Pairwise), 0.7).unwrap().distances().unwrap().pair(0, 1)],
         &[3f64.sqrt()],

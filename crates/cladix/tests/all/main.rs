@@ -3,9 +3,13 @@
 mod common;
 mod consensus;
 mod engines;
+mod errors;
 mod inputs;
-mod metrics;
+mod own_parts;
 mod peers;
+mod pipeline;
 mod points;
+#[cfg(feature = "html")]
+mod report;
 mod texts;
 mod trees;

@@ -121,6 +121,8 @@ fn a_hundred_thousand_equal_rows_are_clustered_cut_and_saved() {
             Array2::ones((100_000, 2)),
             Settings { method: Some(method), ..Settings::default() },
         )
+        .tree()
+        .unwrap()
         .merges()
         .unwrap();
         assert!(merges.items() == 100_000 && merges.heights().all(|height| height == 0.0));
@@ -141,12 +143,16 @@ fn indices_of_very_many_items_come_from_a_sample_and_say_so() {
     let points =
         noise(26_000, 1, 5) + Array2::from_shape_fn((26_000, 1), |(row, _)| (row % 3 * 4) as f64);
     let analysis = analysis(points, Settings { method: Some(Method::Ward), ..Settings::default() });
-    let score = &analysis.scores(&analysis.tree().unwrap(), 3..=3).unwrap()[0];
-    assert!(analysis.take_notes().concat().contains("a sample of 12500"));
+    let tree = analysis.tree().unwrap();
+    let scores =
+        cladix::Scores::of(&analysis, &tree, tree.cuts(&[Cut::Count(3)]).unwrap()).unwrap();
+    let score = &scores[0];
+    assert_eq!(scores.widths(score).iter().filter(|width| !width.is_nan()).count(), 12_500);
+    assert!(scores.notes[0].to_string().contains("a sample of 12500"));
     let exact =
         silhouette(analysis.distances().unwrap(), &score.clusters.partition).unwrap().unwrap().mean;
     assert_close(score.silhouette().as_slice(), &[exact], 1e-2);
-    let profiles = analysis.profiles(&score.clusters.partition, 1).unwrap();
+    let profiles = cladix::Profiles::of(&analysis, &score.clusters.partition, 1).unwrap();
     assert_eq!(profiles.iter().map(|profile| profile.medoid % 3).collect::<Vec<_>>(), [0, 1, 2]);
 }
 
@@ -168,7 +174,7 @@ fn the_work_can_be_stopped_and_an_impossible_engine_is_refused() {
     let settings =
         Settings { engine: Engine::Points, method: Some(Method::Weighted), ..Settings::default() };
     assert_fails(
-        analysis(noise(9, 2, 6), settings).merges(),
+        analysis(noise(9, 2, 6), settings).tree(),
         &["cannot run", "These need no matrix"],
     );
 }

@@ -28,7 +28,7 @@ fn a_folder_is_grouped_by_style_and_not_by_length() {
             (Measure::EderDelta, Method::Ward)
         };
         assert_eq!(
-            (analyse().settings().metric, analyse().settings().method),
+            (analyse().settings().metric.clone(), analyse().settings().method),
             (Some(expected.0.into()), Some(expected.1))
         );
     }
@@ -39,7 +39,7 @@ fn a_folder_is_grouped_by_style_and_not_by_length() {
         [0, 0, 0, 1, 1, 1]
     );
     assert_eq!(
-        analysis.take_notes(),
+        analysis.notes().iter().map(ToString::to_string).collect::<Vec<_>>(),
         ["skipped as hidden or not plain text: .hidden, picture.bin"]
     );
 }

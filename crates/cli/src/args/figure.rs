@@ -1,17 +1,14 @@
 //! The options of figures.
 
-use cladix::core::{Values, visible};
+use cladix::core::visible;
 use cladix::render::{
     BranchText, Clustermap, Colour, ColourMap, Dendrogram, Margin, Orientation, Palette, Palettes,
     Size, Style,
 };
 use cladix::{Annotation, Dataset, Tree};
 
-use super::Options;
+use super::input::InputArgs;
 use crate::failure::{Failure, Outcome};
-
-/// The most strips that a file of annotations gives without being asked.
-const MOST_UNASKED: usize = 8;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Figure")]
@@ -75,7 +72,7 @@ impl StyleArgs {
             )))
         };
         for (name, palette) in &style.palettes.annotations {
-            let Some(annotation) = shown.iter().find(|own| Palettes::is_for(name, own)) else {
+            let Some(annotation) = shown.iter().find(|strip| Palettes::is_for(name, strip)) else {
                 return refuse("annotation", name);
             };
             if let Palette::ByName(colours) = palette {
@@ -99,27 +96,14 @@ pub struct StripArgs {
 }
 
 impl StripArgs {
-    pub fn strips(
-        &self,
-        dataset: &Dataset,
-        Options { input, .. }: &Options,
-    ) -> Outcome<Vec<Annotation>> {
+    pub fn strips(&self, dataset: &Dataset, input: &InputArgs) -> Outcome<Vec<Annotation>> {
         let names = match (&self.annotate[..], &input.truth) {
-            ([], None) if input.annotations.is_some() => {
-                let all: Vec<_> =
-                    dataset.annotations.iter().filter(|own| !is_identifier(own)).cloned().collect();
-                return Ok(all[all.len().saturating_sub(MOST_UNASKED)..].to_vec());
-            }
+            ([], None) if input.annotations.is_some() => return Ok(dataset.usual_strips()),
             ([], truth) => truth.as_slice(),
             (names, _) => names,
         };
         names.iter().map(|name| Ok(dataset.annotation(name)?.clone())).collect()
     }
-}
-
-/// Text that differs for every item would make a strip that shows nothing.
-fn is_identifier(annotation: &Annotation) -> bool {
-    matches!(&annotation.values, Values::Categories(texts) if annotation.groups().1.count() == texts.len())
 }
 
 #[derive(clap::Args)]
@@ -161,10 +145,10 @@ impl TreeArgs {
     }
 
     /// Finds the annotations, so that a wrong name is known before the clustering.
-    pub fn marks(&self, dataset: &Dataset, options: &Options, style: &Style) -> Outcome<Marks> {
+    pub fn marks(&self, dataset: &Dataset, input: &InputArgs, style: &Style) -> Outcome<Marks> {
         let colour_by = self.colour_by.as_ref().map(|name| dataset.annotation(name)).transpose()?;
         let unasked = colour_by.is_some() && self.strips.annotate.is_empty();
-        let strips = if unasked { Vec::new() } else { self.strips.strips(dataset, options)? };
+        let strips = if unasked { Vec::new() } else { self.strips.strips(dataset, input)? };
         StyleArgs::check_palettes(style, strips.iter().chain(colour_by))?;
         Ok(Marks { colour_by: colour_by.cloned(), strips })
     }

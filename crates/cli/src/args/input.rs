@@ -1,8 +1,8 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use cladix::io::{self, Decimal, Kind, TextColumns, Totals};
+use cladix::io::{self, Decimal, Kind, Totals};
 use cladix::text::{Language, Terms, Unit, Weighting};
-use cladix::{Dissimilarity, Input, Measure};
+use cladix::{Input, read_stop_words};
 
 use crate::failure::{Failure, Outcome};
 
@@ -50,7 +50,7 @@ pub struct InputArgs {
     decimal: Option<Decimal>,
     /// The text encoding if it is not UTF-8, such as windows-1252
     #[arg(long, value_name = "NAME")]
-    encoding: Option<String>,
+    pub encoding: Option<String>,
     /// The sheet of a workbook
     #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
@@ -98,28 +98,14 @@ pub struct TermsArgs {
 
 impl InputArgs {
     /// `set_aside` names further columns that describe the items and must not be clustered.
-    pub fn to_input(&self, metrics: &[Dissimilarity], set_aside: &[String]) -> Outcome<Input> {
-        let all = |test: fn(Measure) -> bool| {
-            !metrics.is_empty()
-                && metrics
-                    .iter()
-                    .all(|metric| matches!(*metric, Dissimilarity::Rows(measure) if test(measure)))
-        };
-        let compares_words = metrics.iter().any(|metric| matches!(metric, Dissimilarity::Words(_)));
+    pub fn to_input(&self, set_aside: &[String]) -> Outcome<Input> {
         let options = io::Options {
-            kind: self.kind.or(compares_words.then_some(Kind::Words)),
+            kind: self.kind,
             transpose: self.transpose,
             label: self.label.clone(),
             columns: self.columns.clone(),
             ignore: self.ignore.clone(),
             annotations: self.truth.iter().chain(set_aside).cloned().collect(),
-            text_columns: match () {
-                () if all(|measure| measure == Measure::Gower) => TextColumns::Categories,
-                () if all(|measure| measure.compares_sets() || measure == Measure::Hamming) => {
-                    TextColumns::YesNo
-                }
-                () => TextColumns::Annotations,
-            },
             header: self.header,
             skip: self.skip,
             totals: self.totals,
@@ -129,6 +115,7 @@ impl InputArgs {
             sheet: self.sheet.clone(),
             row_names: self.row_names.clone(),
             column_names: self.column_names.clone(),
+            ..io::Options::default()
         };
         let terms = self.terms.to_terms(&options)?;
         Ok(Input {
@@ -156,28 +143,22 @@ impl TermsArgs {
         self.stop_words.as_ref().filter(|name| name.parse::<Language>().is_err()).map(PathBuf::from)
     }
 
-    fn to_terms(&self, options: &io::Options) -> Outcome<Terms> {
-        let stop_words = match self
-            .stop_words
-            .as_ref()
-            .map(|name| (name.parse::<Language>(), PathBuf::from(name)))
-        {
-            None => Vec::new(),
-            Some((Ok(language), _)) => language.stop_words(),
-            Some((Err(unknown), path)) if !path.exists() => {
-                return Err(Failure::usage(format!("--stop-words names no file, and {unknown}")));
+    fn stop_words(&self, options: &io::Options) -> Outcome<Vec<String>> {
+        let Some(name) = &self.stop_words else { return Ok(Vec::new()) };
+        match name.parse::<Language>() {
+            Ok(language) => Ok(language.stop_words()),
+            Err(_) if Path::new(name).exists() => Ok(read_stop_words(name.as_ref(), options)?),
+            Err(unknown) => {
+                Err(Failure::usage(format!("--stop-words names no file, and {unknown}")))
             }
-            Some((Err(_), path)) => io::read_lines(&path, options)?
-                .join(" ")
-                .replace(',', " ")
-                .split_whitespace()
-                .map(String::from)
-                .collect(),
-        };
+        }
+    }
+
+    fn to_terms(&self, options: &io::Options) -> Outcome<Terms> {
         Ok(Terms {
             unit: self.ngrams.map_or(Unit::Words, Unit::Characters),
             keep_case: self.keep_case,
-            stop_words,
+            stop_words: self.stop_words(options)?,
             stem: self.stem,
             most_frequent: self.most_frequent.or(Terms::default().most_frequent),
             cull: self.cull,

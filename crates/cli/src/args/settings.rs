@@ -52,19 +52,19 @@ pub struct SettingsArgs {
 impl SettingsArgs {
     /// The metrics listed, with Minkowski's power filled in. A power alone means Minkowski.
     pub fn metrics(&self) -> Outcome<Vec<Dissimilarity>> {
-        let Some(minkowski) = self.p.map(|p| Measure::Minkowski(p).into()) else {
-            return Ok(self.metric.clone());
-        };
-        let is_minkowski =
-            |metric: &Dissimilarity| matches!(metric, Dissimilarity::Rows(Measure::Minkowski(_)));
-        match &self.metric[..] {
-            [] => Ok(vec![minkowski]),
-            metrics if metrics.iter().any(is_minkowski) => Ok(metrics
-                .iter()
-                .map(|&metric| if is_minkowski(&metric) { minkowski } else { metric })
-                .collect()),
-            _ => Err(Failure::usage("--p goes with --metric minkowski")),
+        let mut metrics = self.metric.clone();
+        let Some(p) = self.p else { return Ok(metrics) };
+        if metrics.is_empty() {
+            return Ok(vec![Measure::Minkowski(p).into()]);
         }
+        let mut is_used = false;
+        for metric in &mut metrics {
+            if let Dissimilarity::Rows(Measure::Minkowski(power)) = metric {
+                *power = p;
+                is_used = true;
+            }
+        }
+        if is_used { Ok(metrics) } else { Err(Failure::usage("--p goes with --metric minkowski")) }
     }
 
     /// The settings with the first metric and method. Unless `lists` are allowed there may be no others.
@@ -75,8 +75,9 @@ impl SettingsArgs {
             ));
         }
         Ok(Settings {
-            metric: self.metrics()?.first().copied(),
+            metric: self.metrics()?.first().cloned(),
             method: self.method.first().copied(),
+            linker: None,
             missing: self.missing,
             max_missing: self.max_missing,
             scale: self.scale,

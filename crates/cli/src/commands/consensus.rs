@@ -1,24 +1,21 @@
-use std::collections::BTreeMap;
-use std::io::{self, Write};
 use std::ops::Range;
 use std::path::PathBuf;
 
-use cladix::consensus::Scheme;
 use cladix::core::{counted, named, rounded};
-use cladix::io::{Listing, Value};
-use cladix::render::{Dendrogram, Orientation};
-use cladix::{Clusters, Consensus, ConsensusSettings, Data, Dataset, Partition, Target, Vary};
+use cladix::render::{Dendrogram, Orientation, Style};
+use cladix::{
+    Clusters, Consensus, ConsensusSettings, Dataset, Partition, Record, Target, Vary, listings,
+};
 
 use crate::args::{CutArgs, Marks, Options, StyleArgs, TreeArgs};
 use crate::failure::{Failure, Outcome};
 use crate::format::{Format, Format::*, and_pictures};
-use crate::output::{self, Outputs};
-use crate::picture;
-use crate::session::{Needs, Session, prepare, progress, read, say};
+use crate::messages::say;
+use crate::output::Outputs;
+use crate::session::{Needs, Session, read, set_up};
+use crate::{picture, progress, tree_file};
 
 const FORMATS: [Format; 4] = [Newick, Csv, Text, Dot];
-/// Bands of the most frequent words go up in these steps, to ten of them.
-const BAND: usize = 100;
 
 /// The consensus tree, or support on the full tree
 #[derive(clap::Args)]
@@ -36,7 +33,7 @@ pub struct Args {
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     iterations: Option<usize>,
     /// The share of replicates that a clade needs: 1 is strict, 0 greedy
-    #[arg(long, value_name = "SHARE", default_value_t = 0.5, allow_negative_numbers = true)]
+    #[arg(long, value_name = "SHARE", default_value_t = Target::MAJORITY, allow_negative_numbers = true)]
     cutoff: f64,
     /// Take this share of the columns, without replacement
     #[arg(long, value_name = "SHARE", allow_negative_numbers = true, conflicts_with = "vary")]
@@ -87,173 +84,118 @@ pub fn run(mut args: Args) -> Outcome {
         return Err(Failure::usage("--fraction must be above 0 and at most 1"));
     }
     if args.vary == Some(Varied::Bands) {
-        args.options.input.terms.most_frequent.get_or_insert(10 * BAND);
+        args.options.input.terms.most_frequent.get_or_insert(Vary::TERMS_FOR_BANDS);
     }
     let style = args.style.to_style()?;
     let formats = if args.replicates.is_some() { vec![Json] } else { and_pictures(&FORMATS) };
     let outputs = Outputs::plan(&args.options.output, &formats)?;
-    prepare(&args.options)?;
-    let mut datasets = args
-        .paths
-        .iter()
-        .map(|path| read(path, &args.options, &args.figure.set_aside(), &outputs))
-        .collect::<Outcome<Vec<_>>>()?;
-    let draw =
-        |consensus: &Consensus, partition: Option<&Partition>, marks: &Marks, outputs: &Outputs| {
-            let clusters = partition.map(|own| Clusters {
-                partition: own.clone(),
-                height: None,
-                splits_ties: false,
-            });
-            let caption = consensus.caption();
-            let figure = Dendrogram {
-                clusters: clusters.as_ref(),
-                caption: args.figure.shows_support().then_some(&caption),
-                ..args.figure.dendrogram(&consensus.tree, marks, Orientation::Left)
-            };
-            picture::write(outputs, &figure, &style, |target, out| {
-                write(consensus, partition, target, out)
-            })
-        };
-    if datasets.len() > 1 || matches!(datasets[0].data, Data::Trees { .. } | Data::Part(_)) {
-        let marks = args.figure.marks(&datasets[0], &args.options, &style)?;
-        let consensus = of_given(&args, datasets)?;
-        say(&consensus.summary);
-        return draw(&consensus, None, &marks, &outputs);
-    }
-    if args.rooted || args.unrooted {
-        return Err(Failure::usage(
-            "--rooted and --unrooted are for given trees; those made here are rooted",
-        ));
-    }
-    let needs = Needs { lists: args.vary == Some(Varied::Settings), ..Needs::default() };
-    let session =
-        Session::with(&args.paths[0], datasets.remove(0), &args.options, &needs, outputs)?;
-    let marks = args.figure.marks(session.analysis.dataset(), &args.options, &style)?;
-    let (analysis, settings) = (&session.analysis, settings(&args, &session)?);
-    if let Some(numbers) = &args.replicates {
-        let part = analysis.consensus_part(&settings, numbers.clone())?;
-        return session.write(|_, out| Ok(part.write(out)));
-    }
-    let consensus = analysis.consensus(&settings)?;
-    say(&consensus.summary);
-    for ((number, size), stability) in
-        (1..).zip(settings.clusters.iter().flat_map(Partition::sizes)).zip(&consensus.stability)
-    {
-        say(&format!(
-            "cluster {number}, of {}, has stability {}",
-            counted(*size, "item"),
-            rounded(*stability, 3)
-        ));
-    }
-    session.say_notes();
-    draw(&consensus, settings.clusters.as_ref(), &marks, &session.outputs)
-}
-
-fn settings(args: &Args, session: &Session) -> Outcome<ConsensusSettings> {
-    let (analysis, listed) = (&session.analysis, &args.options.settings);
-    let vary = match (args.vary, args.fraction) {
-        (None, Some(share)) if !args.replace => Vary::Columns(Scheme::Subsample(share)),
-        (None, share) => Vary::Columns(Scheme::Bootstrap(share.unwrap_or(1.0))),
-        (Some(Varied::Order), _) => Vary::Order,
-        (Some(Varied::Settings), _) if listed.metrics()?.len().max(listed.method.len()) > 1 => {
-            Vary::Settings(listed.metrics()?, listed.method.clone())
-        }
-        (Some(Varied::Settings), _) => {
-            use cladix::Method::{Average, Complete, Single, Ward, Weighted};
-            Vary::Settings(Vec::new(), vec![Single, Complete, Average, Weighted, Ward])
-        }
-        (Some(Varied::Bands), _) => match analysis.table().map_or(0, |table| table.columns().len())
-        {
-            terms if terms >= 2 * BAND => {
-                Vary::Columns(Scheme::Bands((BAND..=terms).step_by(BAND).collect()))
-            }
-            terms => {
-                return Err(Failure::data(format!(
-                    "bands need at least {} terms, and there are {terms}",
-                    2 * BAND
-                )));
-            }
-        },
-    };
-    let target = match (args.support, args.au) {
-        (true, _) => Target::Support,
-        (_, true) => Target::Unbiased,
-        _ => Target::Consensus(args.cutoff),
-    };
-    let clusters =
-        args.cut.is_given().then(|| args.cut.clusters(analysis, &analysis.tree()?)).transpose()?;
-    Ok(ConsensusSettings {
-        vary,
-        iterations: args.iterations,
-        target,
-        clusters: clusters.map(|clusters| clusters.partition),
-    })
-}
-
-fn of_given(args: &Args, datasets: Vec<Dataset>) -> Outcome<Consensus> {
-    let resamples = args.iterations.is_some()
-        || args.fraction.is_some()
-        || args.replace
-        || args.vary.is_some()
-        || args.replicates.is_some();
-    if resamples || args.support || args.au || args.cut.is_given() {
-        return Err(Failure::usage(
-            "given trees are counted as they are; resampling, --support, --au and a cut need the data",
-        ));
-    }
-    let (mut trees, mut parts) = (Vec::new(), Vec::new());
-    for dataset in datasets {
-        match dataset.data {
-            Data::Trees { trees: own, .. } if parts.is_empty() => trees.extend(own),
-            Data::Part(part) if trees.is_empty() => parts.push(part),
-            _ => {
-                return Err(Failure::usage(
-                    "several inputs must all be trees, or all be parts of one run",
-                ));
-            }
-        }
-    }
-    let rooted = (args.rooted || args.unrooted).then_some(args.rooted);
-    Ok(if parts.is_empty() {
-        Consensus::of_trees(trees, rooted, args.cutoff, &*progress())?
+    set_up(&args.options)?;
+    let set_aside = args.figure.set_aside();
+    let datasets = args.paths.iter().map(|path| read(path, &args.options, &set_aside, &outputs));
+    let mut datasets = datasets.collect::<Outcome<Vec<_>>>()?;
+    if datasets.len() > 1 || datasets[0].data.is_clustered() {
+        args.count_given(datasets, &outputs, &style)
     } else {
-        Consensus::of_parts(parts, args.cutoff, &*progress())?
-    })
-}
-
-fn write(
-    consensus: &Consensus,
-    partition: Option<&Partition>,
-    target: &output::Target,
-    out: &mut dyn Write,
-) -> Outcome<io::Result<()>> {
-    match target.format {
-        Csv => Ok(clades(consensus).write_csv(out)),
-        _ => super::tree::write(&consensus.tree, partition, &BTreeMap::new(), target, out),
+        args.resample(datasets.remove(0), outputs, &style)
     }
 }
 
-/// One row for each clade, the best supported first.
-fn clades(Consensus { tree, unbiased, .. }: &Consensus) -> Listing {
-    let mut nodes: Vec<_> =
-        tree.inner_nodes().filter_map(|node| Some((tree.node(node).support?, node))).collect();
-    nodes.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let rows = nodes.iter().map(|&(support, node)| {
-        let mut items: Vec<_> = tree.leaves(node).collect();
-        items.sort_unstable();
-        let members =
-            items.iter().map(|&item| tree.labels()[item].as_str()).collect::<Vec<_>>().join(" | ");
-        [support.into(), items.len().into(), tree.height(node).into(), Value::from(members)]
-    });
-    let mut listing = Listing::new(["support", "size", "height", "members"], rows);
-    if let Some(unbiased) = unbiased {
-        let evidence = || nodes.iter().map(|(_, node)| unbiased[node.index()]);
-        listing.push_column("au", evidence().map(|own| own.map(|own| own.au)));
-        listing.push_column("au_se", evidence().map(|own| own.map(|own| own.au_error)));
-        listing.push_column("bp", evidence().map(|own| own.map(|own| own.bp)));
+impl Args {
+    fn count_given(&self, datasets: Vec<Dataset>, outputs: &Outputs, style: &Style) -> Outcome {
+        let marks = self.figure.marks(&datasets[0], &self.options.input, style)?;
+        let resamples = self.iterations.is_some()
+            || self.fraction.is_some()
+            || self.replace
+            || self.vary.is_some()
+            || self.replicates.is_some();
+        if resamples || self.support || self.au || self.cut.given().is_some() {
+            return Err(Failure::usage(
+                "given trees are counted as they are; resampling, --support, --au and a cut need the data",
+            ));
+        }
+        let rooted = (self.rooted || self.unrooted).then_some(self.rooted);
+        let consensus =
+            Consensus::of_datasets(datasets, rooted, self.cutoff, &*progress::progress())?;
+        say(&consensus.summary);
+        self.write(&consensus, None, &marks, outputs, style)
     }
-    listing
+
+    fn resample(&self, dataset: Dataset, outputs: Outputs, style: &Style) -> Outcome {
+        if self.rooted || self.unrooted {
+            return Err(Failure::usage(
+                "--rooted and --unrooted are for given trees; those made here are rooted",
+            ));
+        }
+        let needs = Needs { lists: self.vary == Some(Varied::Settings), ..Needs::default() };
+        let session = Session::with(&self.paths[0], dataset, &self.options, &needs, outputs)?;
+        let analysis = &session.analysis;
+        let marks = self.figure.marks(analysis.dataset(), &self.options.input, style)?;
+        let settings = self.settings(&session)?;
+        if let Some(numbers) = &self.replicates {
+            let (part, notes) = Consensus::part(analysis, &settings, numbers.clone())?;
+            session.say_notes(&notes);
+            return session.write(|_, out| Ok(part.write(out)));
+        }
+        let consensus = analysis.consensus(&settings)?;
+        say(&consensus.summary);
+        if let Some(partition) = &settings.clusters {
+            say_stability(partition, &consensus.stability);
+        }
+        session.say_notes(&consensus.notes);
+        self.write(&consensus, settings.clusters, &marks, &session.outputs, style)
+    }
+
+    fn settings(&self, session: &Session) -> Outcome<ConsensusSettings> {
+        let listed = &self.options.settings;
+        let vary = match self.vary {
+            None => Vary::columns(self.fraction, self.replace),
+            Some(Varied::Order) => Vary::Order,
+            Some(Varied::Settings) => Vary::settings(listed.metrics()?, listed.method.clone()),
+            Some(Varied::Bands) => Vary::bands(&session.analysis)?,
+        };
+        let target = match (self.support, self.au) {
+            (true, _) => Target::Support,
+            (_, true) => Target::Unbiased,
+            _ => Target::Consensus(self.cutoff),
+        };
+        let clusters = match self.cut.given() {
+            Some(request) => Some(session.cut(&request)?.partition),
+            None => None,
+        };
+        Ok(ConsensusSettings { vary, iterations: self.iterations, target, clusters })
+    }
+
+    fn write(
+        &self,
+        consensus: &Consensus,
+        partition: Option<Partition>,
+        marks: &Marks,
+        outputs: &Outputs,
+        style: &Style,
+    ) -> Outcome {
+        // They were cut from the full data's tree, so no height of this one gives them.
+        let clusters =
+            partition.map(|partition| Clusters { partition, height: None, splits_ties: false });
+        let partition = clusters.as_ref().map(|clusters| &clusters.partition);
+        let caption = consensus.caption();
+        let figure = Dendrogram {
+            clusters: clusters.as_ref(),
+            caption: self.figure.shows_support().then_some(&caption),
+            ..self.figure.dendrogram(&consensus.tree, marks, Orientation::Left)
+        };
+        picture::write(outputs, &figure, style, |target, out| match target.format {
+            Csv => Ok(listings::clades(consensus).write_csv(out)),
+            _ => tree_file::write(&consensus.tree, partition, &Record::default(), target, out),
+        })
+    }
+}
+
+fn say_stability(partition: &Partition, stability: &[f64]) {
+    for (cluster, &size) in partition.sizes().iter().enumerate() {
+        let size = counted(size, "item");
+        let stability = rounded(stability[cluster], 3);
+        say(&format!("cluster {}, of {size}, has stability {stability}", cluster + 1));
+    }
 }
 
 fn range(text: &str) -> Result<Range<usize>, &'static str> {

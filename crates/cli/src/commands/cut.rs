@@ -1,3 +1,5 @@
+use cladix::listings;
+
 use crate::args::{Common, CutArgs};
 use crate::failure::Outcome;
 use crate::format::Format::{Csv, Text};
@@ -19,9 +21,8 @@ pub struct Args {
 pub fn run(args: &Args) -> Outcome {
     let session =
         Session::start(&args.common, &Needs { formats: &[Csv, Text], ..Needs::default() })?;
-    let analysis = &session.analysis;
-    let partition = args.cut.clusters(analysis, &analysis.tree()?)?.partition;
+    let partition = session.cut(&args.cut.request())?.partition;
     session.say_agreement(&partition);
-    let listing = analysis.assignments(&partition);
+    let listing = listings::assignments(session.analysis.labels(), &partition);
     session.write(|target, out| Ok(target.write_listing(&listing, out)))
 }

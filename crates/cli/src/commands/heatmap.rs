@@ -1,13 +1,12 @@
 use std::path::PathBuf;
 
-use cladix::io::{Kind, write_matrix_csv};
-use cladix::render::{Clustermap, Margin};
 use cladix::{
-    Cut, Data, Dataset, Dissimilarity, Input, Method, Tree, read_annotations_for, tree_of_labels,
+    Arrangement, Cause, Cut, Dissimilarity, Heatmap, HeatmapSettings, Method, figures,
+    read_annotations_for, read_tree_for,
 };
 
 use crate::args::{CellArgs, Common, CutArgs, StripArgs, StyleArgs};
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 use crate::format::{Format::Csv, and_pictures};
 use crate::session::{Needs, Session};
 
@@ -63,83 +62,68 @@ enum Side {
 pub fn run(args: &Args) -> Outcome {
     let style = args.style.to_style()?;
     args.cells.check()?;
-    let [by_rows, by_columns] = [Side::Rows, Side::Columns]
-        .map(|side| !args.no_cluster.iter().any(|&kept| kept == side || kept == Side::Both));
-    if !by_rows && (args.cut.is_given() || args.row_tree.is_some())
-        || !by_columns && (args.column_k.is_some() || args.column_tree.is_some())
-    {
-        return Err(Failure::usage("what --no-cluster leaves in order takes no tree and no cut"));
-    }
-    let (formats, set_aside) = (&and_pictures(&[Csv]), &args.strips.annotate);
-    let session = Session::start(&args.common, &Needs { formats, set_aside, ..Needs::default() })?;
+    args.check_sides()?;
+    let formats = &and_pictures(&[Csv]);
+    let needs = Needs { formats, set_aside: &args.strips.annotate, ..Needs::default() };
+    let session = Session::start(&args.common, &needs)?;
     let files = [&args.row_tree, &args.column_tree, &args.column_annotations];
     session.outputs.spare(files.into_iter().flatten())?;
 
-    let (analysis, labels) = (&session.analysis, session.analysis.labels());
+    let analysis = &session.analysis;
+    let input = &args.common.options.input;
     let shown = analysis.shown(args.most_variable.map_or(usize::MAX, |most| most as usize))?;
-    let row_strips = args.strips.strips(analysis.dataset(), &args.common.options)?;
-    let encoding = args.common.options.input.to_input(&[], &[])?.options.encoding;
-    let column_strips = args
-        .column_annotations
-        .as_ref()
-        .map(|path| read_annotations_for(path, encoding.clone(), &shown.columns));
-    let column_strips = column_strips.transpose()?.unwrap_or_default();
+    let row_strips = args.strips.strips(analysis.dataset(), input)?;
+    let column_strips = match &args.column_annotations {
+        Some(path) => read_annotations_for(path, input.encoding.clone(), &shown.columns)?,
+        None => Vec::new(),
+    };
     StyleArgs::check_palettes(&style, row_strips.iter().chain(&column_strips))?;
-    let mut row_tree = read_tree(args.row_tree.as_ref(), encoding.clone(), labels)?;
-    let mut column_tree = read_tree(args.column_tree.as_ref(), encoding, &shown.columns)?;
-
-    if by_rows && row_tree.is_none() {
-        row_tree = Some(analysis.tree()?);
+    let settings = HeatmapSettings {
+        rows: args.arrangement(Side::Rows, args.row_tree.as_ref(), analysis.labels())?,
+        row_cut: args.cut.given(),
+        row_strips,
+        columns: args.arrangement(Side::Columns, args.column_tree.as_ref(), &shown.columns)?,
+        column_metric: args.column_metric.clone(),
+        column_method: args.column_method,
+        column_cut: args.column_k.map(Cut::Count),
+        column_strips,
+    };
+    let heatmap = Heatmap::of(analysis, shown, settings)?;
+    session.say_notes(&heatmap.notes);
+    if let Some(partition) = &heatmap.rows.clusters {
+        session.say_agreement(partition);
     }
-    if by_columns && column_tree.is_none() {
-        column_tree = Some(analysis.column_tree(&shown, args.column_metric, args.column_method)?);
-    }
-    let row_cut =
-        row_tree.as_ref().map(|tree| args.cut.if_given(analysis, tree)).transpose()?.flatten();
-    let column_cut = column_tree
-        .as_ref()
-        .zip(args.column_k)
-        .map(|(tree, k)| tree.cut(Cut::Count(k)))
-        .transpose()?;
-    row_cut.iter().for_each(|cut| session.say_agreement(&cut.partition));
-    let [rows, columns] = [
-        (labels, &row_tree, &row_cut, &row_strips),
-        (&shown.columns, &column_tree, &column_cut, &column_strips),
-    ]
-    .map(|(labels, tree, cut, strips)| Margin {
-        tree: tree.as_ref(),
-        clusters: cut.as_ref().map(|cut| &cut.partition),
-        strips,
-        ..Margin::new(labels)
-    });
-    let figure =
-        Clustermap { value_title: shown.title, ..Clustermap::new(&shown.cells, rows, columns) };
-    session.draw(&args.cells.applied(figure), &style, |_, out| {
-        let [down, across] = [rows, columns].map(|margin| margin.order());
-        let named = |margin: Margin, order: &[usize]| {
-            Vec::from_iter(order.iter().map(|&at| margin.labels[at].clone()))
-        };
-        Ok(write_matrix_csv(out, &named(rows, &down), &named(columns, &across), &|row, cells| {
-            cells
-                .iter_mut()
-                .zip(&across)
-                .for_each(|(cell, &at)| *cell = shown.cells[[down[row], at]])
-        }))
-    })
+    let figure = args.cells.applied(figures::clustermap(&heatmap));
+    session.draw(&figure, &style, |_, out| Ok(heatmap.write_csv(out)))
 }
 
-/// The first tree of a file, whose leaves must have these `labels`.
-fn read_tree(
-    path: Option<&PathBuf>,
-    encoding: Option<String>,
-    labels: &[String],
-) -> Outcome<Option<Tree>> {
-    let Some(path) = path else { return Ok(None) };
-    let mut input = Input::default();
-    (input.options.kind, input.options.encoding) = (Some(Kind::Trees), encoding);
-    let Data::Trees { trees, .. } = Dataset::read(path, &input)?.data else {
-        return Err(Failure::data(format!("{} is not a tree", path.display())));
-    };
-    let tree = tree_of_labels(&trees[0], labels);
-    tree.map(Some).map_err(|error| Failure::data(format!("{}: {error}", path.display())))
+impl Args {
+    fn keeps_order(&self, side: Side) -> bool {
+        self.no_cluster.iter().any(|&kept| kept == side || kept == Side::Both)
+    }
+
+    fn check_sides(&self) -> Outcome {
+        let orders_rows = self.cut.given().is_some() || self.row_tree.is_some();
+        let orders_columns = self.column_k.is_some() || self.column_tree.is_some();
+        if orders_rows && self.keeps_order(Side::Rows)
+            || orders_columns && self.keeps_order(Side::Columns)
+        {
+            return Err(Cause::CutWithoutTree.into());
+        }
+        Ok(())
+    }
+
+    fn arrangement(
+        &self,
+        side: Side,
+        tree_file: Option<&PathBuf>,
+        labels: &[String],
+    ) -> Outcome<Arrangement> {
+        let encoding = self.common.options.input.encoding.clone();
+        Ok(match tree_file {
+            Some(path) => Arrangement::ByTree(read_tree_for(path, encoding, labels)?),
+            None if self.keeps_order(side) => Arrangement::AsGiven,
+            None => Arrangement::Clustered,
+        })
+    }
 }

@@ -1,9 +1,8 @@
-use cladix::io::Listing;
-use cladix::{Comparison, figures};
+use cladix::{figures, listings};
 
-use super::tabular::{TabularArgs, sizes, with_agreement};
+use super::tabular::TabularArgs;
 use crate::failure::Outcome;
-use crate::session::{Needs, Session};
+use crate::session::Needs;
 
 /// Which metric and linkage? One row for each combination, ranked within each metric
 #[derive(clap::Args)]
@@ -16,31 +15,13 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let run = args.shared.start(Needs {
-        lists: true,
-        unused: &["metric", "method"],
-        ..Needs::default()
-    })?;
-    let (analysis, settings) = (&run.session.analysis, &args.shared.common.options.settings);
-    let cuts = args.shared.cut.candidates(analysis);
-    let comparisons = analysis.compare(&settings.metrics()?, &settings.method, &cuts)?;
-    run.finish(&figures::ranking(&comparisons), &listing(&run.session, &comparisons))
-}
-
-fn listing(session: &Session, comparisons: &[Comparison]) -> Listing {
-    let rows = comparisons.iter().map(|Comparison { metric, method, cophenetic, score }| {
-        let (metric, partition) =
-            (metric.map_or("given".into(), |metric| metric.to_string()), &score.clusters.partition);
-        [
-            metric.into(),
-            method.to_string().into(),
-            (*cophenetic).into(),
-            partition.count().into(),
-            score.silhouette().into(),
-            sizes(partition),
-        ]
-    });
-    let listing =
-        Listing::new(["metric", "method", "cophenetic", "k", "silhouette", "sizes"], rows);
-    with_agreement(listing, session, comparisons.iter().map(|comparison| &comparison.score))
+    let needs = Needs { lists: true, unused: &["metric", "method"], ..Needs::default() };
+    let run = args.shared.start(needs)?;
+    let analysis = &run.session.analysis;
+    let listed = &args.shared.common.options.settings;
+    let cuts = args.shared.cut.request().candidates(analysis.labels().len());
+    let comparisons = analysis.compare(&listed.metrics()?, &listed.method, &cuts)?;
+    run.session.say_notes(&comparisons.notes);
+    let listing = listings::comparisons(&comparisons, run.session.truth.as_ref());
+    run.finish(&figures::ranking(&comparisons), &listing)
 }

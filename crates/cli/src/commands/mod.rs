@@ -55,34 +55,60 @@ pub enum Cli {
 
 impl Cli {
     pub fn run(self) -> Outcome {
-        let mut generated = Vec::new();
         match self {
-            Self::Tree(args) => return tree::run(&args),
-            Self::Cut(args) => return cut::run(&args),
-            Self::Distances(args) => return distances::run(&args),
-            Self::Score(args) => return score::run(&args),
-            Self::Methods(args) => return methods::run(&args),
-            Self::Profile(args) => return profile::run(&args),
-            Self::Heatmap(args) => return heatmap::run(&args),
-            Self::Report(args) => return report::run(&args),
-            Self::Scatter(args) => return scatter::run(&args),
-            Self::Consensus(args) => return consensus::run(args),
-            Self::Steps(args) => return steps::run(&args),
-            Self::Terms(args) => return terms::run(&args),
-            Self::Completions { shell } => {
-                clap_complete::generate(shell, &mut Self::command(), "cladix", &mut generated)
-            }
-            Self::Man { command } => {
-                let mut all = Self::command();
-                all.build();
-                let page = command
-                    .map_or(Some(&all), |name| all.find_subcommand(name))
-                    .ok_or_else(|| Failure::usage("there is no such command"))?;
-                clap_mangen::Man::new(page.clone())
-                    .render(&mut generated)
-                    .map_err(Failure::data)?;
+            Self::Tree(args) => tree::run(&args),
+            Self::Cut(args) => cut::run(&args),
+            Self::Distances(args) => distances::run(&args),
+            Self::Score(args) => score::run(&args),
+            Self::Methods(args) => methods::run(&args),
+            Self::Profile(args) => profile::run(&args),
+            Self::Heatmap(args) => heatmap::run(&args),
+            Self::Report(args) => report::run(&args),
+            Self::Scatter(args) => scatter::run(&args),
+            Self::Consensus(args) => consensus::run(args),
+            Self::Steps(args) => steps::run(&args),
+            Self::Terms(args) => terms::run(&args),
+            Self::Completions { shell } => print_completions(shell),
+            Self::Man { command } => print_manual(command),
+        }
+    }
+}
+
+fn print_completions(shell: clap_complete::Shell) -> Outcome {
+    // The generator would panic on a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "cladix", &mut script);
+    stdout().write_all(&script).map_err(Failure::data)
+}
+
+fn print_manual(command: Option<String>) -> Outcome {
+    let mut all = Cli::command();
+    all.build();
+    let page = match command {
+        Some(name) => {
+            all.find_subcommand(name).ok_or(Failure::usage("there is no such command"))?
+        }
+        None => &all,
+    };
+    clap_mangen::Man::new(page.clone()).render(&mut stdout()).map_err(Failure::data)
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::Cli;
+
+    #[test]
+    fn each_command_checks_its_style_and_formats_before_it_reads() {
+        for command in ["methods", "profile", "scatter", "score"] {
+            for (option, expected) in
+                [("--dpi=0", "resolution"), ("--format=nwk", "csv, txt, svg, png, jpg, pdf, html")]
+            {
+                let words = ["cladix", command, "absent.csv", "-k2", option];
+                let failure = Cli::try_parse_from(words).unwrap().run().unwrap_err();
+                assert!(failure.status == 2 && failure.message.contains(expected), "{failure:?}");
             }
         }
-        stdout().write_all(&generated).map_err(Failure::data)
     }
 }

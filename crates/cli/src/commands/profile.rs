@@ -1,5 +1,4 @@
-use cladix::io::{Listing, Value};
-use cladix::{Analysis, Profile};
+use cladix::{Profiles, figures, listings};
 
 use super::tabular::TabularArgs;
 use crate::failure::{Failure, Outcome};
@@ -20,43 +19,15 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Outcome {
     let run = args.shared.start(Needs::default())?;
-    let (session, analysis) = (&run.session, &run.session.analysis);
-    analysis.distances()?;
+    let session = &run.session;
+    let analysis = &session.analysis;
+    analysis.check_has_data()?;
     if session.outputs.has_picture() && analysis.table().is_none() {
         return Err(Failure::usage("a figure of the profiles needs columns: a table or texts"));
     }
-    let partition = args.shared.cut.clusters(analysis, &analysis.tree()?)?.partition;
+    let partition = session.cut(&args.shared.cut.request())?.partition;
     session.say_agreement(&partition);
-    let profiles = analysis.profiles(&partition, args.top)?;
-    run.finish(&analysis.profile_figure(&profiles), &listing(analysis, &profiles))
-}
-
-fn listing(analysis: &Analysis, profiles: &[Profile]) -> Listing {
-    let whole = |(cluster, profile): (usize, &Profile)| -> [Value; 3] {
-        [
-            (cluster + 1).into(),
-            profile.size.into(),
-            analysis.labels()[profile.medoid].as_str().into(),
-        ]
-    };
-    let Some(table) =
-        analysis.table().filter(|_| profiles.iter().all(|profile| !profile.contrasts.is_empty()))
-    else {
-        return Listing::new(["cluster", "size", "medoid"], profiles.iter().enumerate().map(whole));
-    };
-    let rows = profiles.iter().enumerate().flat_map(|(cluster, profile)| {
-        profile.contrasts.iter().map(move |contrast| {
-            let [cluster, size, medoid] = whole((cluster, profile));
-            [
-                cluster,
-                size,
-                medoid,
-                table.columns()[contrast.column].as_str().into(),
-                contrast.mean.into(),
-                contrast.overall.into(),
-                contrast.z.into(),
-            ]
-        })
-    });
-    Listing::new(["cluster", "size", "medoid", "column", "mean", "overall_mean", "z"], rows)
+    let profiles = Profiles::of(analysis, &partition, args.top)?;
+    session.say_notes(&profiles.notes);
+    run.finish(&figures::profiles(analysis, &profiles), &listings::profiles(analysis, &profiles))
 }

@@ -1,9 +1,10 @@
-use cladix::Report;
+use cladix::{CutRequest, Report};
 
 use crate::args::{Common, CutArgs, StripArgs, StyleArgs};
 use crate::failure::Outcome;
 use crate::format::Format::Html;
 use crate::session::{Needs, Session};
+use crate::wording;
 
 /// The tree, its clusters and the evidence for them, as one HTML page
 #[derive(clap::Args)]
@@ -25,25 +26,29 @@ pub fn run(args: &Args) -> Outcome {
     let style = args.style.to_style()?;
     let needs = Needs { formats: &[Html], set_aside: &args.strips.annotate, ..Needs::default() };
     let session = Session::start(&args.common, &needs)?;
-    let (analysis, path) = (&session.analysis, &args.common.path);
-    let strips = &args.strips.strips(analysis.dataset(), &args.common.options)?;
+    let analysis = &session.analysis;
+    let strips = &args.strips.strips(analysis.dataset(), &args.common.options.input)?;
     StyleArgs::check_palettes(&style, strips)?;
-    let tree = analysis.tree()?;
-    session.say_notes();
-    // The page explains the cut in its own words, so later notes are not for it.
-    let notes = &session.notes.take();
-    let can_cut = args.cut.is_given() || tree.height(tree.root()).is_some();
-    let clusters = can_cut.then(|| args.cut.clusters(analysis, &tree)).transpose()?;
-    session.say_notes();
+
+    let tree = session.tree()?;
+    let request = args.cut.given().or_else(|| CutRequest::usual_for(tree));
+    let cutting = request.map(|request| analysis.cut(&request)).transpose()?;
+    if let Some(cutting) = &cutting {
+        // The page explains the cut in its own words, so these notes are not for it.
+        session.say_notes(&cutting.notes);
+    }
+    let path = &args.common.path;
     let name = path.file_name().filter(|_| path != "-");
     let source = name.map_or("standard input".into(), |name| name.to_string_lossy());
     let command = command_line();
     let report = Report {
-        notes,
+        scores: cutting.as_ref().and_then(|cutting| cutting.scores.as_ref()),
+        notes: &analysis.clustering()?.notes,
         strips,
         truth: session.truth.as_ref(),
         command: command.as_deref(),
-        ..Report::new(analysis, &tree, clusters.as_ref(), &source)
+        wording: Some(&wording::option),
+        ..Report::new(analysis, tree, cutting.as_ref().map(|cutting| &cutting.clusters), &source)
     };
     let html = report.page(&style)?.to_html();
     session.write(|_, out| Ok(out.write_all(html.as_bytes())))

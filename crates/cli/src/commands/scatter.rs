@@ -1,11 +1,10 @@
-use cladix::View;
-use cladix::io::Listing;
-use cladix::render::Scatter;
+use cladix::{Scatter, View, figures, listings, render};
 
 use super::tabular::TabularArgs;
 use crate::args::StyleArgs;
 use crate::failure::Outcome;
-use crate::session::{Needs, say};
+use crate::messages::say;
+use crate::session::Needs;
 
 /// The clusters in two dimensions
 #[derive(clap::Args)]
@@ -29,28 +28,22 @@ pub struct Args {
 pub fn run(args: &Args) -> Outcome {
     let run =
         args.shared.start(Needs { set_aside: args.colour_by.as_slice(), ..Needs::default() })?;
-    let (session, analysis) = (&run.session, &run.session.analysis);
+    let session = &run.session;
+    let analysis = &session.analysis;
     let colour_by =
         args.colour_by.as_ref().map(|name| analysis.dataset().annotation(name)).transpose()?;
     StyleArgs::check_palettes(&run.style, colour_by)?;
-    let scatter = analysis.scatter(args.view)?;
-    let partition = args.shared.cut.clusters(analysis, &analysis.tree()?)?.partition;
+
+    let scatter = Scatter::of(analysis, args.view)?;
+    let partition = session.cut(&args.shared.cut.request())?.partition;
     session.say_agreement(&partition);
-    let ([x, y], [x_share, y_share]) = (&scatter.axes, [0, 1].map(|axis| scatter.share_text(axis)));
-    say(&format!(
-        "x is {x}, with {x_share} of the variance; y is {}, with {y_share}",
-        if y.is_empty() { "0" } else { y }
-    ));
+    say(&scatter.summary());
     let titles = scatter.axis_titles();
-    let figure = Scatter {
+    let figure = render::Scatter {
         labels: (!args.no_labels).then(|| analysis.labels()),
         clusters: Some(&partition),
         colour_by,
-        ..scatter.figure(&titles)
+        ..figures::scatter(&scatter, &titles)
     };
-    let items = analysis.labels().iter().zip(partition.clusters()).zip(&scatter.ordination.points);
-    let rows = items.map(|((label, cluster), &[x, y])| {
-        [label.as_str().into(), (cluster + 1).into(), x.into(), y.into()]
-    });
-    run.finish(&figure, &Listing::new(["label", "cluster", "x", "y"], rows))
+    run.finish(&figure, &listings::scatter(analysis.labels(), &partition, &scatter))
 }

@@ -1,9 +1,9 @@
 use std::io::{self, Write};
 
-use cladix::core::{rounded, visible};
-use cladix::figures;
+use cladix::core::{numbered, rounded, visible};
 use cladix::io::Listing;
 use cladix::linkage::Step;
+use cladix::{figures, listings};
 
 use crate::args::{Common, StyleArgs};
 use crate::failure::Outcome;
@@ -27,31 +27,23 @@ pub fn run(args: &Args) -> Outcome {
     let style = args.style.to_style()?;
     let needs = Needs { formats: &and_pictures(&[Csv, Text]), ..Needs::default() };
     let session = Session::start(&args.common, &needs)?;
-    let (steps, labels) = (session.analysis.steps()?, session.analysis.labels());
+    let steps = session.analysis.steps()?;
+    session.say_notes(&session.analysis.clustering()?.notes);
+    let labels = session.analysis.labels();
     session.draw(&figures::steps(&steps, labels), &style, |target, out| {
-        Ok(if target.format == Text {
-            write_text(&steps, labels, out)
-        } else {
-            listing(&steps, labels).write_csv(out)
+        Ok(match target.format {
+            Text => write_text(&steps, labels, out),
+            _ => listings::steps(&steps, labels).write_csv(out),
         })
     })
 }
 
-/// Each cluster by its members.
-fn names(step: &Step, labels: &[String]) -> Vec<String> {
-    step.clusters
-        .iter()
-        .map(|items| {
-            items.iter().map(|&item| labels[item].as_str()).collect::<Vec<_>>().join(" + ")
-        })
-        .collect()
-}
-
 fn write_text(steps: &[Step], labels: &[String], out: &mut dyn Write) -> io::Result<()> {
-    for (number, step) in (1..).zip(steps) {
+    for (merge, step) in (1..).zip(steps) {
         let Some((a, b)) = step.next else { break };
+        let names = listings::cluster_names(step, labels);
         // Numbers head the columns, since the names grow long.
-        let (names, numbers) = (names(step, labels), cladix::core::numbered(step.clusters.len()));
+        let numbers = numbered(names.len());
         let rows: Vec<_> = numbers
             .iter()
             .zip(&names)
@@ -59,30 +51,8 @@ fn write_text(steps: &[Step], labels: &[String], out: &mut dyn Write) -> io::Res
             .collect();
         Listing::matrix(&rows, &numbers, |i, j| step.distances[[i, j]]).write_aligned(out)?;
         let height = rounded(step.distances[[a, b]], 4);
-        writeln!(
-            out,
-            "\nMerge {number}: {} with {}, at {height}\n",
-            visible(&names[a]),
-            visible(&names[b])
-        )?;
+        let [first, second] = [a, b].map(|cluster| visible(&names[cluster]));
+        writeln!(out, "\nMerge {merge}: {first} with {second}, at {height}\n")?;
     }
     Ok(())
-}
-
-/// One row for each pair of clusters after each number of merges.
-fn listing(steps: &[Step], labels: &[String]) -> Listing {
-    let rows = steps.iter().enumerate().flat_map(|(done, step)| {
-        let names = names(step, labels);
-        step.distances.indexed_iter().filter(|((a, b), _)| a < b).map(move |((a, b), &distance)| {
-            let next = if step.next == Some((a, b)) { "yes" } else { "no" };
-            [
-                done.into(),
-                names[a].as_str().into(),
-                names[b].as_str().into(),
-                distance.into(),
-                next.into(),
-            ]
-        })
-    });
-    Listing::new(["step", "a", "b", "distance", "merges_next"], rows)
 }

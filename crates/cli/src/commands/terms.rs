@@ -1,11 +1,14 @@
+use std::io::{self, Write};
+
 use cladix::io::{Listing, write_matrix_csv, write_npy};
-use cladix::{Cells, Data};
+use cladix::{Data, Table};
 
 use crate::args::Common;
 use crate::failure::{Failure, Outcome};
 use crate::format::Format::{Csv, Npy, Text};
+use crate::messages::{say, say_note};
 use crate::output::Outputs;
-use crate::session::{prepare, read, say};
+use crate::session::{read, set_up};
 
 /// The terms that are shown as aligned text.
 const MOST_TO_READ: usize = 10;
@@ -22,7 +25,7 @@ pub struct Args {
 
 pub fn run(Args { common: Common { path, options } }: &Args) -> Outcome {
     let outputs = Outputs::plan(&options.output, &[Csv, Npy, Text])?;
-    prepare(options)?;
+    set_up(options)?;
     let dataset = read(path, options, &[], &outputs)?;
     let Data::Terms { table, .. } = &dataset.data else {
         return Err(Failure::data(
@@ -30,24 +33,26 @@ pub fn run(Args { common: Common { path, options } }: &Args) -> Outcome {
         ));
     };
     say(&format!("{}: {}", path.display(), dataset.describe()));
-    crate::session::say_reading_notes(&dataset);
-    dataset.notes.iter().for_each(|note| say(&format!("note: {note}")));
-    let (labels, terms, cells) = (table.labels(), table.columns(), table.cells());
-    outputs.write(|target, out| {
-        Ok(match target.format {
-            Npy => write_npy(out, cells.dense()?.view().into_dyn()),
-            Text => {
-                let shown = terms.len().min(MOST_TO_READ);
-                if shown < terms.len() {
-                    say(&format!("note: as text, only the {shown} most frequent terms are shown"));
-                }
-                let first: Cells = cells.select_columns(&(0..shown).collect::<Vec<_>>());
-                let first = first.dense()?;
-                Listing::matrix(labels, &terms[..shown], |i, j| first[[i, j]]).write_aligned(out)
-            }
-            _ => write_matrix_csv(out, labels, terms, &|i, row| {
-                cells.select_rows(&[i]).for_each(|_, column, cell| row[column] = cell)
-            }),
-        })
+    for note in &dataset.notes {
+        say_note(note);
+    }
+    let cells = table.cells();
+    let fill_row = |document: usize, row: &mut [f64]| {
+        cells.select_rows(&[document]).for_each(|_, column, cell| row[column] = cell);
+    };
+    outputs.write(|target, out| match target.format {
+        Npy => Ok(write_npy(out, cells.dense()?.view().into_dyn())),
+        Text => write_text(table, out),
+        _ => Ok(write_matrix_csv(out, table.labels(), table.columns(), &fill_row)),
     })
+}
+
+fn write_text(table: &Table, out: &mut dyn Write) -> Outcome<io::Result<()>> {
+    let shown = table.columns().len().min(MOST_TO_READ);
+    if shown < table.columns().len() {
+        say(&format!("note: as text, only the {shown} most frequent terms are shown"));
+    }
+    let first = table.select_columns(&Vec::from_iter(0..shown));
+    let cells = first.cells().dense()?;
+    Ok(Listing::matrix(first.labels(), first.columns(), |i, j| cells[[i, j]]).write_aligned(out))
 }

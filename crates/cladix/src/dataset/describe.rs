@@ -1,0 +1,63 @@
+use cladix_core::{counted, some_of, visible};
+use cladix_text::{Terms, Unit, Weighting};
+
+use super::{Data, Dataset};
+
+impl Dataset {
+    /// What was read and what was used as what, in a line.
+    pub fn describe(&self) -> String {
+        let mut parts = vec![shape(&self.data)];
+        let role = if matches!(self.data, Data::Words { .. }) { "meanings" } else { "labels" };
+        match self.label_column.as_deref() {
+            None => {}
+            Some("") => parts.push(format!("{role} from the unnamed column")),
+            Some(name) => parts.push(format!("{role} from \"{}\"", visible(name))),
+        }
+        let set_aside: Vec<_> = self
+            .annotations
+            .iter()
+            .map(|annotation| &annotation.name)
+            .filter(|&name| Some(name) != self.label_column.as_ref() && !name.is_empty())
+            .collect();
+        if !set_aside.is_empty() {
+            parts.push(format!("not clustered: {}", some_of(set_aside.iter())));
+        }
+        parts.join("; ")
+    }
+}
+
+fn shape(data: &Data) -> String {
+    let items = data.labels().len();
+    let width = data.width();
+    match data {
+        Data::Table { table, .. } => {
+            let names = some_of(table.columns().iter());
+            format!("{} × {} ({names})", counted(items, "row"), counted(width, "column"))
+        }
+        Data::Terms { terms, .. } => shape_of_terms(items, width, terms),
+        Data::Distances { .. } => format!("distances of {items} items"),
+        Data::Words { .. } => format!("{} × {}", counted(items, "list"), counted(width, "word")),
+        Data::Trees { trees, .. } if trees.len() == 1 => {
+            format!("a tree of {}", counted(items, "item"))
+        }
+        Data::Trees { trees, .. } => format!("{} trees of {items} items", trees.len()),
+        #[cfg(feature = "serde")]
+        Data::Part(part) => format!("{} saved replicates", part.numbers().count()),
+    }
+}
+
+fn shape_of_terms(items: usize, width: usize, terms: &Terms) -> String {
+    let rows = match terms.segment {
+        Some(words) => format!("segments of {words} words"),
+        None => "documents".into(),
+    };
+    let unit = match terms.unit {
+        Unit::Words => "words".into(),
+        Unit::Characters(length) => format!("character {length}-grams"),
+    };
+    let cells = match terms.weighting {
+        Weighting::Relative => "relative frequencies".into(),
+        weighting => weighting.to_string(),
+    };
+    format!("{items} {rows} × {width} {unit}, as {cells}")
+}

@@ -1,0 +1,80 @@
+//! Files that add to the main one.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use cladix_core::{Annotation, Values};
+use cladix_io::Options;
+
+use crate::{Cause, Error};
+
+/// The annotations in a table whose first column has some of these `labels`, in their order. A label
+/// that it lacks gets gaps. The `encoding` is as in [`Options`].
+///
+/// # Errors
+/// The file cannot be read, repeats a label, or matches none.
+pub fn read_annotations_for(
+    path: &Path,
+    encoding: Option<String>,
+    labels: &[String],
+) -> Result<Vec<Annotation>, Error> {
+    Ok(read_matched(path, encoding, labels)?.annotations)
+}
+
+/// The words of a file, between blanks or commas, for [`Terms::stop_words`](cladix_text::Terms).
+///
+/// # Errors
+/// The file cannot be read.
+pub fn read_stop_words(path: &Path, options: &Options) -> Result<Vec<String>, Error> {
+    let text = cladix_io::read_lines(path, options)?.join(" ").replace(',', " ");
+    Ok(text.split_whitespace().map(String::from).collect())
+}
+
+/// A side table in the order of the items.
+pub struct Matched {
+    pub annotations: Vec<Annotation>,
+    /// The labels that it has no row for.
+    pub lacking: Vec<String>,
+}
+
+pub fn read_matched(
+    path: &Path,
+    encoding: Option<String>,
+    labels: &[String],
+) -> Result<Matched, Error> {
+    let (row_labels, annotations) = cladix_io::read_annotations(path, encoding)?;
+    matched(labels, &row_labels, annotations).map_err(|cause| Error::in_file(cause, path))
+}
+
+fn matched(
+    labels: &[String],
+    row_labels: &[String],
+    mut annotations: Vec<Annotation>,
+) -> Result<Matched, Cause> {
+    if labels == row_labels {
+        return Ok(Matched { annotations, lacking: Vec::new() });
+    }
+    let mut row_of = HashMap::new();
+    for (row, label) in row_labels.iter().enumerate() {
+        if row_of.insert(label, row).is_some() {
+            return Err(Cause::RepeatedLabel(label.clone()));
+        }
+    }
+    let lacking: Vec<_> =
+        labels.iter().filter(|label| !row_of.contains_key(label)).cloned().collect();
+    if lacking.len() == labels.len() {
+        return Err(Cause::NoLabelMatches(lacking));
+    }
+    // One further row, of gaps, stands for every label that is lacking.
+    let gap_row = row_labels.len();
+    let rows: Vec<_> =
+        labels.iter().map(|label| row_of.get(label).copied().unwrap_or(gap_row)).collect();
+    for annotation in &mut annotations {
+        match &mut annotation.values {
+            Values::Categories(texts) => texts.push(None),
+            Values::Numbers(numbers) => numbers.push(f64::NAN),
+        }
+        *annotation = annotation.select(&rows);
+    }
+    Ok(Matched { annotations, lacking })
+}

@@ -1,0 +1,111 @@
+//! The sections that say what was done.
+
+use cladix_core::Partition;
+use cladix_quality::agreement;
+use cladix_render::Dendrogram;
+
+use super::subject::Report;
+use super::writer::{Writer, Written, as_shown};
+use crate::listings;
+
+/// Clusters beyond which the summary gives no sizes.
+const MOST_SIZES: usize = 12;
+
+pub fn summary(writer: &mut Writer) {
+    let Some(score) = writer.evidence.as_ref().map(|scores| &scores[0]) else {
+        writer.page.paragraph(&format!("A tree of {} items.", writer.items()));
+        return;
+    };
+    let partition = &score.clusters.partition;
+    let mut text = sizes(partition);
+    if let Some(width) = score.silhouette() {
+        // The bands are those of Kaufman and Rousseeuw (1990).
+        let verdict = match as_shown(width) {
+            0.7.. => "The clusters are well separated",
+            0.5.. => "The clusters are reasonably separated",
+            0.25.. => "The clusters are only weakly separated",
+            _ => "The clusters overlap so much that they may not be real groups",
+        };
+        text += &format!(
+            " {verdict}: their mean silhouette is {width:.2}, where 1 is perfect and 0 is no separation."
+        );
+    }
+    if let Some(truth) = writer.report.truth
+        && let Some(index) = agreement(partition, truth)
+    {
+        text += &format!(
+            " Their agreement with \"{}\" is {index:.2} (adjusted Rand index: 1 is perfect and 0 is chance).",
+            truth.name
+        );
+    }
+    writer.page.paragraph(&text);
+}
+
+fn sizes(partition: &Partition) -> String {
+    let items = partition.items();
+    let count = partition.count();
+    match (partition.sizes(), partition.unassigned()) {
+        ([1], 0) => "There is only one item.".into(),
+        ([_], 0) => format!("The {items} items are kept in one cluster."),
+        ([first @ .., last], 0) if count <= MOST_SIZES => {
+            let first = first.iter().map(usize::to_string).collect::<Vec<_>>().join(", ");
+            format!("The {items} items fall into {count} clusters, of {first} and {last} items.")
+        }
+        (_, 0) => format!("The {items} items fall into {count} clusters."),
+        (_, unassigned) => format!(
+            "The {items} items fall into {}, but for {unassigned} that the evidence leaves out.",
+            cladix_core::counted(count, "cluster")
+        ),
+    }
+}
+
+pub fn settings(writer: &mut Writer) -> Written {
+    let Report { prepared, source, .. } = writer.report;
+    let record = prepared.record();
+    let mut facts = vec![("Input", source.to_owned()), ("Read as", prepared.dataset().describe())];
+    for (name, value) in record.in_order() {
+        facts.push(match name {
+            "metric" => ("Distance", format!("{value} (how unlike two items are)")),
+            "method" => ("Linkage", format!("{value} (how far apart two groups are)")),
+            "scale" => ("Column scaling", value.into()),
+            "scale-rows" => ("Row scaling", value.into()),
+            "missing" => ("Missing cells", value.into()),
+            _ => (name, value.into()),
+        });
+    }
+    writer.page.facts(facts.iter().map(|(name, value)| (*name, value.as_str())));
+    Ok(())
+}
+
+pub fn tree(writer: &mut Writer) -> Written {
+    let Report { tree, clusters, strips, .. } = writer.report;
+    let heights = match tree.height(tree.root()) {
+        Some(_) => {
+            " Items that are alike join low down, and unlike ones high up. The dashed line cuts the tree \
+             into clusters: drag it to try another cut (the other sections keep the first)."
+        }
+        None => "",
+    };
+    writer.page.paragraph(&format!(
+        "Each leaf is an item.{heights} Drag across the tree to zoom, and hover for details."
+    ));
+    writer.chart(&Dendrogram { clusters, strips, ..Dendrogram::new(tree) })
+}
+
+pub fn further(writer: &mut Writer) -> Written {
+    let Report { prepared, clusters, command, .. } = writer.report;
+    if let Some(clusters) = clusters {
+        let mut csv = Vec::new();
+        let assignments = listings::assignments(prepared.labels(), &clusters.partition);
+        assignments.write_csv(&mut csv).expect("writing to memory cannot fail");
+        writer.page.download("Download the cluster of each item (CSV)", "clusters.csv", &csv);
+    }
+    let made = format!("Made with cladix {}.", env!("CARGO_PKG_VERSION"));
+    match command {
+        Some(command) => {
+            writer.page.paragraph(&format!("{made} This command makes it again:")).code(command)
+        }
+        None => writer.page.paragraph(&made),
+    };
+    Ok(())
+}

@@ -1,0 +1,11 @@
+//! Consensus trees and support values, from data or from given trees.
+
+mod consensus;
+#[cfg(feature = "serde")]
+mod parts;
+mod replicator;
+mod run;
+mod settings;
+
+pub use consensus::Consensus;
+pub use settings::{ConsensusSettings, Target, Vary};

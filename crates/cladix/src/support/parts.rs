@@ -1,0 +1,103 @@
+//! A run in parts, which are saved and joined later.
+
+use std::ops::Range;
+
+use cladix_consensus::{Part, Replicates};
+use cladix_core::Progress;
+
+use super::consensus::{Consensus, SUPPORT};
+use super::run::{AGREEMENT, BOOTSTRAP, Run, SUBSAMPLE};
+use super::settings::ConsensusSettings;
+use crate::{Cause, Data, Dataset, Error, Note, Prepared};
+
+impl Consensus {
+    /// Just the replicates with these `numbers`, from 0, to be joined by [`Consensus::of_parts`], and
+    /// their notes.
+    ///
+    /// # Errors
+    /// As for [`Consensus::of`].
+    pub fn part(
+        prepared: &Prepared,
+        settings: &ConsensusSettings,
+        numbers: Range<usize>,
+    ) -> Result<(Part, Vec<Note>), Error> {
+        let run = Run::new(prepared, settings)?;
+        let mut record = prepared.record().entries;
+        record.insert("support".into(), run.measure.into());
+        record.insert("resampling".into(), format!("{:?}", settings.vary));
+        record.insert("seed".into(), prepared.settings().seed.to_string());
+        record.insert("data".into(), fingerprint(prepared));
+        let progress = &**prepared.progress();
+        let part = run.count(|replicates| Part::of(replicates, numbers, record, progress))?;
+        Ok((part, run.notes()))
+    }
+
+    /// The consensus of the saved `parts` of one run, which is exactly that of the run in one piece.
+    ///
+    /// # Errors
+    /// The parts overlap, or differ in their settings or data.
+    pub fn of_parts(parts: Vec<Part>, cutoff: f64, progress: &dyn Progress) -> Result<Self, Error> {
+        let saved = parts.first().and_then(|part| part.settings.get("support"));
+        let measure = [BOOTSTRAP, SUBSAMPLE, AGREEMENT]
+            .into_iter()
+            .find(|&known| saved.is_some_and(|saved| saved == known))
+            .unwrap_or(SUPPORT);
+        let last = parts.iter().flat_map(Part::numbers).max();
+        let numbered = last.map_or(0, |last| last.saturating_add(1));
+        let given = Part::join(parts)?;
+        let mut consensus = Self::of_given(&given, cutoff, measure, progress)?;
+        if numbered > given.count() {
+            let absent = numbered - given.count();
+            consensus.summary +=
+                &format!("; {absent} of the first {numbered} replicates are in no part");
+        }
+        Ok(consensus)
+    }
+
+    /// [`Consensus::of_trees`] or [`Consensus::of_parts`], whichever the `datasets` hold.
+    ///
+    /// # Errors
+    /// As for those; or they are not all trees, or not all parts.
+    pub fn of_datasets(
+        datasets: Vec<Dataset>,
+        rooted: Option<bool>,
+        cutoff: f64,
+        progress: &dyn Progress,
+    ) -> Result<Self, Error> {
+        let mut all_trees = Vec::new();
+        let mut parts = Vec::new();
+        for dataset in datasets {
+            match dataset.data {
+                Data::Trees { trees, .. } if parts.is_empty() => all_trees.extend(trees),
+                Data::Part(part) if all_trees.is_empty() => parts.push(part),
+                _ => return Err(Cause::MixedInputs.into()),
+            }
+        }
+        match parts.is_empty() {
+            true => Self::of_trees(all_trees, rooted, cutoff, progress),
+            false => Self::of_parts(parts, cutoff, progress),
+        }
+    }
+}
+
+/// A checksum of the data that is the same on every machine.
+fn fingerprint(prepared: &Prepared) -> String {
+    let mut sum = 0u64;
+    let mut add =
+        |bits: u64| sum = (sum.rotate_left(23) ^ bits).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    match (prepared.data(), prepared.unscaled()) {
+        (Data::Distances { matrix, .. }, _) => {
+            for distance in matrix.as_slice() {
+                add(distance.to_bits());
+            }
+        }
+        (Data::Words { lists, .. }, _) => {
+            for byte in lists.iter().flatten().flat_map(|word| word.bytes().chain([0])) {
+                add(byte.into());
+            }
+        }
+        (_, Some(cells)) => cells.for_each(|_, column, cell| add(cell.to_bits() ^ column as u64)),
+        (_, None) => {}
+    }
+    format!("{sum:016x}")
+}

@@ -1,0 +1,152 @@
+//! Clusters one draw of prepared data.
+
+use std::sync::{Mutex, MutexGuard};
+
+use cladix_consensus::{Draw, Scheme};
+use cladix_core::{Cells, Merges, Silent};
+use cladix_linkage::Workspace;
+use cladix_metrics::{ColumnTotals, Options};
+
+use super::settings::Vary;
+use crate::engine::{self, Job};
+use crate::note::add_new;
+use crate::settings::Joining;
+use crate::source::{Measured, Source};
+use crate::{Cause, Dissimilarity, Error, Note, Prepared, defaults};
+
+pub struct Replicator<'a> {
+    prepared: &'a Prepared,
+    measured: Measured<'a>,
+    /// The distances under each metric that is varied.
+    sources: Vec<Source>,
+    joinings: Vec<Joining<'a>>,
+    draws_columns: bool,
+    totals: Option<ColumnTotals<'a>>,
+    shared: Mutex<Shared>,
+}
+
+/// What the threads have in common.
+#[derive(Default)]
+struct Shared {
+    idle_workspaces: Vec<Workspace<f64>>,
+    notes: Vec<Note>,
+}
+
+impl<'a> Replicator<'a> {
+    pub fn new(prepared: &'a Prepared, vary: &Vary) -> Result<Self, Error> {
+        let (metrics, methods) = match vary {
+            Vary::Settings(metrics, methods) => (&metrics[..], &methods[..]),
+            _ => (&[][..], &[][..]),
+        };
+        let settings = prepared.settings();
+        let joinings = match methods {
+            [] => vec![settings.joining()],
+            _ => methods.iter().copied().map(Joining::Method).collect(),
+        };
+        let metrics_used: Vec<Option<&Dissimilarity>> = match metrics {
+            [] => vec![settings.metric.as_ref()],
+            _ => metrics.iter().map(Some).collect(),
+        };
+        let mut notes = Vec::new();
+        for metric in metrics_used {
+            let geometry = |&joining: &Joining| defaults::geometry(metric, joining);
+            add_new(&mut notes, joinings.iter().filter_map(geometry));
+        }
+        let sources = metrics.iter().map(|metric| prepared.source_for(metric));
+        Ok(Self {
+            prepared,
+            sources: sources.collect::<Result<_, _>>()?,
+            measured: prepared.labelled(prepared.measured())?,
+            joinings,
+            draws_columns: matches!(vary, Vary::Columns(_)),
+            totals: totals(prepared, vary),
+            shared: Mutex::new(Shared { notes, ..Shared::default() }),
+        })
+    }
+
+    /// The number of combinations of metric and method.
+    pub fn combinations(&self) -> usize {
+        self.sources.len().max(1) * self.joinings.len()
+    }
+
+    /// The notes of the settings, and of the draws so far.
+    pub fn notes(&self) -> Vec<Note> {
+        self.shared().notes.clone()
+    }
+
+    /// The merges, and the rows of an error, are places in [`Draw::rows`].
+    pub fn cluster(&self, draw: &Draw) -> Result<Merges, Cause> {
+        let source = self.distances(draw)?;
+        // Only on a matrix does the order of the rows decide ties, so that they cannot pose as support.
+        let job = Job {
+            items: draw.rows.len(),
+            distances: &|| Ok(source.distances()),
+            rows: None,
+            is_stored: source.distances().stored().is_some(),
+        };
+        let joining = self.joinings[draw.number % self.joinings.len()];
+        let mut workspace = self.shared().idle_workspaces.pop().unwrap_or_default();
+        let linked = engine::link(job, joining, self.prepared.settings(), &mut workspace, &Silent);
+        let mut shared = self.shared();
+        shared.idle_workspaces.push(workspace);
+        let (merges, note) = linked?;
+        add_new(&mut shared.notes, note);
+        Ok(merges)
+    }
+
+    fn shared(&self) -> MutexGuard<'_, Shared> {
+        self.shared.lock().expect("nothing panics under the lock")
+    }
+
+    fn distances(&self, draw: &Draw) -> Result<Source, cladix_metrics::Error> {
+        let Draw { number, columns, rows } = draw;
+        let all = match self.sources.len() {
+            0 => self.measured,
+            count => Measured::from(&self.sources[number / self.joinings.len() % count]),
+        };
+        if let Some(Source::Words(lists)) = all.source {
+            return Ok(Source::Words(lists.select(rows, columns)));
+        }
+        if let Some(totals) = &self.totals {
+            return totals.subsample(rows, columns).map(Source::stored);
+        }
+        match self.prepared.table().zip(self.prepared.settings().metric.as_ref()) {
+            Some((table, metric)) if self.draws_columns => {
+                self.resampled(table.cells(), metric, draw)
+            }
+            _ => all.select(rows),
+        }
+    }
+
+    fn resampled(
+        &self,
+        cells: &Cells,
+        metric: &Dissimilarity,
+        Draw { rows, columns, .. }: &Draw,
+    ) -> Result<Source, cladix_metrics::Error> {
+        if let Some(Source::Dense(all)) = self.measured.source
+            && let Some(drawn) = all.resample(rows, columns)
+        {
+            return drawn.map(Source::Dense);
+        }
+        // A column that is drawn several times is computed once, with that weight.
+        let is_weighted = matches!(cells, Cells::Dense(_))
+            && metric.measure().is_some_and(|measure| measure.takes_weights());
+        let runs = columns.chunk_by(|a, b| is_weighted && a == b);
+        let (columns, weights): (Vec<_>, Vec<_>) =
+            runs.map(|run| (run[0], run.len() as f64)).unzip();
+        let options =
+            Options { weights: is_weighted.then_some(&weights), ..self.prepared.options() };
+        Source::of_cells(&cells.select(rows, &columns), metric, options)
+    }
+}
+
+/// The sums over all columns, where subtracting from them is the faster way and they fit in memory.
+fn totals<'a>(prepared: &'a Prepared, vary: &Vary) -> Option<ColumnTotals<'a>> {
+    let &Vary::Columns(Scheme::Subsample(share)) = vary else { return None };
+    let (cells, measure) = prepared.whole_rows(prepared.settings().metric.as_ref())?;
+    if !ColumnTotals::are_faster(measure, cells.ncols(), share) {
+        return None;
+    }
+    ColumnTotals::new(cells, measure).ok()
+}

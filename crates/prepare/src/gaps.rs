@@ -1,0 +1,157 @@
+//! What becomes of a table's missing cells.
+
+use cladix_core::{Cells, Labelled, Table};
+
+use crate::census::Census;
+use crate::{Changes, Error, Missing, Note, Share};
+
+/// A choice about missing cells, with what it learnt from the table that it was fitted to.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum Gaps {
+    /// They are an error, which says whether the rows are within the `limit` for keeping them.
+    Refuse {
+        limit: f64,
+    },
+    DropRows,
+    /// These columns go, whether or not later rows have them.
+    DropColumns(Vec<usize>),
+    /// They stay, unless a row lacks a larger share than the `limit`.
+    Keep {
+        limit: f64,
+    },
+    /// They take the value for their column, if it has one.
+    Fill(Vec<Option<f64>>),
+}
+
+impl Gaps {
+    pub fn fit(choice: Option<Missing>, limit: f64, cells: &Cells, categories: &[usize]) -> Self {
+        match choice {
+            None => Self::Refuse { limit },
+            Some(Missing::DropRows) => Self::DropRows,
+            Some(Missing::DropColumns) => Self::DropColumns(
+                Census::of(cells).map_or_else(Vec::new, |census| census.split_columns().1),
+            ),
+            Some(Missing::Pairwise) => Self::Keep { limit },
+            Some(Missing::Mean) => Self::Fill(column_means(cells, categories)),
+        }
+    }
+
+    /// After an error the table is as it was.
+    pub fn apply(&self, table: &mut Table) -> Result<Changes, Error> {
+        match (self, Census::of(table.cells())) {
+            (Self::DropColumns(dropped), census) => drop_columns(table, dropped, census),
+            (_, None) => Ok(Changes::default()),
+            (&Self::Refuse { limit }, Some(census)) => {
+                check_no_empty_row(&census)?;
+                Err(refusal(&census, limit))
+            }
+            (Self::DropRows, Some(census)) => drop_rows(table, &census),
+            (&Self::Keep { limit }, Some(census)) => keep(&census, limit),
+            (Self::Fill(values), Some(census)) => fill(table, values, &census),
+        }
+    }
+}
+
+/// Categories have no mean, and neither has a column without values.
+fn column_means(cells: &Cells, categories: &[usize]) -> Vec<Option<f64>> {
+    let (height, width) = cells.shape();
+    let gaps = Census::of(cells).map_or_else(|| vec![0; width], |census| census.in_column);
+    let mut means = vec![0.0; width];
+    cells.for_each(|_, column, cell| {
+        if !cell.is_nan() {
+            // Dividing first keeps the sum in range.
+            means[column] += cell / (height - gaps[column]) as f64;
+        }
+    });
+    let has_mean = |column: usize| gaps[column] < height && !categories.contains(&column);
+    (0..width).map(|column| has_mean(column).then_some(means[column])).collect()
+}
+
+fn with_gaps(gaps: &[usize]) -> Share {
+    Share { some: gaps.iter().filter(|&&count| count > 0).count(), all: gaps.len() }
+}
+
+/// A heading or a footnote among the rows must not become an item in the middle of the data.
+fn check_no_empty_row(census: &Census) -> Result<(), Error> {
+    let rows = with_gaps(&census.in_row);
+    match census.empty_row() {
+        Some(row) if rows.some < rows.all => Err(Error::EmptyRow { row, rows }),
+        _ => Ok(()),
+    }
+}
+
+fn refusal(census: &Census, limit: f64) -> Error {
+    let (row, column) = census.first;
+    Error::MissingCell {
+        row,
+        column,
+        total: census.total(),
+        rows: with_gaps(&census.in_row),
+        columns: with_gaps(&census.in_column),
+        suits_pairwise: census.row_lacking_over(limit).is_none(),
+    }
+}
+
+fn drop_rows(table: &mut Table, census: &Census) -> Result<Changes, Error> {
+    let (kept, dropped) = census.split_rows();
+    if kept.is_empty() {
+        return Err(Error::NoWholeRow);
+    }
+    let note = Labelled::new(Note::DroppedRows(dropped), table.labels(), &[]);
+    *table = table.select_rows(&kept);
+    Ok(Changes { kept_rows: Some(kept), notes: vec![note], ..Changes::default() })
+}
+
+/// `dropped` is ascending.
+fn drop_columns(
+    table: &mut Table,
+    dropped: &[usize],
+    census: Option<Census>,
+) -> Result<Changes, Error> {
+    let is_kept = |column: &usize| dropped.binary_search(column).is_err();
+    if let Some(census) = census
+        && let Some(column) = census.split_columns().1.into_iter().find(is_kept)
+    {
+        let cells = table.cells().select_columns(&[column]);
+        let (row, _) = Census::of(&cells).expect("the column has a gap").first;
+        return Err(Error::NewGap { row, column });
+    }
+    if dropped.is_empty() {
+        return Ok(Changes::default());
+    }
+    let (kept, dropped): (Vec<_>, Vec<_>) = (0..table.columns().len()).partition(is_kept);
+    if kept.is_empty() {
+        return Err(Error::NoWholeColumn);
+    }
+    let names = dropped.iter().map(|&column| table.columns()[column].clone()).collect();
+    *table = table.select_columns(&kept);
+    Ok(Changes { kept_columns: Some(kept), ..noting(Note::DroppedColumns(names)) })
+}
+
+fn keep(census: &Census, limit: f64) -> Result<Changes, Error> {
+    if let Some(row) = census.row_lacking_over(limit) {
+        let cells = Share { some: census.in_row[row], all: census.in_column.len() };
+        return Err(Error::TooEmpty { row, cells, limit });
+    }
+    Ok(Changes { has_gaps: true, ..noting(Note::KeptGaps(census.total())) })
+}
+
+fn fill(table: &mut Table, values: &[Option<f64>], census: &Census) -> Result<Changes, Error> {
+    check_no_empty_row(census)?;
+    let mut fillings = Vec::new();
+    for column in census.split_columns().1 {
+        let value = values.get(column).copied().flatten().ok_or(Error::NoMean { column })?;
+        fillings.push((column, value));
+    }
+    let mut cells = table.dense_mut()?;
+    for (column, value) in fillings {
+        cells.column_mut(column).mapv_inplace(|cell| if cell.is_nan() { value } else { cell });
+    }
+    Ok(noting(Note::FilledGaps(census.total())))
+}
+
+/// For a note that points at no row or column.
+fn noting(note: Note) -> Changes {
+    Changes { notes: vec![Labelled::new(note, &[], &[])], ..Changes::default() }
+}

@@ -1,0 +1,39 @@
+//! What is done to a table before its rows are compared?
+//!
+//! A [`Recipe`] lists the steps: missing cells are dealt with, then columns are scaled, then rows.
+//! Fitting it to a table gives a [`Preparation`], which holds all that was learnt, such as each
+//! column's mean, and treats any later rows in the same way. [`Scaling`] also works alone, on a
+//! bare array.
+//!
+//! ```
+//! use cladix_prepare::{Missing, Recipe, Scaling, Table, ndarray::array};
+//!
+//! let recipe = Recipe { missing: Some(Missing::Mean), scale: Scaling::Z, ..Recipe::default() };
+//! let mut table = Table::new(array![[1.0], [2.0], [3.0]], None, None)?;
+//! let (preparation, _) = recipe.fit(&mut table, &[])?;
+//! assert_eq!(table.cells().dense()?, array![[-1.0], [0.0], [1.0]]);
+//!
+//! let mut new_rows = Table::new(array![[5.0], [f64::NAN]], None, None)?;
+//! preparation.apply(&mut new_rows)?;
+//! assert_eq!(new_rows.cells().dense()?, array![[3.0], [0.0]]);
+//! # Ok::<(), cladix_prepare::Error>(())
+//! ```
+
+mod census;
+mod changes;
+mod error;
+mod gaps;
+mod missing;
+mod note;
+mod preparation;
+mod scaling;
+mod spread;
+
+pub use changes::Changes;
+pub use cladix_core::{Table, ndarray};
+pub use error::{Error, Share};
+pub use missing::Missing;
+pub use note::Note;
+pub use preparation::{Preparation, Recipe};
+pub use scaling::{ColumnScales, Scaling};
+pub use spread::column_variances;
