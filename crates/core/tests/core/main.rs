@@ -1,0 +1,4 @@
+//! The laws of `cladix-core`.
+
+mod data;
+mod vectors;
