@@ -5,7 +5,9 @@
 
 use std::ops::Range;
 
-use cladix_core::{Block, Distances, Error, Float, Partition, parallel, unit_factor, vectorized};
+use cladix_core::{
+    Block, Distances, Error, Float, Partition, parallel, precompiled, unit_factor, vectorized,
+};
 
 const STRIPE: usize = 256;
 const BLOCK_ROWS: usize = 16;
@@ -41,12 +43,25 @@ pub enum Detail {
     All,
 }
 
-/// Calls `visit` for each assigned item in turn, with its cluster and its reach to every cluster.
+/// Takes an item, its cluster and its reach to every cluster.
+type Visit<'a> = dyn FnMut(usize, usize, &[Reach]) + 'a;
+
+/// Calls `visit` for each assigned item in turn.
 pub fn sweep<T: Float>(
     distances: &dyn Distances<T>,
     partition: &Partition,
     detail: Detail,
-    visit: &mut dyn FnMut(usize, usize, &[Reach]),
+    visit: &mut Visit,
+) -> Result<(), Error> {
+    type Sweep<T> = fn(&dyn Distances<T>, &Partition, Detail, &mut Visit) -> Result<(), Error>;
+    precompiled!(sweep_in_waves::<T> as Sweep<T>)(distances, partition, detail, visit)
+}
+
+fn sweep_in_waves<T: Float>(
+    distances: &dyn Distances<T>,
+    partition: &Partition,
+    detail: Detail,
+    visit: &mut Visit,
 ) -> Result<(), Error> {
     let items = distances.items();
     Error::check_count("items in the partition", items, partition.items())?;

@@ -1,4 +1,4 @@
-//! The library's tests. They share one binary, because every binary compiles the vector kernels anew.
+//! The tests of what spans crates.
 
 mod common;
 mod consensus;

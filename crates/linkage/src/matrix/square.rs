@@ -120,7 +120,8 @@ impl<T: Float> Square<'_, T> {
                 later.select(vector + load(simd, self.penalty, at), splat(simd, T::infinity()))
             },
         );
-        (self.bounds[slot], self.candidates[slot]) = (distance, T::of_count(at));
+        self.bounds[slot] = distance;
+        self.candidates[slot] = T::of_count(at);
     }
 
     /// Lowers the bounds of earlier slots that the new row of `a` undercuts.
