@@ -45,7 +45,7 @@ pub use figures::{
     Margin, Matrix, Orientation, Pairs, Profile, Ranking, Scatter, ScoreCurves, Series,
     SilhouettePlot, Stage, Steps,
 };
-pub use note::{FigureNote, Subject};
+pub use note::{Note, Subject};
 pub use output::{Format, Surface};
 pub use paper::Figure;
 pub use plane::{Area, Point};

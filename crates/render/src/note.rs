@@ -1,12 +1,10 @@
-use std::fmt;
-
-use cladix_core::rounded;
+use cladix_core::{Explain, Names, rounded};
 
 /// What a figure thinned, shortened or averaged to fit. It prints as a sentence.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant explains its fields")]
-pub enum FigureNote {
+pub enum Note {
     /// Some labels end in an ellipsis.
     LabelsShortened,
     /// One in `every` labels `of` these is shown.
@@ -42,33 +40,35 @@ cladix_core::named!(Subject {
     "columns" => Self::Columns,
 });
 
-impl fmt::Display for FigureNote {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+impl Explain for Note {
+    fn explain(&self, _: Names) -> String {
         match *self {
-            Self::LabelsShortened => write!(f, "Long labels are shortened."),
+            Self::LabelsShortened => "Long labels are shortened.".into(),
             Self::LabelsThinned { of, every } => {
                 let label = match of {
                     Subject::Items => "label",
                     Subject::Rows => "row label",
                     Subject::Columns => "column label",
                 };
-                write!(f, "One {label} in {every} is shown.")
+                format!("One {label} in {every} is shown.")
             }
-            Self::PointLabels { shown, all } => write!(f, "{shown} of {all} labels have room."),
+            Self::PointLabels { shown, all } => format!("{shown} of {all} labels have room."),
             Self::BranchLabels { shown, all } => {
-                write!(f, "{shown} of {all} branch labels have room.")
+                format!("{shown} of {all} branch labels have room.")
             }
             Self::Panels { shown, all } => {
-                write!(f, "The first {shown} of {all} panels are shown.")
+                format!("The first {shown} of {all} panels are shown.")
             }
-            Self::ValuesLeftOut => write!(f, "The cells are too small to show their values."),
+            Self::ValuesLeftOut => "The cells are too small to show their values.".into(),
             Self::Averaged { of, count, sampled } => {
                 let sample = if sampled { "an even sample of " } else { "" };
-                write!(f, "Each pixel averages {sample}about {} {of}.", rounded(count, 2))
+                format!("Each pixel averages {sample}about {} {of}.", rounded(count, 2))
             }
             Self::FontReduced { points } => {
-                write!(f, "The font is reduced to {points:.1} points to fit the size.")
+                format!("The font is reduced to {points:.1} points to fit the size.")
             }
         }
     }
 }
+
+cladix_core::display_by_index!(Note);

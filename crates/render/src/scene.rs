@@ -1,7 +1,7 @@
 //! A figure as plain shapes and text.
 
 use crate::plane::step;
-use crate::{Area, Colour, FigureNote, Point, font};
+use crate::{Area, Colour, Note, Point, font};
 
 /// A figure that has been laid out, ready to [save](Scene::save), [encode](Scene::encode) or
 /// [draw](Scene::draw_on). Its shapes may be changed before that.
@@ -30,7 +30,7 @@ pub struct Scene {
     /// What is on the canvas, from the back to the front.
     pub shapes: Vec<Shape>,
     /// What was thinned, shortened or averaged to fit. The figure says so too, at its foot.
-    pub notes: Vec<FigureNote>,
+    pub notes: Vec<Note>,
 }
 
 impl Scene {

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::chart::{Chart, Interactive};
 use crate::json::merged;
-use crate::note::ChartNote;
+use crate::note::Note;
 use crate::panels::{Grid, Panel};
 use crate::plot::{LABEL_ROOM, axis, bar_axis, bar_trace};
 use crate::text::{plain, widest};
@@ -24,7 +24,7 @@ impl Interactive for BarChart {
         };
         let panels: Vec<_> = geometry.panels.iter().map(|of| panel(&geometry, of)).collect();
         let mut chart = grid.chart(&panels, style)?;
-        chart.notes.extend(geometry.note.map(ChartNote::Figure));
+        chart.notes.extend(geometry.note.map(Note::Figure));
         Ok(chart)
     }
 }

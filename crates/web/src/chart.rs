@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::canvas::PIXELS_PER_POINT;
 use crate::json::extend;
 use crate::model::{CellsModel, SideModel};
-use crate::note::ChartNote;
+use crate::note::Note;
 use crate::text::html;
 
 /// A figure that a browser can zoom and hover over.
@@ -60,7 +60,7 @@ pub struct Chart {
     #[serde(skip)]
     pub(crate) captions: Vec<String>,
     #[serde(skip)]
-    pub(crate) notes: Vec<ChartNote>,
+    pub(crate) notes: Vec<Note>,
 }
 
 impl Chart {
@@ -69,7 +69,7 @@ impl Chart {
         // Inside a script element, only "<" can end the data early.
         let model = json!(self).to_string().replace('<', "\\u003c");
         let mut sentences = self.captions.clone();
-        sentences.extend(self.notes.iter().map(ChartNote::to_string));
+        sentences.extend(self.notes.iter().map(Note::to_string));
         let caption = html(&sentences.join(" "));
         format!(
             "<figure class=\"cladix\"><script type=\"application/json\">{model}</script>\
@@ -85,7 +85,7 @@ impl Chart {
     }
 
     /// What was truncated, averaged or sampled. The page says so too.
-    pub fn notes(&self) -> &[ChartNote] {
+    pub fn notes(&self) -> &[Note] {
         &self.notes
     }
 
@@ -118,7 +118,7 @@ impl Chart {
                 "sizex": width, "sizey": height,
             }],
         });
-        let notes = scene.notes.iter().cloned().map(ChartNote::Figure).collect();
+        let notes = scene.notes.iter().cloned().map(Note::Figure).collect();
         Ok(Self { notes, ..Self::new(style, Vec::new(), layout)? })
     }
 

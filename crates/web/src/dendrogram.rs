@@ -10,7 +10,7 @@ use crate::canvas::{Canvas, Margins, em};
 use crate::chart::{Chart, Interactive};
 use crate::json::{axis_key, codes, extend, merged};
 use crate::model::{Axes, CutModel, NodeDetails, Summary};
-use crate::note::ChartNote;
+use crate::note::Note;
 use crate::side::SideView;
 use crate::text::plain;
 use crate::{legends, traces};
@@ -51,7 +51,7 @@ impl Interactive for Dendrogram<'_> {
         chart.sides.push(model);
         chart.captions.extend_from_slice(&geometry.captions);
         if is_too_large {
-            chart.notes.push(ChartNote::TopOfTree { leaves, most: MOST_LEAVES, clusters: TOP });
+            chart.notes.push(Note::TopOfTree { leaves, most: MOST_LEAVES, clusters: TOP });
         }
         Ok(chart)
     }

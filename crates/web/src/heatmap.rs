@@ -12,7 +12,7 @@ use crate::canvas::{Canvas, Margins, em};
 use crate::chart::{Chart, Interactive};
 use crate::json::{extend, merged};
 use crate::model::{Axes, CellsModel};
-use crate::note::ChartNote;
+use crate::note::Note;
 use crate::side::SideView;
 use crate::{legends, traces};
 
@@ -34,7 +34,7 @@ impl Interactive for Clustermap<'_> {
         let size = self.matrix.size();
         if size[0].max(size[1]) > MOST_ITEMS {
             let mut chart = Chart::of_scene(&self.scene(style)?, style)?;
-            chart.notes.push(ChartNote::StaticFigure { most: MOST_ITEMS });
+            chart.notes.push(Note::StaticFigure { most: MOST_ITEMS });
             return Ok(chart);
         }
         let geometry = self.geometry(style)?;
@@ -47,11 +47,11 @@ impl Interactive for Clustermap<'_> {
         chart.cells = Some(cell_model(&geometry, &means, counts));
         for (side, count) in geometry.sides.iter().zip(steps) {
             if count > 1.0 {
-                chart.notes.push(ChartNote::Averaged { of: side.subject, count });
+                chart.notes.push(Note::Averaged { of: side.subject, count });
             }
         }
         if geometry.show_values && means.len() > MOST_VALUES {
-            chart.notes.push(ChartNote::ValuesOnHover);
+            chart.notes.push(Note::ValuesOnHover);
         }
         Ok(chart)
     }

@@ -40,5 +40,5 @@ mod traces;
 pub use assets::assets;
 pub use chart::{Chart, Interactive};
 pub use cladix_render as render;
-pub use note::ChartNote;
+pub use note::Note;
 pub use page::{Cell, Page};

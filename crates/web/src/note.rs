@@ -1,15 +1,13 @@
-use std::fmt;
-
-use cladix_core::rounded;
-use cladix_render::{FigureNote, Subject};
+use cladix_core::{Explain, Names, rounded};
+use cladix_render::Subject;
 
 /// What a chart truncated, averaged or sampled, so that its page stays quick. It prints as a sentence.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant explains its fields")]
-pub enum ChartNote {
+pub enum Note {
     /// What the figure leaves out on paper too.
-    Figure(FigureNote),
+    Figure(cladix_render::Note),
     /// A tree has more `leaves` than the `most` for a page, and shows only its top `clusters`.
     TopOfTree { leaves: usize, most: usize, clusters: usize },
     /// A clustermap has more than the `most` rows or columns, and is a picture.
@@ -24,30 +22,31 @@ pub enum ChartNote {
     SampledBars { shown: usize, all: usize },
 }
 
-impl fmt::Display for ChartNote {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+impl Explain for Note {
+    fn explain(&self, names: Names) -> String {
         match self {
-            Self::Figure(note) => note.fmt(f),
-            Self::TopOfTree { leaves, most, clusters } => write!(
-                f,
+            Self::Figure(note) => note.explain(names),
+            Self::TopOfTree { leaves, most, clusters } => format!(
                 "A page holds {most} leaves, so these {leaves} are shown as {clusters} clusters."
             ),
             Self::StaticFigure { most } => {
-                write!(f, "Past {most} rows or columns a page shows the static figure.")
+                format!("Past {most} rows or columns a page shows the static figure.")
             }
             Self::Averaged { of, count } => {
                 let count = rounded(*count, 2);
-                write!(f, "To keep the page small, each cell averages about {count} {of}.")
+                format!("To keep the page small, each cell averages about {count} {of}.")
             }
             Self::ValuesOnHover => {
-                write!(f, "The cells are too small to show their values; hover over them.")
+                "The cells are too small to show their values; hover over them.".into()
             }
             Self::SampledPoints { shown, all } => {
-                write!(f, "An even sample of {shown} of the {all} points is shown.")
+                format!("An even sample of {shown} of the {all} points is shown.")
             }
             Self::SampledBars { shown, all } => {
-                write!(f, "An even sample of {shown} of the {all} items is shown.")
+                format!("An even sample of {shown} of the {all} items is shown.")
             }
         }
     }
 }
+
+cladix_core::display_by_index!(Note);

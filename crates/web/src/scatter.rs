@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::chart::{Chart, Interactive};
 use crate::json::extend;
-use crate::note::ChartNote;
+use crate::note::Note;
 use crate::plot::{LABEL_ROOM, Plot, axis};
 use crate::text::{plain, plain_within, widest};
 
@@ -38,7 +38,7 @@ impl Interactive for Scatter<'_> {
             );
         }
         if items.len() < all {
-            chart.notes.push(ChartNote::SampledPoints { shown: items.len(), all });
+            chart.notes.push(Note::SampledPoints { shown: items.len(), all });
         }
         Ok(chart)
     }

@@ -5,7 +5,7 @@ use cladix_render::{Colour, Error, SilhouettePlot, Style};
 use serde_json::{Value, json};
 
 use crate::chart::{Chart, Interactive};
-use crate::note::ChartNote;
+use crate::note::Note;
 use crate::plot::{LABEL_ROOM, Plot, axis, bar_axis, bar_trace};
 use crate::text::{plain, widest};
 
@@ -39,7 +39,7 @@ impl Interactive for SilhouettePlot<'_> {
         }));
         chart.captions.push(format!("The dashed line is the mean, {mean:.2}."));
         if items.len() < order.len() {
-            chart.notes.push(ChartNote::SampledBars { shown: items.len(), all: order.len() });
+            chart.notes.push(Note::SampledBars { shown: items.len(), all: order.len() });
         }
         Ok(chart)
     }

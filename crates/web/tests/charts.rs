@@ -4,7 +4,7 @@ use cladix_core::ndarray::Array2;
 use cladix_core::{Annotation, Link, Merges, Values, numbered};
 use cladix_render::{Clustermap, Dendrogram, Figure, Margin, Orientation, Scatter, Style, Subject};
 use cladix_tree::{Cut, Tree};
-use cladix_web::{Cell, Chart, ChartNote, Interactive, Page};
+use cladix_web::{Cell, Chart, Interactive, Note, Page};
 use serde_json::{Value, json};
 
 const MARKUP: &str = "<b>&\"</script><!--";
@@ -118,9 +118,9 @@ fn large_figures_shrink_and_say_so() {
         (&Scatter::new(&[[0.0; 2]; 20_000], ["x", "y"]), "10000 of the 20000", 1_000_000),
     ];
     let notes = [
-        ChartNote::TopOfTree { leaves: 100_001, most: 100_000, clusters: 2000 },
-        ChartNote::Averaged { of: Subject::Rows, count: 2.1 },
-        ChartNote::SampledPoints { shown: 10_000, all: 20_000 },
+        Note::TopOfTree { leaves: 100_001, most: 100_000, clusters: 2000 },
+        Note::Averaged { of: Subject::Rows, count: 2.1 },
+        Note::SampledPoints { shown: 10_000, all: 20_000 },
     ];
     for ((figure, said, most_bytes), note) in figures.into_iter().zip(notes) {
         let chart = chart(figure);

@@ -2,7 +2,7 @@
 
 use super::panels::panel_columns;
 use crate::range::extent;
-use crate::{BarChart, BarPanel, Error, FigureNote};
+use crate::{BarChart, BarPanel, Error, Note};
 
 /// Panels beyond which a chart leaves the rest out.
 const MOST_PANELS: usize = 48;
@@ -19,7 +19,7 @@ pub struct BarGeometry<'a> {
     /// The values at the ends of the scale.
     pub limits: [f64; 2],
     /// Says so if panels are left out.
-    pub note: Option<FigureNote>,
+    pub note: Option<Note>,
 }
 
 impl BarChart {
@@ -39,7 +39,7 @@ impl BarChart {
             side_by_side: self.side_by_side,
             slots: self.panels[..shown].iter().map(|panel| panel.bars.len()).fold(1, usize::max),
             limits: extent(values.chain([0.0])),
-            note: (shown < all).then_some(FigureNote::Panels { shown, all }),
+            note: (shown < all).then_some(Note::Panels { shown, all }),
         })
     }
 }

@@ -6,7 +6,7 @@ use super::frame::Frame;
 use super::sketch::Sketch;
 use super::track::Track;
 use crate::geometry::{Crowd, Skeleton};
-use crate::{Align, Colour, FigureNote, Point, Shape, Text, font};
+use crate::{Align, Colour, Note, Point, Shape, Text, font};
 
 /// Branches, from the root down, past which no plot has room for more text.
 const MOST_TEXTS: usize = 5000;
@@ -110,7 +110,7 @@ impl<'a> Branches<'a> {
             }
         }
         if shown < wanted.len() {
-            sketch.note(FigureNote::BranchLabels { shown, all: wanted.len() });
+            sketch.note(Note::BranchLabels { shown, all: wanted.len() });
         }
     }
 

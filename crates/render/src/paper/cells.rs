@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::sketch::Sketch;
 use super::track::Track;
 use crate::geometry::ClustermapGeometry;
-use crate::{Align, Area, Colour, FigureNote, Image, Shape, Text, font};
+use crate::{Align, Area, Colour, Image, Note, Shape, Text, font};
 
 /// Cells up to which each is a rectangle of its own, which a drawing program can edit.
 const MOST_RECTANGLES: usize = 3000;
@@ -49,7 +49,7 @@ fn write_values(sketch: &mut Sketch, geometry: &ClustermapGeometry, tracks: &[Tr
     let fitted =
         |width: f64| (columns.pitch / (width + 0.3)).min(rows.pitch / 1.2).min(0.8 * pen.em);
     let Some(size) = value_width(geometry).map(fitted).filter(|&size| size >= 0.45 * pen.em) else {
-        sketch.note(FigureNote::ValuesLeftOut);
+        sketch.note(Note::ValuesLeftOut);
         return;
     };
     for (area, value) in placed_values(geometry, tracks).filter(|(_, value)| !value.is_nan()) {
@@ -90,7 +90,7 @@ fn draw_images(sketch: &mut Sketch, geometry: &ClustermapGeometry, tracks: &[Tra
         }
     }
     for track in tracks.iter().filter(|track| track.pitch < pixel) {
-        sketch.note(FigureNote::Averaged {
+        sketch.note(Note::Averaged {
             of: track.side.subject,
             count: pixel / track.pitch,
             sampled: cells.are_sampled(),

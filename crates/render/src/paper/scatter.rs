@@ -6,7 +6,7 @@ use super::sheet::compose;
 use super::sketch::Sketch;
 use crate::geometry::{LabelRules, ScatterGeometry};
 use crate::{
-    Align, Area, Colour, Error, FigureNote, Image, Point, Scatter, Scene, Shape, Style, Text, font,
+    Align, Area, Colour, Error, Image, Note, Point, Scatter, Scene, Shape, Style, Text, font,
 };
 
 /// Points up to which labels are tried.
@@ -74,7 +74,7 @@ fn draw_labels(sketch: &mut Sketch, labels: &[String], places: &[Point], radius:
         sketch.write(Text { at: label.area.centre(), ..texts[label.item].clone() });
     }
     if placed.len() < labels.len() {
-        sketch.note(FigureNote::PointLabels { shown: placed.len(), all: labels.len() });
+        sketch.note(Note::PointLabels { shown: placed.len(), all: labels.len() });
     }
 }
 

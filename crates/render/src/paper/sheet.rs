@@ -4,7 +4,7 @@ use super::legend;
 use super::sketch::{Pen, Sketch};
 use crate::plane::step;
 use crate::style::{FONT_SIZES, POINTS_PER_INCH};
-use crate::{Align, Colour, Error, FigureNote, Point, Scene, Style, Text};
+use crate::{Align, Colour, Error, Note, Point, Scene, Style, Text};
 
 /// The white border, in font sizes.
 const BORDER: f64 = 1.0;
@@ -40,7 +40,7 @@ pub fn compose(
         }
     };
     if sketch.pen.em < em {
-        sketch.note(FigureNote::FontReduced { points: sketch.pen.em });
+        sketch.note(Note::FontReduced { points: sketch.pen.em });
     }
     let bounds = sketch.bounds().padded(BORDER * sketch.pen.em);
     let size = style.canvas().unwrap_or(bounds.size().map(f64::ceil));
@@ -89,7 +89,7 @@ fn furnish(sketch: &mut Sketch, style: &Style) {
         sketch.place(lines, [middle, above]);
     }
     let mut sentences = sketch.captions.clone();
-    sentences.extend(sketch.notes.iter().map(FigureNote::to_string));
+    sentences.extend(sketch.notes.iter().map(Note::to_string));
     let at = [sketch.bounds().min[0], body.max[1] + 1.3 * em];
     let text = pen.text(&sentences.join(" "), at, Align::Start);
     let colour = pen.ink.towards(Colour::WHITE, 0.3);

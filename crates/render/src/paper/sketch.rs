@@ -4,7 +4,7 @@ use cladix_core::visible;
 
 use crate::geometry::{Legend, Marker};
 use crate::plane::step;
-use crate::{Align, Area, Colour, FigureNote, Point, Shape, Text, font};
+use crate::{Align, Area, Colour, Note, Point, Shape, Text, font};
 
 /// How to draw, in points.
 #[derive(Clone, Copy, Debug)]
@@ -51,7 +51,7 @@ pub struct Sketch {
     /// How to read the figure.
     pub captions: Vec<String>,
     /// What was left out to fit.
-    pub notes: Vec<FigureNote>,
+    pub notes: Vec<Note>,
 }
 
 impl Sketch {
@@ -110,11 +110,11 @@ impl Sketch {
         let Some(short) = font::shortened(&text.text, room / text.size, text.bold) else {
             return text;
         };
-        self.note(FigureNote::LabelsShortened);
+        self.note(Note::LabelsShortened);
         Text { text: short, ..text }
     }
 
-    pub fn note(&mut self, note: FigureNote) {
+    pub fn note(&mut self, note: Note) {
         if !self.notes.contains(&note) {
             self.notes.push(note);
         }

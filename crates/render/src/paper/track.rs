@@ -7,7 +7,7 @@ use cladix_core::visible;
 use super::frame::Frame;
 use super::sketch::Sketch;
 use crate::geometry::{ClusterStrip, Side, Strip, bins, label_stride};
-use crate::{Align, Colour, FigureNote, Text, font};
+use crate::{Align, Colour, Note, Text, font};
 
 /// The slot that a label of the ordinary size needs, in font sizes.
 const LINE: f64 = 1.2;
@@ -95,7 +95,7 @@ impl<'a> Track<'a> {
         if every > 1 {
             // Some air shows that the labels are not those of neighbours.
             every = (1.25 * every as f64).round() as usize;
-            sketch.note(FigureNote::LabelsThinned { of: *subject, every });
+            sketch.note(Note::LabelsThinned { of: *subject, every });
         }
         let fits_slot =
             |label: &String| (font::width(&visible(label), false) + 0.6) * size <= self.pitch;

@@ -1,8 +1,6 @@
 use cladix_core::ndarray::{Array2, array};
 use cladix_core::{Condensed, Distances, numbered};
-use cladix_render::{
-    Clustermap, ColourMap, Figure, FigureNote, Margin, Pairs, Palette, Shape, Style,
-};
+use cladix_render::{Clustermap, ColourMap, Figure, Margin, Note, Pairs, Palette, Shape, Style};
 use cladix_tree::Cut;
 
 use crate::support::*;
@@ -82,7 +80,7 @@ fn labels_fit_at_every_shape() {
             ..Margin::of_tree(&trees[axis])
         });
         let figure = Clustermap { values: true, ..Clustermap::new(&cells, rows, columns) };
-        let said = draw(&figure).notes.contains(&FigureNote::ValuesLeftOut);
+        let said = draw(&figure).notes.contains(&Note::ValuesLeftOut);
         assert_eq!(said, height * width > 5000);
         check(&figure, &sized("180x150mm"));
     }
