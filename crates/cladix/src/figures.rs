@@ -13,7 +13,7 @@
 
 use cladix_core::Partition;
 use cladix_linkage::Step;
-use cladix_render::{Better, Clustermap, Index, Margin, Ranking, ScoreCurves, Stage, Steps};
+use cladix_render::{Better, Clustermap, Index, Margin, MergeStage, Ranking, ScoreCurves, Steps};
 
 use crate::{Comparison, Data, Heatmap, HeatmapSide, Prepared, Profile, Scatter, Score, View};
 
@@ -64,7 +64,7 @@ pub fn ranking(comparisons: &[Comparison]) -> Ranking {
 
 /// The matrices of `steps`.
 pub fn steps<'a>(steps: &'a [Step], labels: &'a [String]) -> Steps<'a> {
-    let stage = |step: &'a Step| Stage {
+    let stage = |step: &'a Step| MergeStage {
         clusters: &step.clusters,
         distances: step.distances.view(),
         next: step.next,
@@ -73,7 +73,7 @@ pub fn steps<'a>(steps: &'a [Step], labels: &'a [String]) -> Steps<'a> {
 }
 
 /// The distinctive columns of each cluster, from the highest down.
-pub fn profiles(prepared: &Prepared, profiles: &[Profile]) -> cladix_render::Profile {
+pub fn profiles(prepared: &Prepared, profiles: &[Profile]) -> cladix_render::ProfilePlot {
     let names = prepared.data().columns();
     let cluster = |profile: &Profile| {
         let contrasts = profile.contrasts.iter();
@@ -83,19 +83,22 @@ pub fn profiles(prepared: &Prepared, profiles: &[Profile]) -> cladix_render::Pro
         (profile.size, bars)
     };
     let what = if matches!(prepared.data(), Data::Terms { .. }) { "frequency" } else { "value" };
-    cladix_render::Profile {
+    cladix_render::ProfilePlot {
         clusters: profiles.iter().map(cluster).collect(),
         measure: format!("Mean {what} (z-score)"),
     }
 }
 
 /// The points under these [`titles`](Scatter::axis_titles), without labels or clusters.
-pub fn scatter<'a>(scatter: &'a Scatter, titles: &'a [String; 2]) -> cladix_render::Scatter<'a> {
+pub fn scatter<'a>(
+    scatter: &'a Scatter,
+    titles: &'a [String; 2],
+) -> cladix_render::ScatterPlot<'a> {
     let titles = titles.each_ref().map(String::as_str);
-    cladix_render::Scatter {
+    cladix_render::ScatterPlot {
         // Two columns may be in different units.
         same_scale: scatter.view != View::Columns,
-        ..cladix_render::Scatter::new(&scatter.ordination.points, titles)
+        ..cladix_render::ScatterPlot::new(&scatter.ordination.points, titles)
     }
 }
 

@@ -4,7 +4,7 @@
 //!
 //! | Step | Says | Such as |
 //! |---|---|---|
-//! | A [`Figure`] | What to show | [`Dendrogram`], [`Clustermap`], [`Scatter`] |
+//! | A [`Figure`] | What to show | [`Dendrogram`], [`Clustermap`], [`ScatterPlot`] |
 //! | Its [`geometry`] | What goes where and in which colour, at no particular size | [`geometry::DendrogramGeometry`] |
 //! | A [`Scene`] | The shapes and text on a canvas that fits the measured labels | |
 //!
@@ -41,9 +41,9 @@ pub use cladix_tree::Tree;
 pub use colour::{Colour, ColourMap, ColourScale, Palette, Palettes};
 pub use error::Error;
 pub use figures::{
-    Axis, Bar, BarChart, BarPanel, Better, BranchText, Clustermap, Dendrogram, Index, LinePlot,
-    Margin, Matrix, Orientation, Pairs, Profile, Ranking, Scatter, ScoreCurves, Series,
-    SilhouettePlot, Stage, Steps,
+    Axis, Bar, BarChart, BarPanel, Better, BranchText, CellSource, Clustermap, Dendrogram, Index,
+    LinePlot, Margin, MergeStage, Orientation, Pairs, ProfilePlot, Ranking, ScatterPlot,
+    ScoreCurves, Series, SilhouettePlot, Steps,
 };
 pub use note::{Note, Subject};
 pub use output::{Format, Surface};

@@ -1,7 +1,7 @@
 //! Labelled horizontal bars.
 
 use cladix_render::geometry::BarGeometry;
-use cladix_render::{Bar, BarChart, BarPanel, Error, Profile, Ranking, Style};
+use cladix_render::{Bar, BarChart, BarPanel, Error, ProfilePlot, Ranking, Style};
 use serde_json::json;
 
 use crate::chart::{Chart, Interactive};
@@ -35,7 +35,7 @@ impl Interactive for Ranking {
     }
 }
 
-impl Interactive for Profile {
+impl Interactive for ProfilePlot {
     fn chart(&self, style: &Style) -> Result<Chart, Error> {
         self.bars(style).chart(style)
     }

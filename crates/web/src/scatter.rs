@@ -2,7 +2,7 @@
 
 use cladix_core::rounded;
 use cladix_render::geometry::{LabelRules, ScatterGeometry, bins};
-use cladix_render::{Error, Point, Scatter, Style};
+use cladix_render::{Error, Point, ScatterPlot, Style};
 use plotly::common::{HoverInfo, Mode};
 use serde_json::{Value, json};
 
@@ -19,7 +19,7 @@ const MOST_LABELS: usize = 100;
 /// What the points are taken to spread over on a wide page, in font sizes.
 const LEAST_SPREAD: Point = [44.0, 34.0];
 
-impl Interactive for Scatter<'_> {
+impl Interactive for ScatterPlot<'_> {
     fn chart(&self, style: &Style) -> Result<Chart, Error> {
         let geometry = self.geometry(style)?;
         let all = geometry.points.len();
@@ -57,12 +57,12 @@ fn trace(geometry: &ScatterGeometry, items: &[usize], tips: Vec<String>) -> Valu
     trace
 }
 
-fn tips(figure: &Scatter, items: &[usize]) -> Vec<String> {
+fn tips(figure: &ScatterPlot, items: &[usize]) -> Vec<String> {
     let values = figure.colour_by.map(|annotation| (plain(&annotation.name), annotation.texts()));
     let tip = |&item: &usize| {
         let mut lines = Vec::from_iter(figure.labels.map(|labels| plain(&labels[item])));
-        if let Some(partition) = figure.clusters {
-            lines.push(format!("Cluster {}", partition.clusters()[item] + 1));
+        if let Some(cluster) = figure.clusters.and_then(|partition| partition.cluster_of(item)) {
+            lines.push(format!("Cluster {}", cluster + 1));
         }
         if let Some((name, texts)) = &values {
             lines.push(format!("{name}: {}", plain(texts[item].as_deref().unwrap_or("missing"))));

@@ -1,8 +1,10 @@
 //! What a chart holds. What it does in a browser is tested in `browser/`.
 
 use cladix_core::ndarray::Array2;
-use cladix_core::{Annotation, Link, Merges, Values, numbered};
-use cladix_render::{Clustermap, Dendrogram, Figure, Margin, Orientation, Scatter, Style, Subject};
+use cladix_core::{Annotation, Link, Merges, Partition, Values, numbered};
+use cladix_render::{
+    Clustermap, Dendrogram, Figure, Margin, Orientation, ScatterPlot, Style, Subject,
+};
 use cladix_tree::{Cut, Tree};
 use cladix_web::{Cell, Chart, Interactive, Note, Page};
 use serde_json::{Value, json};
@@ -49,10 +51,18 @@ fn a_page_has_the_order_colours_and_support_of_the_static_figure() {
 fn a_point_is_labelled_unless_that_would_cover_another() {
     let points = [[0.0, 0.0], [0.1, 0.0], [5.0, 5.0], [10.0, 10.0], [10.0, 10.0]];
     let labels = ["covering", "right", "alone", "twin", "twin"].map(String::from);
-    let figure = Scatter { labels: Some(&labels), ..Scatter::new(&points, ["x", "y"]) };
+    let figure = ScatterPlot { labels: Some(&labels), ..ScatterPlot::new(&points, ["x", "y"]) };
     let layout = &plotly(&chart(&figure))["layout"];
     let shown = layout["annotations"].as_array().unwrap().iter().map(|label| &label["text"]);
     assert!(shown.eq(["right", "alone"]));
+}
+
+#[test]
+fn a_point_in_no_cluster_names_none() {
+    let clusters = Partition::from_optional_keys([None, Some(7)]);
+    let points = ScatterPlot::new(&[[0.0, 1.0], [2.0, 3.0]], ["x", "y"]);
+    let figure = plotly(&chart(&ScatterPlot { clusters: Some(&clusters), ..points }));
+    assert_eq!(figure["data"][0]["hovertext"], json!(["0, 1", "Cluster 1<br>2, 3"]));
 }
 
 #[test]
@@ -115,7 +125,7 @@ fn large_figures_shrink_and_say_so() {
             "2.1 rows",
             12_000_000,
         ),
-        (&Scatter::new(&[[0.0; 2]; 20_000], ["x", "y"]), "10000 of the 20000", 1_000_000),
+        (&ScatterPlot::new(&[[0.0; 2]; 20_000], ["x", "y"]), "10000 of the 20000", 1_000_000),
     ];
     let notes = [
         Note::TopOfTree { leaves: 100_001, most: 100_000, clusters: 2000 },

@@ -5,7 +5,7 @@ use std::fs::File;
 use anyhow::Result;
 use cladix::core::memory::Bytes;
 use cladix::ndarray::Array2;
-use cladix::render::{Clustermap, Dendrogram, Figure, Format, Margin, Scatter, Scene, Style};
+use cladix::render::{Clustermap, Dendrogram, Figure, Format, Margin, ScatterPlot, Scene, Style};
 use cladix::{Cut, Engine, Measure, Method, Tree};
 use xtask::{blobs, tree_of};
 
@@ -76,7 +76,10 @@ pub fn large() -> Result<()> {
         ),
         (
             "scatter, 1000000 points",
-            &Scatter { clusters: Some(&clusters.partition), ..Scatter::new(&points, ["x", "y"]) },
+            &ScatterPlot {
+                clusters: Some(&clusters.partition),
+                ..ScatterPlot::new(&points, ["x", "y"])
+            },
         ),
     ];
     for (work, figure) in figures {

@@ -56,7 +56,7 @@ pub fn scatter(writer: &mut Writer) -> Written {
         ),
     });
     let titles = scatter.axis_titles();
-    writer.chart(&cladix_render::Scatter {
+    writer.chart(&cladix_render::ScatterPlot {
         labels: Some(prepared.labels()),
         clusters: clusters.map(|clusters| &clusters.partition),
         ..figures::scatter(&scatter, &titles)

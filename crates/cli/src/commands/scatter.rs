@@ -39,7 +39,7 @@ pub fn run(args: &Args) -> Outcome {
     session.say_agreement(&partition);
     say(&scatter.summary());
     let titles = scatter.axis_titles();
-    let figure = render::Scatter {
+    let figure = render::ScatterPlot {
         labels: (!args.no_labels).then(|| analysis.labels()),
         clusters: Some(&partition),
         colour_by,

@@ -150,3 +150,26 @@ fn parts_join_into_the_single_run() {
     assert_eq!(folder.ok("cladix consensus b.json a.json").out, folder.ok(run).out);
     folder.fails("cladix consensus a.json a.json", 1, "overlap");
 }
+
+#[test]
+fn a_doubtful_file_gets_options_that_settle_it() {
+    let folder = Folder::new();
+    for (content, options) in [
+        (&b"0,1,3\n1,0,2\n3,2,0\n"[..], "--as distances"),
+        (b"one,two\nhund,dog\nkatze,cat\n", "--as words"),
+        (b"n\tx\na\t1,234\nb\t5\n", "--decimal point"),
+        (b"x\n1,5\n2,5\n", "--separator ';'"),
+        (b"NO,5.4,82\nSE,10.4,83\nDK,5.8,81\n", "--header no"),
+        (b",Sales,,Costs,\nn,2023,2024,2023,2024\nA,1,2,3,4\nB,2,3,4,5\n", "--skip 1 --header yes"),
+        (b"n,x,y\na,1,2\nb,3,4\nTotal,7,9\n", "--totals keep"),
+        (b"t,x\n1,5\n2,3\n3,9\n4,1\n5,1\n6,2\n", "--label \"t\""),
+        (b"n,x,y\na,1,2\nb,12o,3\nc,4,5\n", "--ignore \"x\""),
+        (b"n,x\na,1\nCaf\xe9,2\n", "--encoding windows-1252"),
+    ] {
+        folder.write("in.csv", content);
+        folder.fails("cladix tree in.csv", 1, options);
+        folder.ok(&format!("cladix tree in.csv {options}"));
+    }
+    folder.write("in.csv", "n,x,y\na,1,2\nb,3,5\nTotal,4,7\n");
+    assert!(folder.ok("cladix tree in.csv").err.contains("which --totals keep would cluster"));
+}

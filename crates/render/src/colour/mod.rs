@@ -29,7 +29,7 @@ impl Colour {
     pub const INK: Self = Self::hex(0x1a1a1a);
     /// Branches that belong to no one cluster.
     pub const BRANCH: Self = Self::hex(0x404040);
-    /// Guide lines, and gaps in an annotation.
+    /// Guide lines, gaps in an annotation, and items in no cluster.
     pub const FAINT: Self = Self::hex(0xdddddd);
 
     /// The colour written `0xrrggbb`.

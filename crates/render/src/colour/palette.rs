@@ -86,7 +86,8 @@ impl Palette {
             return colours;
         }
         let spare = self.colours(3);
-        let mut ring: Vec<_> = order.iter().map(|&item| partition.clusters()[item]).collect();
+        let mut ring: Vec<_> =
+            order.iter().filter_map(|&item| partition.cluster_of(item)).collect();
         ring.dedup();
         let first_free = |taken: &[Colour]| spare.iter().copied().find(|c| !taken.contains(c));
         for place in 1..ring.len() {

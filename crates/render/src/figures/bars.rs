@@ -109,23 +109,23 @@ impl Ranking {
 /// What sets each cluster apart.
 ///
 /// ```
-/// use cladix_render::{Figure, Profile, Style};
+/// use cladix_render::{Figure, ProfilePlot, Style};
 ///
 /// let columns = vec![("weight".into(), 1.4), ("speed".into(), -0.9)];
-/// let figure = Profile { clusters: vec![(12, columns)], measure: "z-score".into() };
+/// let figure = ProfilePlot { clusters: vec![(12, columns)], measure: "z-score".into() };
 /// let scene = figure.scene(&Style::default())?;
 /// assert!(scene.texts().any(|text| text.text == "Cluster 1 (n = 12)"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Profile {
+pub struct ProfilePlot {
     /// For each cluster, its size and its most distinctive columns or terms with their values.
     pub clusters: Vec<(usize, Vec<(String, f64)>)>,
     /// What the values measure.
     pub measure: String,
 }
 
-impl Profile {
+impl ProfilePlot {
     /// A panel for each cluster, in its colour. Bars below zero are paler.
     pub fn bars(&self, style: &Style) -> BarChart {
         let colours = style.palettes.clusters.colours(self.clusters.len());

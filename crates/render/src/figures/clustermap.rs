@@ -3,7 +3,7 @@
 use cladix_core::{Annotation, Partition};
 use cladix_tree::Tree;
 
-use super::matrix::Matrix;
+use super::cell_source::CellSource;
 use crate::{Colour, ColourMap, Error};
 
 /// A heatmap with trees, clusters and annotations along its sides. Drawing reads each cell twice, and
@@ -23,7 +23,7 @@ use crate::{Colour, ColourMap, Error};
 #[derive(Clone, Copy)]
 pub struct Clustermap<'a> {
     /// The numbers, already scaled if they are to be.
-    pub matrix: &'a dyn Matrix,
+    pub matrix: &'a dyn CellSource,
     /// What goes with the rows.
     pub rows: Margin<'a>,
     /// What goes with the columns.
@@ -78,7 +78,7 @@ impl<'a> Margin<'a> {
 
 impl<'a> Clustermap<'a> {
     /// With the default colours.
-    pub fn new(matrix: &'a dyn Matrix, rows: Margin<'a>, columns: Margin<'a>) -> Self {
+    pub fn new(matrix: &'a dyn CellSource, rows: Margin<'a>, columns: Margin<'a>) -> Self {
         Self {
             matrix,
             rows,
@@ -92,7 +92,7 @@ impl<'a> Clustermap<'a> {
     }
 
     /// The heatmap of `distances`, with the same `items` on both sides.
-    pub fn of_distances(distances: &'a dyn Matrix, items: Margin<'a>) -> Self {
+    pub fn of_distances(distances: &'a dyn CellSource, items: Margin<'a>) -> Self {
         Self { value_title: "Distance", ..Self::new(distances, items, items) }
     }
 

@@ -7,16 +7,17 @@ use cladix_core::{Annotation, Partition};
 ///
 /// ```
 /// use cladix_core::Partition;
-/// use cladix_render::{Figure, Scatter, Style};
+/// use cladix_render::{Figure, ScatterPlot, Style};
 ///
 /// let points = [[0.0, 0.0], [0.2, 0.1], [1.5, 1.0]];
 /// let clusters = Partition::from_numbers([0, 0, 1]);
-/// let figure = Scatter { clusters: Some(&clusters), ..Scatter::new(&points, ["PC1", "PC2"]) };
+/// let plain = ScatterPlot::new(&points, ["PC1", "PC2"]);
+/// let figure = ScatterPlot { clusters: Some(&clusters), ..plain };
 /// assert!(figure.scene(&Style::default())?.texts().any(|text| text.text == "1 (n = 2)"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug)]
-pub struct Scatter<'a> {
+pub struct ScatterPlot<'a> {
     /// The x and y of each item.
     pub points: &'a [[f64; 2]],
     /// The titles of the axes, such as `PC1 (62%)`.
@@ -31,7 +32,7 @@ pub struct Scatter<'a> {
     pub same_scale: bool,
 }
 
-impl<'a> Scatter<'a> {
+impl<'a> ScatterPlot<'a> {
     /// Points without labels or clusters.
     pub fn new(points: &'a [[f64; 2]], axes: [&'a str; 2]) -> Self {
         Self { points, axes, labels: None, clusters: None, colour_by: None, same_scale: true }

@@ -12,11 +12,11 @@ const MOST_ITEMS: usize = 30;
 ///
 /// ```
 /// use cladix_core::{ndarray::array, numbered};
-/// use cladix_render::{Figure, Stage, Steps, Style};
+/// use cladix_render::{Figure, MergeStage, Steps, Style};
 ///
 /// let distances = array![[0.0, 4.0], [4.0, 0.0]];
 /// let clusters = [vec![0], vec![1]];
-/// let stage = Stage { clusters: &clusters, distances: distances.view(), next: Some((0, 1)) };
+/// let stage = MergeStage { clusters: &clusters, distances: distances.view(), next: Some((0, 1)) };
 /// let scene = Steps { labels: &numbered(2), stages: vec![stage] }.scene(&Style::default())?;
 /// assert!(scene.texts().any(|text| text.text == "Step 1: merge at 4"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -26,12 +26,12 @@ pub struct Steps<'a> {
     /// The label of each item.
     pub labels: &'a [String],
     /// The clusters before the first merge and after each.
-    pub stages: Vec<Stage<'a>>,
+    pub stages: Vec<MergeStage<'a>>,
 }
 
 /// The clusters at one moment.
 #[derive(Clone, Copy, Debug)]
-pub struct Stage<'a> {
+pub struct MergeStage<'a> {
     /// The items of each cluster.
     pub clusters: &'a [Vec<usize>],
     /// The square matrix of their distances.
@@ -48,7 +48,7 @@ impl Steps<'_> {
         }
         let has_labels =
             |cluster: &Vec<usize>| cluster.iter().max().is_some_and(|&last| last < items);
-        for (stage, Stage { clusters, distances, next }) in self.stages.iter().enumerate() {
+        for (stage, MergeStage { clusters, distances, next }) in self.stages.iter().enumerate() {
             check_count("rows of distances", clusters.len(), distances.nrows())?;
             check_count("columns of distances", clusters.len(), distances.ncols())?;
             let can_merge = next.is_none_or(|(a, b)| a != b && a.max(b) < clusters.len());

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use cladix_core::parallel;
 
-use crate::Matrix;
+use crate::CellSource;
 
 /// Cells beyond which only an even sample is read: a few seconds of distances computed on demand.
 const MOST_READS: usize = 40_000_000;
@@ -12,7 +12,7 @@ const MOST_READS: usize = 40_000_000;
 /// The cells of a clustermap, by the slots of their rows and columns.
 #[derive(Clone, Copy)]
 pub struct OrderedCells<'a> {
-    pub(super) matrix: &'a dyn Matrix,
+    pub(super) matrix: &'a dyn CellSource,
     pub(super) rows: &'a [usize],
     pub(super) columns: &'a [usize],
 }
@@ -76,13 +76,13 @@ impl Mean {
 }
 
 /// One in so many rows and columns is read.
-pub fn stride(matrix: &dyn Matrix) -> usize {
+pub fn stride(matrix: &dyn CellSource) -> usize {
     let [rows, columns] = matrix.size();
     (rows as f64 * columns as f64 / MOST_READS as f64).sqrt().ceil().max(1.0) as usize
 }
 
 /// The cells that are read, row by row.
-pub fn sample(matrix: &dyn Matrix) -> impl Iterator<Item = f64> {
+pub fn sample(matrix: &dyn CellSource) -> impl Iterator<Item = f64> {
     let [rows, columns] = matrix.size();
     let stride = stride(matrix);
     let line = move |row| (0..columns).step_by(stride).map(move |column| matrix.cell(row, column));

@@ -11,7 +11,7 @@ use super::side::{ClusterStrip, Side};
 use super::skeleton::Skeleton;
 use super::strip::StripMaker;
 use crate::error::check_count;
-use crate::{Clustermap, ColourScale, Error, Margin, Matrix, Style, Subject};
+use crate::{CellSource, Clustermap, ColourScale, Error, Margin, Style, Subject};
 
 /// What a [`Clustermap`] shows. Each pair is for the rows and then the columns.
 #[derive(Clone)]
@@ -28,7 +28,7 @@ pub struct ClustermapGeometry<'a> {
     pub is_square: bool,
     /// Whether each cell's value is to be written in it.
     pub show_values: bool,
-    matrix: &'a dyn Matrix,
+    matrix: &'a dyn CellSource,
 }
 
 impl<'a> Clustermap<'a> {

@@ -35,7 +35,15 @@ impl Legend {
             colour: colours[cluster],
             marker: markers.then(|| Marker::of(cluster)),
         };
-        Self::of("Cluster", partition.sizes().iter().enumerate().map(swatch))
+        let mut legend = Self::of("Cluster", partition.sizes().iter().enumerate().map(swatch));
+        if let count @ 1.. = partition.unassigned() {
+            legend.swatches.push(Swatch {
+                label: format!("none (n = {count})"),
+                colour: Colour::FAINT,
+                marker: markers.then_some(Marker::Circle),
+            });
+        }
+        legend
     }
 
     /// A colour bar, with the colour of missing values if there are `gaps`.

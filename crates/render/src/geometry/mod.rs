@@ -8,7 +8,7 @@
 //! |---|---|
 //! | [`Dendrogram`](crate::Dendrogram) | [`DendrogramGeometry`]: a [`Side`] and a [`Skeleton`] |
 //! | [`Clustermap`](crate::Clustermap) | [`ClustermapGeometry`]: [`OrderedCells`] between two sides |
-//! | [`Scatter`](crate::Scatter) | [`ScatterGeometry`], whose labels follow [`LabelRules`] |
+//! | [`ScatterPlot`](crate::ScatterPlot) | [`ScatterGeometry`], whose labels follow [`LabelRules`] |
 //! | [`SilhouettePlot`](crate::SilhouettePlot) | [`SilhouetteGeometry`] |
 //! | [`LinePlot`](crate::LinePlot), [`ScoreCurves`](crate::ScoreCurves) | [`LineGeometry`], [`ScoreGeometry`] |
 //! | [`BarChart`](crate::BarChart) | [`BarGeometry`] |

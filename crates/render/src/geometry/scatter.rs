@@ -4,12 +4,13 @@ use super::legend::{Legend, Marker};
 use super::strip::StripMaker;
 use crate::error::check_count;
 use crate::range::extent;
-use crate::{Colour, Error, Point, Scatter, Style};
+use crate::{Colour, Error, Point, ScatterPlot, Style};
 
 /// Points beyond which they are too small for their shapes to be told apart.
 const MOST_SHAPED: usize = 10_000;
 
-/// What a [`Scatter`] shows. Its labels are set by [`LabelRules`](super::LabelRules), once it has a size.
+/// What a [`ScatterPlot`] shows. Its labels are set by [`LabelRules`](super::LabelRules), once it
+/// has a size.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ScatterGeometry<'a> {
     /// The x and y of each item, all finite.
@@ -26,7 +27,7 @@ pub struct ScatterGeometry<'a> {
     pub legends: Vec<Legend>,
 }
 
-impl<'a> Scatter<'a> {
+impl<'a> ScatterPlot<'a> {
     /// Colours the points, in linear time.
     ///
     /// # Errors
@@ -47,14 +48,15 @@ impl<'a> Scatter<'a> {
             legends: Vec::new(),
         };
         if let Some(partition) = self.clusters {
-            check_count("items in the clusters", items, partition.clusters().len())?;
+            check_count("items in the clusters", items, partition.items())?;
             let colours = match self.colour_by {
                 Some(_) => vec![Colour::BRANCH; partition.count()],
                 None => style.palettes.clusters.colours(partition.count()),
             };
-            for (item, &cluster) in partition.clusters().iter().enumerate() {
-                geometry.colours[item] = colours[cluster];
-                geometry.markers[item] = Marker::of(cluster);
+            for item in 0..items {
+                let cluster = partition.cluster_of(item);
+                geometry.colours[item] = cluster.map_or(Colour::FAINT, |cluster| colours[cluster]);
+                geometry.markers[item] = cluster.map_or(Marker::Circle, Marker::of);
             }
             if geometry.shows_shapes || self.colour_by.is_none() {
                 let legend = Legend::of_clusters(partition, &colours, geometry.shows_shapes);

@@ -2,7 +2,7 @@
 
 use super::cells::{sample, stride};
 use crate::range::{extent, widened};
-use crate::{Clustermap, Colour, ColourMap, ColourScale, Matrix};
+use crate::{CellSource, Clustermap, Colour, ColourMap, ColourScale};
 
 /// The share of cells at each end that may be outliers.
 const TAIL: f64 = 0.005;
@@ -21,7 +21,7 @@ pub struct Survey {
 }
 
 impl Survey {
-    pub fn of(matrix: &dyn Matrix) -> Self {
+    pub fn of(matrix: &dyn CellSource) -> Self {
         let [rows, columns] = matrix.size().map(|side| side.div_ceil(stride(matrix)));
         let chance = TAIL_SAMPLE as f64 / (rows * columns) as f64;
         let mut has_gaps = false;

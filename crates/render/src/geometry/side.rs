@@ -115,7 +115,7 @@ impl ClusterStrip {
 
     pub(super) fn new(partition: &Partition, colours: Vec<Colour>) -> Self {
         Self {
-            of_items: partition.clusters().iter().copied().map(Some).collect(),
+            of_items: (0..partition.items()).map(|item| partition.cluster_of(item)).collect(),
             legend: Legend::of_clusters(partition, &colours, false),
             colours,
         }
@@ -127,7 +127,7 @@ impl ClusterStrip {
         partition: &Partition,
         style: &Style,
     ) -> Result<Self, Error> {
-        check_count("items in the clusters", order.len(), partition.clusters().len())?;
+        check_count("items in the clusters", order.len(), partition.items())?;
         Ok(Self::new(partition, style.palettes.clusters.for_clusters(partition, order)))
     }
 }

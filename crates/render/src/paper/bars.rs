@@ -7,7 +7,7 @@ use super::sheet::compose;
 use super::sketch::Sketch;
 use super::track::Track;
 use crate::geometry::Side;
-use crate::{Align, BarChart, BarPanel, Error, Profile, Ranking, Scene, Style};
+use crate::{Align, BarChart, BarPanel, Error, ProfilePlot, Ranking, Scene, Style};
 
 impl Figure for BarChart {
     fn scene(&self, style: &Style) -> Result<Scene, Error> {
@@ -36,7 +36,7 @@ impl Figure for Ranking {
     }
 }
 
-impl Figure for Profile {
+impl Figure for ProfilePlot {
     fn scene(&self, style: &Style) -> Result<Scene, Error> {
         self.bars(style).scene(style)
     }

@@ -6,13 +6,13 @@ use super::sheet::compose;
 use super::sketch::Sketch;
 use crate::geometry::{LabelRules, ScatterGeometry};
 use crate::{
-    Align, Area, Colour, Error, Image, Note, Point, Scatter, Scene, Shape, Style, Text, font,
+    Align, Area, Colour, Error, Image, Note, Point, ScatterPlot, Scene, Shape, Style, Text, font,
 };
 
 /// Points up to which labels are tried.
 const MOST_LABELS: usize = 200;
 
-impl Figure for Scatter<'_> {
+impl Figure for ScatterPlot<'_> {
     fn scene(&self, style: &Style) -> Result<Scene, Error> {
         let geometry = self.geometry(style)?;
         let size = natural_size(self, &geometry);
@@ -21,7 +21,7 @@ impl Figure for Scatter<'_> {
 }
 
 /// A plot as wide and high as the points spread, within reason.
-fn natural_size(figure: &Scatter, geometry: &ScatterGeometry) -> Point {
+fn natural_size(figure: &ScatterPlot, geometry: &ScatterGeometry) -> Point {
     let [across, down] = geometry.spread();
     let ratio = down / across;
     let ratio = if figure.same_scale && !ratio.is_nan() { ratio.clamp(0.55, 1.0) } else { 0.75 };
@@ -30,7 +30,7 @@ fn natural_size(figure: &Scatter, geometry: &ScatterGeometry) -> Point {
     [width, width * ratio]
 }
 
-fn draw(sketch: &mut Sketch, figure: &Scatter, geometry: &ScatterGeometry, plot: Point) {
+fn draw(sketch: &mut Sketch, figure: &ScatterPlot, geometry: &ScatterGeometry, plot: Point) {
     let ScatterGeometry { points, colours, markers, .. } = geometry;
     let ends = [[0.0, plot[0]], [plot[1], 0.0]];
     let scales = [0, 1].map(|axis| Scale::new(geometry.limits[axis], ends[axis]).padded(0.07));

@@ -10,7 +10,7 @@ use super::sketch::Sketch;
 use super::track::Track;
 use crate::geometry::{Side, panel_columns};
 use crate::range::{extent, share, widened};
-use crate::{Align, Area, Colour, Error, Point, Scene, Stage, Steps, Style, Text, font};
+use crate::{Align, Area, Colour, Error, MergeStage, Point, Scene, Steps, Style, Text, font};
 
 const CAPTION: &str =
     "The darkest cell is the pair that merges. [1] is the cluster made in step 1.";
@@ -41,7 +41,7 @@ fn name(steps: &Steps, items: &[usize]) -> String {
     if let [item] = items {
         return steps.labels[*item].clone();
     }
-    let has_it = |stage: &Stage| stage.clusters.iter().any(|cluster| cluster == items);
+    let has_it = |stage: &MergeStage| stage.clusters.iter().any(|cluster| cluster == items);
     format!("[{}]", steps.stages.iter().position(has_it).unwrap_or(0))
 }
 

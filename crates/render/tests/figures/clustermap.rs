@@ -15,7 +15,8 @@ fn cells(rows: usize, columns: usize) -> Array2<f64> {
 fn each_cell_and_strip_lies_at_its_labels() {
     // The first is drawn in rectangles, and the second as images.
     for (height, width) in [(20, 8), (90, 40)] {
-        let (cells, strips) = (cells(height, width), [[kinds(height)], [weights(width)]]);
+        let cells = cells(height, width);
+        let strips = [[kinds(height)], [weights(width)]];
         let names = (0..width).map(|column| format!("column {column}")).collect();
         let trees = [tree(labels(height), 1.0), tree(names, 1.0)];
         let cuts = trees.each_ref().map(|tree| tree.cut(Cut::Count(3)).unwrap().partition);
@@ -45,7 +46,8 @@ fn each_cell_and_strip_lies_at_its_labels() {
             .map(|&row| (find(&scene, &rows.labels[row]), cuts[0].clusters()[row]))
             .collect();
         for pair in places.windows(2) {
-            let ((above, cluster), (below, next)) = (pair[0], pair[1]);
+            let (above, cluster) = pair[0];
+            let (below, next) = pair[1];
             assert!(above.at[1] < below.at[1]);
             let wanted = Palette::Safe.colours(3)[cluster];
             assert!(lines(&scene).any(|(ends, colour)| colour == wanted
@@ -65,10 +67,8 @@ fn labels_fit_at_every_shape() {
     for (height, width) in
         [(1, 1), (1, 9), (9, 1), (2, 2), (17, 17), (50, 4), (500, 64), (5000, 20), (30, 3000)]
     {
-        let (cells, strips) = (
-            cells(height, width),
-            [[kinds(height), weights(height)], [kinds(width), weights(width)]],
-        );
+        let cells = cells(height, width);
+        let strips = [[kinds(height), weights(height)], [kinds(width), weights(width)]];
         let trees = [height, width]
             .map(|count| tree(if count == 17 { awkward_labels() } else { labels(count) }, 1.0));
         let cuts = trees
@@ -125,7 +125,8 @@ fn rows_finer_than_a_pixel_are_averaged() {
     let cells = Array2::from_shape_fn((40_000, 2), |(row, _)| (row % 2) as f64);
     let [rows, columns] = [40_000, 2].map(numbered);
     let figure = Clustermap::new(&cells, Margin::new(&rows), Margin::new(&columns));
-    let (scene, scale) = (draw(&figure), figure.geometry(&Style::default()).unwrap().scale);
+    let scene = draw(&figure);
+    let scale = figure.geometry(&Style::default()).unwrap().scale;
     let Shape::Image { image, .. } = &scene.shapes[0] else { panic!("the cells come first") };
     let middle = &scale.map.colours()[115..140];
     assert!(
@@ -137,7 +138,8 @@ fn rows_finer_than_a_pixel_are_averaged() {
 
 #[test]
 fn distances_have_one_order_on_both_sides() {
-    let (tree, strips) = (tree(labels(6), 1.0), [kinds(6)]);
+    let tree = tree(labels(6), 1.0);
+    let strips = [kinds(6)];
     let distances = Condensed::new((1..=15).map(f64::from).collect::<Vec<_>>()).unwrap();
     let pairs = Pairs(&distances);
     let figure = Clustermap {
@@ -160,14 +162,19 @@ fn distances_have_one_order_on_both_sides() {
 fn a_cluster_without_room_for_its_number_is_in_a_legend() {
     // The first cluster comes in two stretches, and both are numbered.
     let partition = cladix_core::Partition::from_keys((0..2000).map(|row| row == 1000));
-    let (cells, rows, columns) = (cells(2000, 2), labels(2000), numbered(2));
+    let cells = cells(2000, 2);
+    let rows = labels(2000);
+    let columns = numbered(2);
     let rows = Margin { clusters: Some(&partition), ..Margin::new(&rows) };
     find(&draw(&Clustermap::new(&cells, rows, Margin::new(&columns))), "2 (n = 1)");
 }
 
 #[test]
 fn margins_of_other_sizes_are_refused() {
-    let (cells, three, four, strips) = (cells(3, 3), labels(3), tree(labels(4), 1.0), [kinds(2)]);
+    let cells = cells(3, 3);
+    let three = labels(3);
+    let four = tree(labels(4), 1.0);
+    let strips = [kinds(2)];
     let sound = Margin::new(&three);
     for rows in [
         Margin::of_tree(&four),

@@ -25,7 +25,8 @@ fn stem(scene: &Scene, label: &str) -> (Point, f64, Colour) {
 #[test]
 fn labels_fit_at_every_size_and_orientation() {
     for items in [1, 2, 10, 50, 190, 500, 5000] {
-        let (tree, strips) = (tree(labels(items), 3.0), [kinds(items), weights(items)]);
+        let tree = tree(labels(items), 3.0);
+        let strips = [kinds(items), weights(items)];
         let clusters = tree.cut(Cut::Count(items.min(12))).unwrap();
         for orientation in orientations() {
             let plain = Dendrogram { orientation, ..Dendrogram::new(&tree) };
@@ -62,7 +63,8 @@ fn each_label_stands_at_its_own_leaf() {
 
 #[test]
 fn colours_numbers_and_strips_agree_with_the_items() {
-    let (tree, strips) = (tree(labels(40), 3.0), [kinds(40)]);
+    let tree = tree(labels(40), 3.0);
+    let strips = [kinds(40)];
     let clusters = tree.cut(Cut::Count(5)).unwrap();
     let colours = Palette::Safe.colours(5);
     for (orientation, axis) in orientations().zip([0, 0, 1, 1]) {
@@ -124,7 +126,8 @@ fn a_cut_at_the_height_of_a_merge_keeps_its_colour() {
 
 #[test]
 fn truncation_counts_every_item() {
-    let (tree, strips) = (tree(labels(200), 1.0), [kinds(200), weights(200)]);
+    let tree = tree(labels(200), 1.0);
+    let strips = [kinds(200), weights(200)];
     let scene = draw(&Dendrogram { top: Some(7), strips: &strips, ..Dendrogram::new(&tree) });
     let size = |text: &str| {
         if text.starts_with("item ") {

@@ -1,10 +1,14 @@
 //! The laws of the geometry that paper and pages share.
 
 use cladix_core::Partition;
+use cladix_core::ndarray::Array2;
 use cladix_render::geometry::{Fan, LabelRules, Stroke, bins};
-use cladix_render::{Area, Colour, Dendrogram, Orientation, Point, SilhouettePlot, Style};
+use cladix_render::{
+    Area, Clustermap, Colour, Dendrogram, Margin, Orientation, Palette, Point, ScatterPlot,
+    SilhouettePlot, Style,
+};
 use cladix_testkit::{seeded, strategy};
-use cladix_tree::{Cut, NodeId, Tree};
+use cladix_tree::{Clusters, Cut, NodeId, Tree};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -162,4 +166,34 @@ fn a_fan_runs_clockwise_from_the_top() {
     assert!(distance(fan.point(176.0, 1.0), [0.0, -1.0]) < 1e-12);
     let arc: Vec<_> = fan.divide([[0.0, 1.0], [30.0, 1.0]], 11.0).collect();
     assert_eq!(arc, [[0.0, 1.0], [10.0, 1.0], [20.0, 1.0], [30.0, 1.0]]);
+}
+
+#[test]
+fn an_item_in_no_cluster_is_grey_in_every_figure() {
+    let tree = Tree::from_newick("((a:1,b:1):2,(c:2,d:2):1);").unwrap();
+    let partition = Partition::from_optional_keys([Some(7), Some(7), None, None]);
+    let blue = Palette::Safe.colours(1)[0];
+    let expected = [blue, blue, Colour::FAINT, Colour::FAINT];
+
+    let clusters = Clusters { partition: partition.clone(), ..tree.cut(Cut::Count(2)).unwrap() };
+    let dendrogram = draw(&Dendrogram { clusters: Some(&clusters), ..Dendrogram::new(&tree) });
+    let cells = Array2::<f64>::eye(4);
+    let rows = Margin { clusters: Some(&partition), ..Margin::of_tree(&tree) };
+    let clustermap = draw(&Clustermap::new(&cells, rows, Margin::new(&labels(4))));
+    for (axis, scene) in [dendrogram, clustermap].iter().enumerate() {
+        let strip =
+            ["a", "b", "c", "d"].map(|label| strip_at(scene, "Cluster", find(scene, label), axis));
+        assert_eq!(strip, expected);
+    }
+
+    let points = [[0.0, 0.0], [1.0, 0.0], [5.0, 4.0], [9.0, 1.0]];
+    let scatter =
+        ScatterPlot { clusters: Some(&partition), ..ScatterPlot::new(&points, ["x", "y"]) };
+    assert_eq!(scatter.geometry(&Style::default()).unwrap().colours, expected);
+    find(&draw(&scatter), "none (n = 2)");
+
+    let widths = [0.5, 0.7, f64::NAN, f64::NAN];
+    let silhouettes =
+        SilhouettePlot { widths: &widths, clusters: &partition, labels: tree.labels() };
+    find(&draw(&silhouettes), "1 (n = 2), mean 0.60");
 }

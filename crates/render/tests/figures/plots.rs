@@ -16,15 +16,15 @@ fn scatter_labels_and_silhouettes_fit() {
         let points: Vec<_> =
             (0..items).map(|item| [noise(item), noise(item + 7).powi(3)]).collect();
         let labels = if items == 17 { awkward_labels() } else { labels(items) };
-        let (clusters, kinds) =
-            (Partition::from_numbers((0..items).map(|item| item % 45)), kinds(items));
-        let plain = Scatter {
+        let clusters = Partition::from_numbers((0..items).map(|item| item % 45));
+        let kinds = kinds(items);
+        let plain = ScatterPlot {
             labels: Some(&labels),
             clusters: Some(&clusters),
-            ..Scatter::new(&points, ["PC1 (60%)", "PC2 (9%)"])
+            ..ScatterPlot::new(&points, ["PC1 (60%)", "PC2 (9%)"])
         };
         find(&draw(&plain), "PC1 (60%)");
-        check(&Scatter { colour_by: Some(&kinds), ..plain }, &sized("7x5in"));
+        check(&ScatterPlot { colour_by: Some(&kinds), ..plain }, &sized("7x5in"));
         let widths: Vec<_> = points.iter().map(|point| point[0] - 0.2).collect();
         let silhouettes = SilhouettePlot { widths: &widths, clusters: &clusters, labels: &labels };
         draw(&silhouettes);
@@ -34,8 +34,10 @@ fn scatter_labels_and_silhouettes_fit() {
 
 #[test]
 fn scatter_keeps_distances_and_labels_their_points() {
-    let (points, labels) = ([[0.0, 0.0], [3.0, 0.0], [0.0, 1.0]], labels(3));
-    let scene = draw(&Scatter { labels: Some(&labels), ..Scatter::new(&points, ["x", "y"]) });
+    let points = [[0.0, 0.0], [3.0, 0.0], [0.0, 1.0]];
+    let labels = labels(3);
+    let scene =
+        draw(&ScatterPlot { labels: Some(&labels), ..ScatterPlot::new(&points, ["x", "y"]) });
     let dots = dots(&scene);
     assert!((distance(dots[0], dots[1]) / distance(dots[0], dots[2]) - 3.0).abs() < 1e-9);
     assert!(dots[2][1] < dots[0][1]);
@@ -43,7 +45,10 @@ fn scatter_keeps_distances_and_labels_their_points() {
         labels.iter().zip(dots).all(|(label, dot)| distance(find(&scene, label).at, dot) < 30.0)
     );
     for same in [0.0, 1e9, -1e-200] {
-        draw(&Scatter { labels: Some(&labels), ..Scatter::new(&[[same; 2]; 3], ["x", "y"]) });
+        draw(&ScatterPlot {
+            labels: Some(&labels),
+            ..ScatterPlot::new(&[[same; 2]; 3], ["x", "y"])
+        });
     }
 }
 
@@ -55,8 +60,10 @@ fn every_cluster_in_a_legend_has_a_colour_of_its_own() {
         <[f64; 3]>::from(hsluv::Luv::from(xyz).luv())
     };
     for count in [12, 25, 40] {
-        let (points, clusters) = (vec![[0.0; 2]; count], Partition::from_numbers(0..count));
-        let figure = Scatter { clusters: Some(&clusters), ..Scatter::new(&points, ["x", "y"]) };
+        let points = vec![[0.0; 2]; count];
+        let clusters = Partition::from_numbers(0..count);
+        let figure =
+            ScatterPlot { clusters: Some(&clusters), ..ScatterPlot::new(&points, ["x", "y"]) };
         let geometry::ScatterGeometry { colours, legends, .. } =
             figure.geometry(&Style::default()).unwrap();
         assert!(legends[0].swatches.iter().map(|swatch| &swatch.colour).eq(&colours));
@@ -134,7 +141,7 @@ fn profiles_take_the_colours_of_their_clusters() {
             awkward_labels().into_iter().take(cluster % 17).map(|name| (name, 1.0)).collect()
         };
         let clusters = (1..=count).map(|cluster| (cluster, columns(cluster))).collect();
-        let scene = draw(&Profile { clusters, measure: "z".into() });
+        let scene = draw(&ProfilePlot { clusters, measure: "z".into() });
         let [x, y] = find(&scene, &format!("Cluster {0} (n = {0})", count.min(4))).at;
         assert_eq!(
             fill_at(&scene, [x + 20.0, y + 15.0]),
@@ -149,7 +156,7 @@ fn steps_mark_the_pair_that_merges() {
     let clusters = [vec![vec![0], vec![1], vec![2]], vec![vec![0], vec![1, 2]]];
     let matrices =
         [array![[0.0, 4.0, 5.0], [4.0, 0.0, 1.0], [5.0, 1.0, 0.0]], array![[0.0, 4.5], [4.5, 0.0]]];
-    let stage = |at: usize, next| Stage {
+    let stage = |at: usize, next| MergeStage {
         clusters: &clusters[at],
         distances: matrices[at].view(),
         next: Some(next),

@@ -4,7 +4,7 @@ use cladix_core::ndarray::{ArrayBase, Data, Ix2};
 use cladix_core::{Distances, Float};
 
 /// A grid of numbers, in which NaN is a missing cell. Any two-dimensional array of `f64` is one.
-pub trait Matrix: Sync {
+pub trait CellSource: Sync {
     /// The numbers of rows and of columns.
     fn size(&self) -> [usize; 2];
 
@@ -12,7 +12,7 @@ pub trait Matrix: Sync {
     fn cell(&self, row: usize, column: usize) -> f64;
 }
 
-impl<S: Data<Elem = f64> + Sync> Matrix for ArrayBase<S, Ix2> {
+impl<S: Data<Elem = f64> + Sync> CellSource for ArrayBase<S, Ix2> {
     fn size(&self) -> [usize; 2] {
         self.dim().into()
     }
@@ -22,11 +22,11 @@ impl<S: Data<Elem = f64> + Sync> Matrix for ArrayBase<S, Ix2> {
     }
 }
 
-/// Distances as a square [`Matrix`].
+/// Distances as a square [`CellSource`].
 #[derive(Clone, Copy)]
 pub struct Pairs<'a, T>(pub &'a dyn Distances<T>);
 
-impl<T: Float> Matrix for Pairs<'_, T> {
+impl<T: Float> CellSource for Pairs<'_, T> {
     fn size(&self) -> [usize; 2] {
         [self.0.items(); 2]
     }
