@@ -4,12 +4,14 @@ use cladix_core::Merges;
 use cladix_linkage::{Step, Workspace};
 use cladix_tree::{Order, Tree};
 
-use crate::engine::{self, Job};
 use crate::settings::Joining;
-use crate::{Cause, Data, Error, LeafOrder, Note, Prepared, defaults};
+use crate::{Cause, Error, LeafOrder, Note, Prepared, defaults, engine};
 
 /// The most items whose steps are shown.
 const MOST_FOR_STEPS: usize = 30;
+
+/// With fewer items, no standard metric keeps anyone waiting.
+const FEWEST_FOR_WAIT: usize = 5000;
 
 /// The tree of prepared data.
 #[derive(Clone, Debug)]
@@ -21,8 +23,8 @@ pub struct Clustering {
 }
 
 impl Clustering {
-    /// Builds the tree, or takes the one that was given. With a matrix that takes O(n²) time and 4n²
-    /// bytes; [`Engine`](crate::Engine) says when there is none.
+    /// Builds the tree, or takes the one that was given. That takes up to O(n²) time, in the memory
+    /// that the settings allow: see [`Auto`](cladix_linkage::Auto).
     ///
     /// # Errors
     /// A distance is undefined, the job does not fit in memory, or the work was stopped.
@@ -58,18 +60,23 @@ impl Clustering {
             return Ok((tree.merges()?, Vec::new()));
         }
         let settings = prepared.settings();
-        let job = Job {
-            items: prepared.items(),
-            distances: &|| Ok(prepared.measured()?.distances),
-            rows: prepared.whole_rows(settings.metric.as_ref()),
-            is_stored: matches!(prepared.data(), Data::Distances { .. }),
-        };
+        let job = prepared.labelled(prepared.job())?;
         let joining = settings.joining();
         let workspace = &mut Workspace::default();
         let linked = engine::link(job, joining, settings, workspace, &**prepared.progress());
         let (merges, change_of_plan) = prepared.labelled(linked)?;
         let geometry = defaults::geometry(settings.metric.as_ref(), joining);
         Ok((merges, geometry.into_iter().chain(change_of_plan).collect()))
+    }
+
+    /// A [`Note::LongWait`] if the tree will take more than a minute on this machine. Finding out
+    /// takes milliseconds. A job that cannot be done has no note, and fails when it is begun.
+    pub fn long_wait(prepared: &Prepared) -> Option<Note> {
+        let Joining::Method(method) = prepared.settings().joining() else { return None };
+        if prepared.items() < FEWEST_FOR_WAIT {
+            return None;
+        }
+        Note::of_wait(prepared.settings().auto(method).forecast(&prepared.job().ok()?).ok()?)
     }
 }
 

@@ -2,11 +2,11 @@
 
 use std::ops::Deref;
 
-use cladix_core::{Distances, Merges};
-use cladix_linkage::{Method, Workspace};
+use cladix_core::{Distances, Merges, Pace};
+use cladix_linkage::{Auto, Engine, Job, Linker, Method, Workspace};
 use cladix_tree::{Cut, Tree, correlation};
 
-use crate::engine::{self, Job};
+use crate::engine;
 use crate::note::add_new;
 use crate::sample::Sample;
 use crate::settings::Joining;
@@ -68,12 +68,15 @@ impl Comparisons {
         cuts: &[Cut],
     ) -> Result<Self, Error> {
         let sample = Sample::if_needed(prepared, Estimate::Comparisons);
+        let methods = if methods.is_empty() { &USUAL_METHODS } else { methods };
         let mut trials = Trials {
             prepared,
-            methods: if methods.is_empty() { &USUAL_METHODS } else { methods },
+            methods,
             cuts,
             sample: sample.as_ref().map(|sample| &sample.rows[..]),
             workspace: Workspace::default(),
+            pace: Pace::new(&**prepared.progress()),
+            trees_left: methods.len() * metrics.len().max(1),
             notes: sample.iter().map(|sample| sample.note.clone()).collect(),
         };
         let mut comparisons = Vec::new();
@@ -120,6 +123,9 @@ struct Trials<'a> {
     cuts: &'a [Cut],
     sample: Option<&'a [usize]>,
     workspace: Workspace<f64>,
+    pace: Pace<'a>,
+    /// The trees that are still to be built.
+    trees_left: usize,
     notes: Vec<Note>,
 }
 
@@ -136,13 +142,16 @@ impl Trials<'_> {
             None => prepared.labelled(prepared.measured())?,
         };
         // A method that needs a matrix makes one of its own beside the one that is kept.
-        let stored = prepared.store_if_faster(computed.distances, 2)?;
+        self.pace.begin(1.0 / (self.trees_left + 1) as f64);
+        let stored = prepared.store_if_faster(computed.distances, 2, &self.pace)?;
         let all = stored.as_ref().map_or(computed, |distances| Measured { distances, ..computed });
         let sampled = prepared.labelled(self.sample.map(|rows| all.select(rows)).transpose())?;
         let judged = sampled.as_ref().map_or(all.distances, Source::distances);
 
         let mut comparisons = Vec::new();
         for &method in self.methods {
+            self.pace.begin(1.0 / self.trees_left as f64);
+            self.trees_left -= 1;
             let Some(merges) = prepared.labelled(self.link(metric, method, all))? else { continue };
             let (cophenetic, score) = prepared.labelled(self.judge(&merges, judged))?;
             comparisons.push(Comparison { metric: metric.cloned(), method, cophenetic, score });
@@ -160,16 +169,14 @@ impl Trials<'_> {
         all: Measured,
     ) -> Result<Option<Merges>, Cause> {
         let prepared = self.prepared;
-        let mut job = Job {
-            items: prepared.items(),
-            distances: &|| Ok(all.distances),
-            rows: prepared.whole_rows(metric),
-            is_stored: false,
-        };
-        job.is_stored = all.distances.stored().is_some() && !job.is_faster_by_points(method);
+        let mut job = Job::from(all.distances);
+        if let Some((rows, measure)) = prepared.whole_rows(metric) {
+            job = job.with_rows(rows, measure);
+        }
         let is_too_large =
             all.source.is_some() && prepared.matrix_size() > prepared.settings().max_memory;
-        if is_too_large && !job.has_path_without_matrix(method) && self.methods == USUAL_METHODS {
+        let without_matrix = Auto { engine: Engine::Points, ..prepared.settings().auto(method) };
+        if is_too_large && self.methods == USUAL_METHODS && !without_matrix.can_do(&job) {
             add_new(&mut self.notes, [Note::MethodLeftOut(method)]);
             return Ok(None);
         }
@@ -178,7 +185,7 @@ impl Trials<'_> {
             Joining::Method(method),
             prepared.settings(),
             &mut self.workspace,
-            &**prepared.progress(),
+            &self.pace,
         )?;
         add_new(&mut self.notes, note);
         Ok(Some(merges))

@@ -71,7 +71,7 @@ fn check_together(settings: &Settings) -> Result<(), Cause> {
         _ => settings.recipe().check()?,
     }
     if settings.engine == Engine::Kodama && !cfg!(feature = "kodama") {
-        return Err(Cause::NeedsKodama);
+        return Err(cladix_linkage::Error::NoKodama.into());
     }
     let chooses_engine = settings.engine != Engine::Auto || settings.precision != Precision::Double;
     if settings.linker.is_some() && (settings.method.is_some() || chooses_engine) {
@@ -108,17 +108,21 @@ pub fn recipe(settings: &Settings) -> Recipe {
 pub fn dominant_columns(table: &Table, settings: &Settings) -> Option<Note> {
     use Measure::{Chebyshev, Cityblock, Euclidean, Minkowski, SqEuclidean};
 
-    let Cells::Dense(cells) = table.cells() else { return None };
+    let cells = table.cells();
+    let (height, width) = cells.shape();
     let follows_units = matches!(
         settings.measure()?,
         Euclidean | SqEuclidean | Cityblock | Chebyshev | Minkowski(_)
     );
-    if !follows_units || cells.ncols() < FEWEST_TO_DOMINATE || settings.recipe().scales() {
+    let is_sparse = matches!(cells, Cells::Sparse(_));
+    if !follows_units || is_sparse || width < FEWEST_TO_DOMINATE || settings.recipe().scales() {
         return None;
     }
     // Of a large table, evenly spaced rows tell as much.
-    let stride = (cells.len() / 200_000).min(cells.nrows() / 100).max(1);
-    let variances = column_variances(cells.slice(ndarray::s![..;stride, ..]));
+    let stride = (height * width / 200_000).min(height / 100).max(1);
+    let sample =
+        (stride > 1).then(|| cells.select_rows(&Vec::from_iter((0..height).step_by(stride))));
+    let variances = column_variances(sample.as_ref().unwrap_or(cells).dense().ok()?.view());
     let mut ranked: Vec<_> = variances.into_iter().zip(table.columns()).collect();
     ranked.select_nth_unstable_by(1, |a, b| b.0.total_cmp(&a.0));
     let total: f64 = ranked.iter().map(|(variance, _)| variance).sum();

@@ -74,7 +74,7 @@ pub use analysis::Analysis;
 pub use cladix_core::{
     Annotation, Cells, Condensed, Distances, Merges, Partition, Progress, Table,
 };
-pub use cladix_linkage::Method;
+pub use cladix_linkage::{Engine, Method, Precision};
 pub use cladix_metrics::Measure;
 pub use cladix_prepare::{Missing, Scaling};
 #[cfg(feature = "figures")]
@@ -97,7 +97,7 @@ pub use record::Record;
 pub use report::Report;
 pub use scatter::Scatter;
 pub use scores::{Score, Scores};
-pub use settings::{Dissimilarity, Engine, LeafOrder, Precision, Settings, View};
+pub use settings::{Dissimilarity, LeafOrder, Settings, View};
 pub use shown::HeatmapCells;
 pub use support::{Consensus, ConsensusSettings, Target, Vary};
 pub use {

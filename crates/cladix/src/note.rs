@@ -1,8 +1,9 @@
 use std::path::PathBuf;
+use std::time::Duration;
 
 use cladix_core::memory::Bytes;
-use cladix_core::{Explain, Labelled, Names, Setting, some_of, visible};
-use cladix_linkage::Method;
+use cladix_core::{Explain, Labelled, Names, Setting, counted, some_of, visible};
+use cladix_linkage::{Forecast, Method};
 use cladix_metrics::Measure;
 use cladix_prepare::Scaling;
 
@@ -10,6 +11,9 @@ use crate::Dissimilarity;
 
 /// Below this mean silhouette there is no substantial structure (Kaufman and Rousseeuw 1990).
 const WEAK: f64 = 0.25;
+
+/// A wait is worth a note from this long.
+const LONG_WAIT: Duration = Duration::from_secs(60);
 
 /// Something that did not stop a step, but that the data's owner should know. Each step's result
 /// holds its own notes. Like an error, a note prints itself or is worded through [`Explain`].
@@ -36,6 +40,8 @@ pub enum Note {
     NotEuclidean { method: Method, metric: Option<Dissimilarity> },
     /// A matrix of this size did not fit in memory, so the tree was built without one.
     BuiltWithoutMatrix(Bytes),
+    /// The work that is about to be done will take more than a minute.
+    LongWait(Forecast),
     /// This method was not compared, since its matrix would pass the limit on memory.
     MethodLeftOut(Method),
     /// The cut splits merges of equal height.
@@ -71,6 +77,22 @@ cladix_core::named!(Estimate {
     "the medoids" => Self::Medoids,
 });
 
+impl Note {
+    /// [`Note::LongWait`], if the wait is a long one.
+    pub fn of_wait(forecast: Forecast) -> Option<Self> {
+        (forecast.time > LONG_WAIT).then_some(Self::LongWait(forecast))
+    }
+}
+
+/// A time to the precision of a forecast.
+fn roughly(time: Duration) -> String {
+    let units = [(86_400.0, "day"), (3600.0, "hour"), (60.0, "minute")];
+    let seconds = time.as_secs_f64();
+    let (length, unit) =
+        units.into_iter().find(|unit| seconds >= 1.5 * unit.0).unwrap_or((1.0, "second"));
+    counted((seconds / length).round().max(1.0) as usize, unit)
+}
+
 impl Explain for Note {
     fn explain(&self, names: Names) -> String {
         match self {
@@ -104,6 +126,15 @@ impl Explain for Note {
             }
             Self::BuiltWithoutMatrix(size) => format!(
                 "the matrix of {size} does not fit in memory, so the tree was built without one"
+            ),
+            Self::LongWait(Forecast { time, faster: None }) => {
+                format!("this will take about {}", roughly(*time))
+            }
+            Self::LongWait(Forecast { time, faster: Some((method, less)) }) => format!(
+                "this will take about {}; {} would take about {}",
+                roughly(*time),
+                names.remedy(Setting::Method.to(method)),
+                roughly(*less)
             ),
             Self::MethodLeftOut(method) => format!(
                 "{method} linkage is left out, since it needs a matrix above {}",

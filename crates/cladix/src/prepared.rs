@@ -5,10 +5,10 @@ use std::sync::{Arc, OnceLock};
 
 use cladix_core::memory::{Buffer, Bytes};
 use cladix_core::{Cells, Condensed, Distances, Labelled, Progress, Silent, Table, pair_count};
+use cladix_linkage::{Job, Rows};
 use cladix_metrics::{Measure, Options, WordLists};
 use cladix_prepare::{Changes, Missing, Preparation};
 use cladix_tree::Tree;
-use ndarray::ArrayView2;
 
 use crate::source::{Measured, Source};
 use crate::{Cause, Data, Dataset, Dissimilarity, Error, Note, Record, Settings, defaults};
@@ -128,7 +128,7 @@ impl Prepared {
     /// # Errors
     /// As for [`Prepared::distances`]; or a pair has no distance, or the matrix does not fit in memory.
     pub fn matrix(&self) -> Result<Condensed<f64>, Error> {
-        self.store(self.distances()?)
+        self.store(self.distances()?, &*self.progress)
     }
 
     fn prepare_table(&mut self) -> Result<(), Error> {
@@ -214,13 +214,22 @@ impl Prepared {
     }
 
     /// The table and its measure under `metric`, if it is dense and has no gaps.
-    pub(crate) fn whole_rows(
-        &self,
-        metric: Option<&Dissimilarity>,
-    ) -> Option<(ArrayView2<'_, f64>, Measure)> {
-        let Cells::Dense(cells) = self.table()?.cells() else { return None };
+    pub(crate) fn whole_rows(&self, metric: Option<&Dissimilarity>) -> Option<(Rows<'_>, Measure)> {
+        let rows = match self.table()?.cells() {
+            Cells::Dense(cells) => cells.view().into(),
+            Cells::Narrow(cells) => cells.view().into(),
+            _ => return None,
+        };
         let measure = metric?.measure()?;
-        (!self.pairwise && measure != Measure::Gower).then(|| (cells.view(), measure))
+        (!self.pairwise && measure != Measure::Gower).then_some((rows, measure))
+    }
+
+    /// What an engine is to cluster. Whole rows go as they are, since it may need no distances.
+    pub(crate) fn job(&self) -> Result<Job<'_, f64>, Cause> {
+        Ok(match self.whole_rows(self.settings.metric.as_ref()) {
+            Some((rows, measure)) => Job::of_rows(rows, measure),
+            None => self.measured()?.distances.into(),
+        })
     }
 
     /// The distances under the metric of the settings.
@@ -263,14 +272,19 @@ impl Prepared {
         &self,
         distances: &dyn Distances<f64>,
         matrices: u128,
+        progress: &dyn Progress,
     ) -> Result<Option<Condensed<f64>>, Error> {
         let fits = Bytes(matrices * self.matrix_size().0) <= self.settings.max_memory;
         let is_faster = distances.stored().is_none() && distances.cost() > CHEAP;
-        (fits && is_faster).then(|| self.store(distances)).transpose()
+        (fits && is_faster).then(|| self.store(distances, progress)).transpose()
     }
 
-    fn store(&self, distances: &dyn Distances<f64>) -> Result<Condensed<f64>, Error> {
-        self.labelled(Condensed::of_with(distances, Buffer::default(), &*self.progress))
+    fn store(
+        &self,
+        distances: &dyn Distances<f64>,
+        progress: &dyn Progress,
+    ) -> Result<Condensed<f64>, Error> {
+        self.labelled(Condensed::of_with(distances, Buffer::default(), progress))
     }
 }
 

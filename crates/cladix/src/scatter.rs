@@ -47,7 +47,7 @@ impl Scatter {
             }
             (View::Pcoa, _) => {
                 let computed = prepared.distances()?;
-                let stored = prepared.store_if_faster(computed, 1)?;
+                let stored = prepared.store_if_faster(computed, 1, &**prepared.progress())?;
                 (numbered("PCo"), pcoa(stored.as_ref().map_or(computed, |stored| stored)))
             }
             (_, None) => return Err(Cause::ViewNeedsNumbers(view).into()),

@@ -3,7 +3,7 @@ use std::str::FromStr;
 
 use cladix_core::memory::Bytes;
 use cladix_core::{UnknownName, named};
-use cladix_linkage::Method;
+use cladix_linkage::{Auto, DEFAULT_MAX_MEMORY, Engine, Method, Precision};
 use cladix_metrics::{Measure, WordSimilarity};
 use cladix_prepare::{Missing, Recipe, Scaling};
 
@@ -43,7 +43,8 @@ pub struct Settings {
     pub engine: Engine,
     /// The type of the stored distances.
     pub precision: Precision,
-    /// The largest matrix that [`Engine::Auto`] takes where it has a path without one.
+    /// The limit on the memory for a tree that is not linear in the items. Only a method that needs
+    /// its whole matrix goes beyond it.
     pub max_memory: Bytes,
     /// The order of the leaves; by default as merged, or as a given tree has them.
     pub order: Option<LeafOrder>,
@@ -64,7 +65,7 @@ impl Default for Settings {
             scale_rows,
             engine: Engine::Auto,
             precision: Precision::Double,
-            max_memory: Bytes(4_000_000_000),
+            max_memory: DEFAULT_MAX_MEMORY,
             order: None,
             seed: cladix_consensus::Sampler::DEFAULT_SEED,
         }
@@ -81,6 +82,12 @@ impl Settings {
     /// The metric, if it is a standard one for rows.
     pub(crate) fn measure(&self) -> Option<Measure> {
         self.metric.as_ref()?.measure()
+    }
+
+    /// The part that picks an engine for `method`.
+    pub(crate) fn auto(&self, method: Method) -> Auto {
+        let Self { engine, precision, max_memory, .. } = *self;
+        Auto { method, engine, precision, max_memory }
     }
 
     /// What joins the clusters.
@@ -159,37 +166,6 @@ impl fmt::Display for Dissimilarity {
         }
     }
 }
-
-/// The algorithm that builds the tree. All give the same one where there are no ties.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Engine {
-    /// The fastest that fits the memory limit.
-    #[default]
-    Auto,
-    /// The fast engine for a stored matrix.
-    Matrix,
-    /// An engine without a matrix: see [`Points`](cladix_linkage::Points). Single linkage has one for
-    /// any distances. It always works in double precision.
-    Points,
-    /// The `kodama` crate, which needs the feature of that name.
-    Kodama,
-    /// The definition, in cubic time.
-    Textbook,
-}
-
-named!(Engine { "auto" => Self::Auto, "matrix" => Self::Matrix, "points" => Self::Points, "kodama" => Self::Kodama, "textbook" => Self::Textbook });
-
-/// The type of the stored distances.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Precision {
-    /// `f32`: half the memory, and seven digits.
-    Single,
-    /// `f64`.
-    #[default]
-    Double,
-}
-
-named!(Precision { "single" => Self::Single, "double" => Self::Double } aliases { "f32" => Self::Single, "f64" => Self::Double });
 
 /// The order of the leaves: see [`Order`](cladix_tree::Order).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,8 +1,6 @@
 //! The distances of each kind of data, behind one type.
 
-use std::ops::Range;
-
-use cladix_core::{Cells, Condensed, Distances, Subset};
+use cladix_core::{Cells, Condensed, Distances};
 use cladix_metrics::{Error, Measure, Options, RowDistances, SparseDistances, WordLists};
 
 use crate::{Dissimilarity, OwnMetric};
@@ -37,6 +35,7 @@ impl Source {
             {
                 Self::Other(Box::new(SparseDistances::new(rows.view(), measure)?))
             }
+            Cells::Narrow(rows) => Self::Dense(RowDistances::new(rows.view(), measure, options)?),
             cells => Self::Dense(RowDistances::new(cells.dense()?.view(), measure, options)?),
         })
     }
@@ -79,7 +78,7 @@ impl Measured<'_> {
     pub fn select(self, rows: &[usize]) -> Result<Source, Error> {
         Ok(match self.source {
             Some(Source::Dense(distances)) => Source::Dense(distances.select(rows)?),
-            _ => Source::stored(Condensed::of(&Subset { distances: self.distances, rows })?),
+            _ => Source::stored(Condensed::of(&*self.distances.subset(rows)?)?),
         })
     }
 }
@@ -96,47 +95,5 @@ impl Distances<f64> for OwnRows {
 
     fn pair(&self, i: usize, j: usize) -> f64 {
         self.metric.metric.distance(&self.rows[i], &self.rows[j])
-    }
-}
-
-/// Distances rounded to single precision as they are computed.
-pub struct Narrowed<'a>(&'a dyn Distances<f64>);
-
-impl<'a> Narrowed<'a> {
-    pub fn new(distances: &'a dyn Distances<f64>) -> Result<Self, Error> {
-        match cladix_core::unit_factor(distances)?.recip() {
-            largest if (1e-30..1e30).contains(&largest) => Ok(Self(distances)),
-            largest => Err(Error::NeedsDouble { largest }),
-        }
-    }
-}
-
-impl Distances<f32> for Narrowed<'_> {
-    fn items(&self) -> usize {
-        self.0.items()
-    }
-
-    fn pair(&self, i: usize, j: usize) -> f32 {
-        self.0.pair(i, j) as f32
-    }
-
-    fn block(&self, first: usize, others: Range<usize>, out: &mut [&mut [f32]]) {
-        let mut wide: Vec<_> = out.iter().map(|row| vec![0.0; row.len()]).collect();
-        self.0.block(
-            first,
-            others,
-            &mut wide.iter_mut().map(Vec::as_mut_slice).collect::<Vec<_>>(),
-        );
-        out.iter_mut().zip(wide).for_each(|(row, wide)| {
-            row.iter_mut().zip(wide).for_each(|(out, distance)| *out = distance as f32)
-        });
-    }
-
-    fn cost(&self) -> usize {
-        self.0.cost()
-    }
-
-    fn why_undefined(&self, i: usize, j: usize) -> Option<&'static str> {
-        self.0.why_undefined(i, j)
     }
 }

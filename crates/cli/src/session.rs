@@ -8,7 +8,9 @@ use cladix::io::Value;
 use cladix::quality::agreement;
 use cladix::render::Style;
 use cladix::web::Interactive;
-use cladix::{Analysis, Annotation, Clusters, CutRequest, Data, Dataset, Note, Partition, Tree};
+use cladix::{
+    Analysis, Annotation, Clustering, Clusters, CutRequest, Data, Dataset, Note, Partition, Tree,
+};
 
 use crate::args::{Common, Options};
 use crate::failure::{Failure, Outcome};
@@ -58,7 +60,7 @@ impl Session {
     ) -> Outcome<Self> {
         let dataset = dataset.with_tree(options.input.tree)?;
         let settings = options.settings.to_settings(needs.lists)?;
-        let analysis = Analysis::new(dataset, settings)?.with_progress(progress::progress());
+        let analysis = Analysis::new(dataset, settings)?.with_progress(progress::progress(warn));
         let truth = match &options.input.truth {
             Some(name) => Some(analysis.dataset().annotation(name)?.clone()),
             None => None,
@@ -66,6 +68,9 @@ impl Session {
         say(&summary(path, &analysis, needs.unused));
         let session = Self { analysis, outputs, truth, said: RefCell::default() };
         session.say_notes(session.analysis.notes());
+        if !needs.lists && !needs.unused.contains(&"method") {
+            progress::warn_once(Clustering::long_wait(&session.analysis), warn);
+        }
         Ok(session)
     }
 
@@ -126,6 +131,10 @@ impl Session {
         progress::clear();
         self.outputs.write(content)
     }
+}
+
+pub fn warn(wait: &Note) {
+    say_note(wait);
 }
 
 /// Sets up the threads and the answer to Ctrl-C.

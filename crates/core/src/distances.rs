@@ -38,6 +38,15 @@ pub trait Distances<T: Float>: Sync {
         block_by_pairs(self, first, others, out);
     }
 
+    /// The distances of just these `rows`, in this order. Overriding it gives blocks of any items
+    /// their speed, which engines without a matrix depend on. It may be called for two rows or all.
+    ///
+    /// # Errors
+    /// A copy of the rows does not fit in memory.
+    fn subset<'a>(&'a self, rows: &'a [usize]) -> Result<Box<dyn Distances<T> + 'a>, Error> {
+        Ok(Box::new(Subset { distances: self, rows }))
+    }
+
     /// About how many cycles a pair takes in a block, which decides when threads are worth waking.
     fn cost(&self) -> usize {
         50
@@ -117,8 +126,8 @@ impl<T: Float> Block<T> {
         distances.block(rows.start, others, &mut out);
         for (i, row) in rows.zip(&mut out) {
             // An item is at no distance from itself, whatever a measure makes of that pair.
-            if let Some(own) = i.checked_sub(start(i)).and_then(|at| row.get_mut(at)) {
-                *own = T::zero();
+            if let Some(to_itself) = i.checked_sub(start(i)).and_then(|at| row.get_mut(at)) {
+                *to_itself = T::zero();
             }
             distances.check_row(i, start(i), row)?;
         }
@@ -143,19 +152,28 @@ pub fn unit_factor<T: Float>(distances: &dyn Distances<T>) -> Result<f64, Error>
 }
 
 /// Some of the items of other [`Distances`], in any order.
-pub struct Subset<'a, T> {
+pub struct Subset<'a, D: ?Sized> {
     /// The distances of all items.
-    pub distances: &'a dyn Distances<T>,
+    pub distances: &'a D,
     /// The row there of each item here.
     pub rows: &'a [usize],
 }
 
-impl<T: Float> Distances<T> for Subset<'_, T> {
+impl<T: Float, D: Distances<T> + ?Sized> Distances<T> for Subset<'_, D> {
     fn items(&self) -> usize {
         self.rows.len()
     }
 
     fn pair(&self, i: usize, j: usize) -> T {
         self.distances.pair(self.rows[i], self.rows[j])
+    }
+
+    // Without this, the types of subsets of subsets would nest for ever.
+    fn subset<'a>(&'a self, rows: &'a [usize]) -> Result<Box<dyn Distances<T> + 'a>, Error> {
+        Ok(Box::new(Subset { distances: self as &dyn Distances<T>, rows }))
+    }
+
+    fn cost(&self) -> usize {
+        self.distances.cost()
     }
 }

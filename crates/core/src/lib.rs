@@ -60,4 +60,5 @@ pub use {
     distances::{Block, block_by_pairs, unit_factor},
     names::{counted, parse_name, some_of, visible},
     number::{push_exact, rounded},
+    progress::{Meter, Pace},
 };

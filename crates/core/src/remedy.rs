@@ -110,9 +110,11 @@ pub enum Setting {
     Scale,
     /// The distance between items.
     Metric,
+    /// The linkage.
+    Method,
     /// The type of the stored distances.
     Precision,
-    /// The largest matrix to store.
+    /// The limit on the memory for a tree.
     MaxMemory,
     /// The number of clusters.
     Count,
@@ -150,6 +152,7 @@ crate::named!(Setting {
     "max_missing" => Self::MaxMissing,
     "scale" => Self::Scale,
     "metric" => Self::Metric,
+    "method" => Self::Method,
     "precision" => Self::Precision,
     "max_memory" => Self::MaxMemory,
     "count" => Self::Count,

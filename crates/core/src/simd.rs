@@ -5,7 +5,7 @@ use std::cell::Cell;
 pub use fearless_simd::prelude::*;
 pub use fearless_simd::{Level, dispatch};
 
-use crate::Float;
+use crate::{Float, parallel};
 
 /// The widest vector of `T` on the instruction set `S`.
 pub type Vector<T, S> = <T as SimdFloatElement>::Native<S>;
@@ -168,4 +168,19 @@ pub fn dot(a: &[f64], b: &[f64]) -> f64 {
         #[inline(always)]
         |a, b| [a * b]
     )[0])
+}
+
+/// The largest magnitude, passing over NaN.
+pub fn largest(values: &[f64]) -> f64 {
+    // Magnitudes sort as their bits do, and an integer maximum vectorises.
+    let bits = |value: &f64| if value.is_nan() { 0 } else { value.abs().to_bits().cast_signed() };
+    let of_part = |part: &[f64]| vectorized!(|_| part.iter().map(bits).fold(0, i64::max));
+    let highest = match parallel::threads_for(values.len()) {
+        1 => of_part(values),
+        threads => {
+            let parts = values.chunks(values.len().div_ceil(threads));
+            parallel::map(threads, parts, of_part).into_iter().fold(0, i64::max)
+        }
+    };
+    f64::from_bits(highest.cast_unsigned())
 }

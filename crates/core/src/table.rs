@@ -1,6 +1,6 @@
 use ndarray::{Array2, ArrayViewMut2, Axis, CowArray, Ix2};
 
-use crate::{Error, Names, Partition};
+use crate::{Bytes, Error, Float, Names, Partition};
 
 /// Measurements with items in rows, a label for each row and a name for each column.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,6 +16,9 @@ pub struct Table {
 pub enum Cells {
     /// Every cell.
     Dense(Array2<f64>),
+    /// Every cell, in the single precision that it came in. That is half the memory, until a step
+    /// changes the cells.
+    Narrow(Array2<f32>),
     /// The cells that are not zero, by rows.
     #[cfg(feature = "sparse")]
     Sparse(sprs::CsMat<f64>),
@@ -42,12 +45,11 @@ impl Table {
         &self.cells
     }
 
-    /// The numbers, to change. Sparse cells are written out first, if that fits in memory.
+    /// The numbers, to change. Other cells are written out or widened first, if that fits in memory.
     pub fn dense_mut(&mut self) -> Result<ArrayViewMut2<'_, f64>, Error> {
         match self.cells {
             Cells::Dense(ref mut cells) => Ok(cells.view_mut()),
-            #[cfg(feature = "sparse")]
-            Cells::Sparse(_) => {
+            _ => {
                 self.cells = self.cells.dense()?.into_owned().into();
                 self.dense_mut()
             }
@@ -104,41 +106,52 @@ pub fn numbered(count: usize) -> Vec<String> {
 }
 
 impl Cells {
+    /// Cells that stay in single precision.
+    pub fn narrow(cells: Array2<f32>) -> Self {
+        Self::Narrow(by_rows(cells))
+    }
+
     /// The numbers of rows and of columns.
     pub fn shape(&self) -> (usize, usize) {
         match self {
             Self::Dense(cells) => cells.dim(),
+            Self::Narrow(cells) => cells.dim(),
             #[cfg(feature = "sparse")]
             Self::Sparse(cells) => cells.shape(),
         }
     }
 
-    /// Every cell. Sparse cells are written out, if that fits in memory.
+    /// Every cell. Other cells are written out or widened, if that fits in memory.
     pub fn dense(&self) -> Result<CowArray<'_, f64, Ix2>, Error> {
         match self {
             Self::Dense(cells) => Ok(cells.into()),
+            Self::Narrow(cells) => {
+                Bytes::of::<f64>(cells.len() as u128).check_available()?;
+                Ok(cells.mapv(f64::from).into())
+            }
             #[cfg(feature = "sparse")]
             Self::Sparse(cells) => {
-                crate::memory::Bytes::of::<f64>(cells.rows() as u128 * cells.cols() as u128)
-                    .check_available()?;
+                Bytes::of::<f64>(cells.rows() as u128 * cells.cols() as u128).check_available()?;
                 let mut dense = Array2::zeros(cells.shape());
-                cells.iter().for_each(|(&value, place)| dense[place] = value);
+                for (&value, place) in cells {
+                    dense[place] = value;
+                }
                 Ok(dense.into())
             }
         }
     }
 
     /// Calls `visit` with the row, column and value of each stored cell, row by row.
-    pub fn for_each(&self, mut visit: impl FnMut(usize, usize, f64)) {
+    pub fn for_each(&self, visit: impl FnMut(usize, usize, f64)) {
         match self {
-            Self::Dense(cells) => {
-                for (row, cells) in cells.rows().into_iter().enumerate() {
-                    cells.iter().enumerate().for_each(|(column, &value)| visit(row, column, value));
-                }
-            }
+            Self::Dense(cells) => visit_all(cells, visit),
+            Self::Narrow(cells) => visit_all(cells, visit),
             #[cfg(feature = "sparse")]
             Self::Sparse(cells) => {
-                cells.iter().for_each(|(&value, (row, column))| visit(row, column, value))
+                let mut visit = visit;
+                for (&value, (row, column)) in cells {
+                    visit(row, column, value);
+                }
             }
         }
     }
@@ -147,6 +160,7 @@ impl Cells {
     pub fn transposed(self) -> Self {
         match self {
             Self::Dense(cells) => cells.reversed_axes().into(),
+            Self::Narrow(cells) => Self::narrow(cells.reversed_axes()),
             #[cfg(feature = "sparse")]
             Self::Sparse(cells) => cells.transpose_into().into(),
         }
@@ -156,6 +170,7 @@ impl Cells {
     pub fn select_rows(&self, rows: &[usize]) -> Self {
         match self {
             Self::Dense(cells) => cells.select(Axis(0), rows).into(),
+            Self::Narrow(cells) => Self::narrow(cells.select(Axis(0), rows)),
             #[cfg(feature = "sparse")]
             Self::Sparse(cells) => {
                 let mut selected = sprs::CsMat::empty(sprs::CSR, cells.cols());
@@ -171,17 +186,8 @@ impl Cells {
     /// Just these `rows` of just these `columns`. Either may repeat.
     pub fn select(&self, rows: &[usize], columns: &[usize]) -> Self {
         match self {
-            Self::Dense(cells) => {
-                let mut selected = Vec::with_capacity(rows.len() * columns.len());
-                for &row in rows {
-                    let row = cells.row(row);
-                    selected.extend(columns.iter().map(|&column| row[column]));
-                }
-                Self::Dense(
-                    Array2::from_shape_vec((rows.len(), columns.len()), selected)
-                        .expect("the length fits"),
-                )
-            }
+            Self::Dense(cells) => Self::Dense(select(cells, rows, columns)),
+            Self::Narrow(cells) => Self::Narrow(select(cells, rows, columns)),
             #[cfg(feature = "sparse")]
             Self::Sparse(_) => {
                 self.select_rows(rows).transposed().select_rows(columns).transposed()
@@ -195,13 +201,30 @@ impl Cells {
     }
 }
 
+fn visit_all<T: Float>(cells: &Array2<T>, mut visit: impl FnMut(usize, usize, f64)) {
+    for (row, cells) in cells.rows().into_iter().enumerate() {
+        for (column, value) in cells.iter().enumerate() {
+            visit(row, column, value.widen());
+        }
+    }
+}
+
+fn select<T: Float>(cells: &Array2<T>, rows: &[usize], columns: &[usize]) -> Array2<T> {
+    let mut selected = Vec::with_capacity(rows.len() * columns.len());
+    for &row in rows {
+        let row = cells.row(row);
+        selected.extend(columns.iter().map(|&column| row[column]));
+    }
+    Array2::from_shape_vec((rows.len(), columns.len()), selected).expect("the length fits")
+}
+
+fn by_rows<T: Float>(cells: Array2<T>) -> Array2<T> {
+    if cells.is_standard_layout() { cells } else { cells.as_standard_layout().into_owned() }
+}
+
 impl From<Array2<f64>> for Cells {
     fn from(cells: Array2<f64>) -> Self {
-        Self::Dense(if cells.is_standard_layout() {
-            cells
-        } else {
-            cells.as_standard_layout().into_owned()
-        })
+        Self::Dense(by_rows(cells))
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use cladix_core::memory::{Bytes, zeros};
-use cladix_core::{Merges, Table, item_count, numbered};
+use cladix_core::memory::zeros;
+use cladix_core::{Cells, Float, Merges, Table, item_count, numbered};
 use ndarray::{Array2, ArrayViewD, ShapeBuilder};
 use ndarray_npy::WriteNpyExt;
 use ndarray_npy::npy::header::Header;
@@ -36,16 +36,23 @@ pub fn read(bytes: &[u8], options: &Options) -> Result<Reading, Error> {
     if let Some(kind @ (Kind::Words | Kind::Texts)) = options.kind {
         return Err(Misfit::Array(kind).into());
     }
-    let values = || {
-        let mut values = zeros((data.len() / size) as u128)?;
-        convert(&header, data, &mut values)?;
-        Ok::<_, Error>(values)
-    };
+    let count = data.len() / size;
     match header.shape[..] {
-        [_] if options.kind != Some(Kind::Trees) => from_vector(values()?, options),
+        [_] if options.kind != Some(Kind::Trees) => {
+            from_vector(values(&header, data, count)?, options)
+        }
         [height, width] => {
             let shape = (height, width).set_f(header.layout.is_fortran());
-            from_matrix(Array2::from_shape_vec(shape, values()?).expect("the length fits"), options)
+            // Only a square can be distances, and only four columns a linkage matrix.
+            let is_table =
+                options.kind.map_or(height != width && width != 4, |kind| kind == Kind::Table);
+            if is_table && matches!(type_code(&header), "f4" | "f2") {
+                let cells = Array2::from_shape_vec(shape, values(&header, data, count)?);
+                let cells = Cells::narrow(cells.expect("the length fits"));
+                return from_numbers(Table::new(cells, None, None)?, options);
+            }
+            let cells = Array2::from_shape_vec(shape, values(&header, data, count)?);
+            from_matrix(cells.expect("the length fits"), options)
         }
         _ => Err(Flaw::NpyShape(header.shape.clone()).into()),
     }
@@ -103,7 +110,7 @@ fn split(bytes: &[u8]) -> Result<(Header, usize, &[u8]), Error> {
     let mut data = bytes;
     let header =
         Header::from_reader(&mut data).map_err(|error| Flaw::NpyHeader(error.to_string()))?;
-    let size = convert(&header, &[], &mut [])?;
+    let size = convert::<f64>(&header, &[], &mut [])?;
     let promised =
         header.shape.iter().fold(size as u128, |bytes, &side| bytes.saturating_mul(side as u128));
     if promised != data.len() as u128 {
@@ -112,30 +119,43 @@ fn split(bytes: &[u8]) -> Result<(Header, usize, &[u8]), Error> {
     if promised == 0 {
         return Err(cladix_core::Error::NoItems.into());
     }
-    Bytes::of::<f64>(promised / size as u128).check_available()?;
     Ok((header, size, data))
 }
 
+fn values<T: Float>(header: &Header, data: &[u8], count: usize) -> Result<Vec<T>, Error> {
+    let mut values = zeros(count as u128)?;
+    convert(header, data, &mut values)?;
+    Ok(values)
+}
+
+/// NumPy's name for the type of the values, with its byte order.
+fn type_name(header: &Header) -> &str {
+    header.type_descriptor.as_string().map_or("", String::as_str)
+}
+
+fn type_code(header: &Header) -> &str {
+    type_name(header).trim_start_matches(['<', '>', '|', '='])
+}
+
 /// Converts `data` into `out`, and returns the size of one value.
-fn convert(header: &Header, data: &[u8], out: &mut [f64]) -> Result<usize, Error> {
-    let name = header.type_descriptor.as_string().map_or("", String::as_str);
-    let big_endian = name.starts_with('>');
+fn convert<T: Float>(header: &Header, data: &[u8], out: &mut [T]) -> Result<usize, Error> {
+    let big_endian = type_name(header).starts_with('>');
     macro_rules! each {
         ($type:ty, $widen:expr) => {{
             for (out, &bytes) in out.iter_mut().zip(data.as_chunks().0) {
-                *out = $widen(if big_endian {
+                *out = T::of($widen(if big_endian {
                     <$type>::from_be_bytes(bytes)
                 } else {
                     <$type>::from_le_bytes(bytes)
-                });
+                }));
             }
             size_of::<$type>()
         }};
     }
-    Ok(match name.trim_start_matches(['<', '>', '|', '=']) {
+    Ok(match type_code(header) {
         "f8" => each!(f64, f64::from),
         "f4" => each!(f32, f64::from),
-        "f2" => each!(half::f16, f64::from),
+        "f2" => each!(half::f16, |value: half::f16| f64::from(value.to_f32_const())),
         "i8" => each!(i64, |value| value as f64),
         "i4" => each!(i32, f64::from),
         "i2" => each!(i16, f64::from),

@@ -8,8 +8,10 @@ pub enum Error {
     Core(cladix_core::Error),
     /// The rows do not suit the measure.
     Metric(cladix_metrics::Error),
-    /// [`Points`](crate::Points) has no algorithm for this method under this measure.
-    NeedsMatrix(crate::Method, cladix_metrics::Measure),
+    /// No engine without a matrix has an algorithm for this method on these distances.
+    NeedsMatrix(crate::Method),
+    /// The kodama engine was asked for, in a build without its feature.
+    NoKodama,
     /// The rule left a cluster with no valid distance at which to merge.
     BadHeight {
         /// An item of that cluster.
@@ -39,9 +41,10 @@ impl Explain for Error {
         match self {
             Self::Core(error) => error.explain(names),
             Self::Metric(error) => error.explain(names),
-            Self::NeedsMatrix(method, measure) => {
-                format!("{method} linkage under {measure} needs a matrix")
+            Self::NeedsMatrix(method) => {
+                format!("{method} linkage of these distances needs a matrix")
             }
+            Self::NoKodama => "the kodama engine needs the feature of that name".into(),
             Self::BadHeight { row } => format!(
                 "the cluster of {} would merge at a height that is negative, NaN or too large to \
                  represent",

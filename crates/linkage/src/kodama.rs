@@ -1,7 +1,7 @@
 use cladix_core::{Distances, Float, Merge, Merges, Progress, Silent, Stage, pair_count};
 
 use crate::rule::Scale;
-use crate::{Error, Input, Linker, Method, Rule, Workspace};
+use crate::{Error, Job, Linker, Method, Rule, Workspace};
 
 /// The `kodama` crate as an engine, on one thread. It breaks ties as fastcluster does, and can be
 /// stopped only before it starts to merge.
@@ -18,12 +18,12 @@ pub struct Kodama(pub Method);
 
 impl<T: Float + kodama::Float> Linker<T> for Kodama {
     fn link(&self, distances: &dyn Distances<T>) -> Result<Merges, Error> {
-        self.link_with(Input::Borrowed(distances), &mut Workspace::default(), &Silent)
+        self.link_with(distances.into(), &mut Workspace::default(), &Silent)
     }
 
     fn link_with(
         &self,
-        input: Input<T>,
+        job: Job<T>,
         workspace: &mut Workspace<T>,
         progress: &dyn Progress,
     ) -> Result<Merges, Error> {
@@ -36,7 +36,7 @@ impl<T: Float + kodama::Float> Linker<T> for Kodama {
             Method::Centroid => kodama::Method::Centroid,
             Method::Median => kodama::Method::Median,
         };
-        let matrix = input.into_owned(workspace, progress)?;
+        let matrix = job.into_owned(workspace, progress)?;
         progress.check(Stage::Linkage, 0.0)?;
         // kodama squares for itself, and hangs if that overflows. For `ward-d` it gets the roots.
         let space = Rule::<T>::space(&self.0);

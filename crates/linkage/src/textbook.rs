@@ -4,7 +4,7 @@ use cladix_core::{Condensed, Distances, Float, Merges, Progress, Silent, split_r
 
 use crate::record::Record;
 use crate::rule::{Pair, Scale};
-use crate::{Error, Input, Linker, Method, Rule, Workspace};
+use crate::{Error, Job, Linker, Method, Rule, Workspace};
 
 /// The slow, obvious engine that judges the others: O(n³) time and one matrix of memory.
 ///
@@ -21,16 +21,16 @@ pub struct Textbook<R = Method>(pub R);
 
 impl<T: Float, R: Rule<T>> Linker<T> for Textbook<R> {
     fn link(&self, distances: &dyn Distances<T>) -> Result<Merges, Error> {
-        self.link_with(Input::Borrowed(distances), &mut Workspace::default(), &Silent)
+        self.link_with(distances.into(), &mut Workspace::default(), &Silent)
     }
 
     fn link_with(
         &self,
-        input: Input<T>,
+        job: Job<T>,
         workspace: &mut Workspace<T>,
         progress: &dyn Progress,
     ) -> Result<Merges, Error> {
-        Clusters::with(input.into_owned(workspace, progress)?, &self.0, |mut clusters| {
+        Clusters::with(job.into_owned(workspace, progress)?, &self.0, |mut clusters| {
             let mut record = Record::new(clusters.alive.len(), clusters.scale, progress);
             while clusters.alive.len() > 1 {
                 let (a, b) = clusters.closest_pair();

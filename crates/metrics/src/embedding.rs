@@ -1,9 +1,13 @@
-use cladix_core::Float;
-use ndarray::{Array2, ArrayView2, Axis};
+use cladix_core::simd::largest;
+use cladix_core::{Float, parallel, vectorized};
+use ndarray::{Array1, Array2, ArrayView2};
 
 use crate::kernels::EARTH_RADIUS;
-use crate::prepare::{Form, Prepared, largest};
+use crate::prepare::{Form, Prepared};
 use crate::{Error, Measure, Options, Request};
+
+/// Cells that a thread scales at a time.
+const TASK: usize = 1 << 16;
 
 /// How a measure follows from the Euclidean distance of transformed rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,26 +54,25 @@ impl Embedding {
     /// The measure has no [`Geometry`] or is undefined for a row, or a cell is NaN or infinite.
     pub fn new<T: Float>(rows: ArrayView2<T>, measure: Measure) -> Result<Self, Error> {
         measure.geometry().ok_or(Error::Unsupported { measure, what: Request::Embedding })?;
-        let mut prepared = Prepared::new(rows, measure, Options::default())?;
-        prepared.take_copy();
-        let (mut points, form) = (prepared.cells.into_owned(), prepared.form);
-        // Between numbers within a factor of two the subtraction is exact (Sterbenz). Any other column
-        // already reaches about as close to the origin as it is long.
-        let mut origin = points.row(0).to_owned();
-        for row in points.axis_iter(Axis(0)) {
-            origin.zip_mut_with(&row, |origin, &cell| {
-                *origin = if (0.5..=2.0).contains(&(cell / *origin)) { *origin } else { 0.0 }
-            });
-            if origin.iter().all(|&origin| origin == 0.0) {
-                break;
-            }
-        }
+        Self::of(Prepared::new(rows, measure, Options::default())?)
+    }
+
+    fn of(mut prepared: Prepared) -> Result<Self, Error> {
+        prepared.take_copy()?;
+        let form = prepared.form;
+        let mut points = prepared.cells.into_owned();
+        let origin = exact_origin(points.view());
         if origin.iter().any(|&origin| origin != 0.0) {
             points -= &origin;
         }
-        let scale = largest(points.as_slice().expect("the layout is standard")).factor_towards(400);
-        // Adding zero makes the two zeros one, so that equal rows have equal bits.
-        points.mapv_inplace(|cell| cell * scale + 0.0);
+        let cells = points.as_slice_mut().expect("the layout is standard");
+        let scale = largest(cells).factor_towards(400);
+        parallel::for_each(parallel::threads_for(cells.len()), cells.chunks_mut(TASK), |cells| {
+            // Adding zero makes the two zeros one, so that equal rows have equal bits.
+            vectorized!(|_| for cell in cells {
+                *cell = *cell * scale + 0.0;
+            });
+        });
         Ok(Self { points, form, factor: scale.recip() })
     }
 
@@ -84,4 +87,21 @@ impl Embedding {
             _ => squared.sqrt() * self.factor,
         }
     }
+}
+
+/// A point that can be taken from every row without rounding.
+///
+/// Between numbers within a factor of two the subtraction is exact (Sterbenz). Any other column
+/// already reaches about as close to the origin as it is long.
+fn exact_origin(points: ArrayView2<f64>) -> Array1<f64> {
+    let mut origin = points.row(0).to_owned();
+    for row in points.rows() {
+        origin.zip_mut_with(&row, |origin, &cell| {
+            *origin = if (0.5..=2.0).contains(&(cell / *origin)) { *origin } else { 0.0 }
+        });
+        if origin.iter().all(|&origin| origin == 0.0) {
+            break;
+        }
+    }
+    origin
 }

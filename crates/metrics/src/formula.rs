@@ -44,7 +44,7 @@ impl<T: Float> Formula<T> {
             let weights = weights.iter().copied().map(T::of).collect();
             Panels::new(cells.nrows(), weights, |i, out| pack_scaled(row(i), scale, out))
         } else {
-            let words = weights.len().div_ceil(8 * size_of::<T>());
+            let words = weights.len().div_ceil(8 * size_of::<T>()) + 1;
             Panels::new(cells.nrows(), vec![T::one(); words], |i, out| pack_bits(row(i), out))
         };
         Ok((formula, panels?))
@@ -141,10 +141,13 @@ fn pack_scaled<T: Float>(row: &[f64], scale: T, out: &mut [T]) {
     }
 }
 
-/// One bit for each cell, which is set if the cell is present.
+/// One bit for each cell, which is set if the cell is present, and then the count of those.
 fn pack_bits<T: Float>(row: &[f64], out: &mut [T]) {
+    let mut count = 0;
     for (out, cells) in out.iter_mut().zip(row.chunks(8 * size_of::<T>())) {
         let bits = cells.iter().fold(0, |bits, &cell| bits << 1 | u64::from(cell != 0.0));
         *out = T::of_bits(bits);
+        count += u64::from(bits.count_ones());
     }
+    out[out.len() - 1] = T::of_bits(count);
 }

@@ -294,24 +294,25 @@ kernel! {
     };
 }
 
-/// [`Sets`] without weights, on cells whose bits each hold a column. The sums hold integers too.
+/// [`Sets`] without weights, on cells whose bits each hold a column. A last cell holds the row's count
+/// of bits, so that only those in common need counting. The sums hold integers too.
 #[derive(Clone, Copy)]
 pub struct Bits<T>(pub Sets<T>);
 
 kernel! {
-    impl Bits<T>, 3 sums; |Bits(sets), simd, mut sums|
+    impl Bits<T>, 3 sums; |Bits(sets), simd, [shared, last_a, last_b]|
     step |a, b, _| {
-        let (a, b) = (a.to_bits(), b.to_bits());
-        for (sum, bits) in sums.iter_mut().zip([a & b, a & !b, !a & b]) {
-            *sum = SimdFloat::from_bits(sum.to_bits() + bits.count_ones());
-        }
-        sums
+        let _ = (last_a, last_b);
+        [SimdFloat::from_bits(shared.to_bits() + (a.to_bits() & b.to_bits()).count_ones()), a, b]
     };
     finish {
-        for sum in &mut sums {
-            *sum = to_float::<T, S>(simd, sum.to_bits());
-        }
-        sets.finish(simd, sums)
+        let count_a = last_a.to_bits();
+        let count_b = last_b.to_bits();
+        // The last step took the counts for bits too.
+        let both = shared.to_bits() - (count_a & count_b).count_ones();
+        let only_a = to_float::<T, S>(simd, count_a - both);
+        let only_b = to_float::<T, S>(simd, count_b - both);
+        sets.finish(simd, [to_float::<T, S>(simd, both), only_a, only_b])
     };
 }
 

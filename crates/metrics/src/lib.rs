@@ -12,6 +12,7 @@
 //! # Ok::<(), cladix_metrics::Error>(())
 //! ```
 
+mod check;
 mod embedding;
 mod error;
 mod formula;

@@ -89,4 +89,14 @@ where
             None => block_by_pairs(self, first, others, out),
         }
     }
+
+    fn subset<'b>(
+        &'b self,
+        rows: &'b [usize],
+    ) -> Result<Box<dyn Distances<T> + 'b>, cladix_core::Error> {
+        match &self.prepared {
+            Some(prepared) => prepared.subset(rows),
+            None => Ok(Box::new(cladix_core::Subset { distances: self, rows })),
+        }
+    }
 }

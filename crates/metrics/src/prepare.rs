@@ -1,13 +1,14 @@
 //! Reduces each measure to a transform of the rows and one of a few forms.
 
-use cladix_core::memory::room;
-use cladix_core::simd::sums;
+use cladix_core::memory::zeros;
+use cladix_core::simd::{largest, sums};
 use cladix_core::{Float, parallel, vectorized};
 use cladix_prepare::Scaling;
 use ndarray::{Array1, Array2, ArrayView2, Axis, CowArray, Ix2};
 
+use crate::check::check;
 use crate::whiten::whiten;
-use crate::{Error, Measure, Note, Options, Request, Requirement, RowFault};
+use crate::{Error, Measure, Note, Options, Requirement, RowFault};
 
 /// What is computed from two prepared rows.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,6 +32,9 @@ pub enum Form {
         centred: bool,
     },
 }
+
+/// Cells that a thread copies at a time.
+const TASK: usize = 1 << 18;
 
 const EUCLIDEAN: Form = Form::Squares { root: true, times: 1.0 };
 
@@ -56,7 +60,7 @@ impl<'a> Prepared<'a> {
             Some(cells) => {
                 ArrayView2::from_shape(rows.dim(), cells).expect("the same shape").into()
             }
-            None => Array2::from_shape_fn(rows.dim(), |place| rows[place].widen()).into(),
+            None => widened(rows)?.into(),
         };
         Self::from_cells(cells, Cell::epsilon().widen(), measure, options)
     }
@@ -75,20 +79,38 @@ impl<'a> Prepared<'a> {
             Cosine | CosineDelta | Correlation => pairwise,
             _ => !matches!(measure, Spearman | Mahalanobis | JensenShannon | Haversine),
         };
-        let mut own =
+        let mut prepared =
             Self { cells, weights, form: EUCLIDEAN, pairwise, by_column, notes: Vec::new() };
         if matches!(measure, SEuclidean | BurrowsDelta | EderDelta | CosineDelta) {
-            own.take_copy();
-            let constant = Scaling::Z.columns(own.cells.view_mut());
-            if !constant.is_empty() {
-                own.notes.push(Note::ConstantColumns(constant));
-            }
+            prepared.standardise()?;
         }
-        let count = own.weights.len();
-        for (column, weight) in own.weights.iter_mut().enumerate() {
+        let count = prepared.weights.len();
+        for (column, weight) in prepared.weights.iter_mut().enumerate() {
             *weight *= column_weight(measure, column, count);
         }
-        own.form = match measure {
+        prepared.form = prepared.transform(measure, precision, options.categories)?;
+        prepared.drop_weightless();
+        Ok(prepared)
+    }
+
+    fn standardise(&mut self) -> Result<(), Error> {
+        self.take_copy()?;
+        let constant = Scaling::Z.columns(self.cells.view_mut());
+        if !constant.is_empty() {
+            self.notes.push(Note::ConstantColumns(constant));
+        }
+        Ok(())
+    }
+
+    /// Changes the cells so that the form that it returns gives `measure`.
+    fn transform(
+        &mut self,
+        measure: Measure,
+        precision: f64,
+        categories: &[usize],
+    ) -> Result<Form, Error> {
+        use Measure::*;
+        Ok(match measure {
             Euclidean | SEuclidean | Minkowski(2.0) => EUCLIDEAN,
             SqEuclidean => Form::Squares { root: false, times: 1.0 },
             Cityblock | Minkowski(1.0) | TotalVariation | BurrowsDelta | EderDelta => {
@@ -97,36 +119,40 @@ impl<'a> Prepared<'a> {
             Chebyshev | Minkowski(f64::INFINITY) => Form::Largest,
             Minkowski(p) if p > 0.0 => Form::Powers(p),
             Minkowski(p) => return Err(Error::BadPower { p }),
-            Cosine | CosineDelta | Correlation | Spearman => own.normalise(measure)?,
-            Canberra => own.level_columns(),
+            Cosine | CosineDelta | Correlation | Spearman => self.normalise(measure)?,
+            Canberra => self.level_columns()?,
             BrayCurtis => Form::BrayCurtis,
             Mahalanobis => {
-                let (whitened, note) = whiten(own.cells.view(), precision);
-                own.cells = whitened.into();
-                own.notes.extend(note);
-                own.weights.truncate(own.cells.ncols());
+                let (whitened, note) = whiten(self.cells.view(), precision);
+                self.cells = whitened.into();
+                self.notes.extend(note);
+                self.weights.truncate(self.cells.ncols());
                 EUCLIDEAN
             }
-            JensenShannon => own.scale_to_shares()?,
+            JensenShannon => self.scale_to_shares()?,
             Hamming => Form::Hamming,
             Jaccard | Dice | RogersTanimoto | RussellRao | SokalSneath | Yule => {
-                own.cells.mapv_inplace(|cell| if cell.abs() > 0.0 { 1.0 } else { cell });
+                self.cells.mapv_inplace(|cell| if cell.abs() > 0.0 { 1.0 } else { cell });
                 Form::Sets(measure)
             }
-            Haversine => own.place_on_sphere()?,
+            Haversine => self.place_on_sphere()?,
             Gower => {
-                for column in (0..count).filter(|column| !options.categories.contains(column)) {
-                    Scaling::Range.columns(own.cells.column_mut(column).insert_axis(Axis(1)));
+                for column in (0..self.weights.len()).filter(|column| !categories.contains(column))
+                {
+                    Scaling::Range.columns(self.cells.column_mut(column).insert_axis(Axis(1)));
                 }
                 Form::Gower
             }
-        };
-        if own.weights.contains(&0.0) {
-            let kept: Vec<_> = (0..count).filter(|&column| own.weights[column] > 0.0).collect();
-            own.cells = own.cells.select(Axis(1), &kept).as_standard_layout().into_owned().into();
-            own.weights.retain(|&weight| weight > 0.0);
+        })
+    }
+
+    fn drop_weightless(&mut self) {
+        if self.weights.contains(&0.0) {
+            let kept: Vec<_> =
+                (0..self.weights.len()).filter(|&column| self.weights[column] > 0.0).collect();
+            self.cells = self.cells.select(Axis(1), &kept).as_standard_layout().into_owned().into();
+            self.weights.retain(|&weight| weight > 0.0);
         }
-        Ok(own)
     }
 
     /// Moves each column's median to zero, if only differences count. The median is one of the
@@ -170,21 +196,20 @@ impl<'a> Prepared<'a> {
     }
 
     /// Makes the cells our own before they are changed, in faster memory than a plain copy would get.
-    pub fn take_copy(&mut self) {
+    pub fn take_copy(&mut self) -> Result<(), Error> {
         if self.cells.is_view() {
-            let mut copy = room(self.cells.len());
-            copy.extend_from_slice(self.cells.as_slice().expect("the layout is standard"));
-            self.cells =
-                Array2::from_shape_vec(self.cells.dim(), copy).expect("the same shape").into();
+            self.cells = widened(self.cells.view())?.into();
         }
+        Ok(())
     }
 
     fn for_each_row(
         &mut self,
         change: impl Fn(usize, &mut [f64], &[f64]) -> Result<(), Error> + Sync,
     ) -> Result<(), Error> {
-        self.take_copy();
-        let (columns, weights) = (self.cells.ncols(), &self.weights);
+        self.take_copy()?;
+        let columns = self.cells.ncols();
+        let weights = &self.weights;
         let cells = self.cells.as_slice_mut().expect("the layout is standard");
         let mut team = vec![(); parallel::threads_for(4 * cells.len())];
         parallel::try_share(
@@ -217,16 +242,22 @@ impl<'a> Prepared<'a> {
             let counted =
                 cells.iter().zip(weights).find(|(cell, weight)| !cell.is_nan() && **weight > 0.0);
             let origin = counted.filter(|_| centred).map_or(0.0, |(cell, _)| cell * factor);
-            cells.iter_mut().for_each(|cell| *cell = *cell * factor - origin);
+            for cell in cells.iter_mut() {
+                *cell = *cell * factor - origin;
+            }
             if centred {
                 let mean = sum(cells, weights, |cell| cell) / sum(cells, weights, |_| 1.0);
-                cells.iter_mut().for_each(|cell| *cell -= mean);
+                for cell in cells.iter_mut() {
+                    *cell -= mean;
+                }
             }
             let length = sum(cells, weights, |cell| cell * cell).sqrt();
             if length == 0.0 {
                 return Err(Error::UndefinedRow { row, measure, reason });
             }
-            vectorized!(|_| cells.iter_mut().for_each(|cell| *cell /= length));
+            vectorized!(|_| for cell in cells {
+                *cell /= length;
+            });
             Ok(())
         })?;
         Ok(if pairwise {
@@ -237,14 +268,14 @@ impl<'a> Prepared<'a> {
     }
 
     /// Canberra's terms do not depend on a column's unit, so each gets the whole range of numbers.
-    fn level_columns(&mut self) -> Form {
-        self.take_copy();
+    fn level_columns(&mut self) -> Result<Form, Error> {
+        self.take_copy()?;
         let mut factors = Array1::<f64>::zeros(self.cells.ncols());
         for row in self.cells.rows() {
             factors.zip_mut_with(&row, |most, cell| *most = most.max(cell.abs()));
         }
         self.cells *= &factors.mapv(|most| most.factor_towards(0));
-        Form::Canberra
+        Ok(Form::Canberra)
     }
 
     fn scale_to_shares(&mut self) -> Result<Form, Error> {
@@ -262,7 +293,9 @@ impl<'a> Prepared<'a> {
                     reason: RowFault::AllZeros,
                 });
             }
-            cells.iter_mut().for_each(|cell| *cell = *cell * factor / total);
+            for cell in cells {
+                *cell = *cell * factor / total;
+            }
             Ok(())
         })?;
         Ok(Form::JensenShannon)
@@ -283,9 +316,23 @@ impl<'a> Prepared<'a> {
             let (east, front) = cells[1].to_radians().sin_cos();
             points.push([out * front, out * east, up]);
         }
-        (self.cells, self.weights) = (Array2::from(points).into(), vec![1.0; 3]);
+        self.cells = Array2::from(points).into();
+        self.weights = vec![1.0; 3];
         Ok(Form::Haversine)
     }
+}
+
+/// A copy of `rows` in double precision and standard layout.
+fn widened<Cell: Float>(rows: ArrayView2<Cell>) -> Result<Array2<f64>, Error> {
+    let cells = zeros(rows.len() as u128)?;
+    let mut wide = Array2::from_shape_vec(rows.dim(), cells).expect("the same shape");
+    let task_rows = (TASK / rows.ncols().max(1)).max(1);
+    let tasks = wide.axis_chunks_iter_mut(Axis(0), task_rows);
+    let tasks = tasks.zip(rows.axis_chunks_iter(Axis(0), task_rows));
+    parallel::for_each(parallel::threads_for(2 * rows.len()), tasks, |(mut wide, rows)| {
+        wide.zip_mut_with(&rows, |wide, cell| *wide = cell.widen());
+    });
+    Ok(wide)
 }
 
 /// The weight that `measure` itself gives to one of `count` columns.
@@ -296,48 +343,6 @@ pub fn column_weight(measure: Measure, column: usize, count: usize) -> f64 {
         Measure::EderDelta => (count - column + 1) as f64 / count as f64,
         _ => 1.0,
     }
-}
-
-/// Checks the cells and options, and returns the weights.
-fn check(
-    cells: ArrayView2<f64>,
-    measure: Measure,
-    options: Options,
-    pairwise: bool,
-) -> Result<Vec<f64>, Error> {
-    if cells.nrows() == 0 {
-        return Err(cladix_core::Error::NoItems.into());
-    }
-    if !measure.takes_weights() {
-        let asked =
-            [(options.weights.is_some(), Request::Weights), (pairwise, Request::MissingCells)];
-        if let Some((_, what)) = asked.into_iter().find(|&(asked, _)| asked) {
-            return Err(Error::Unsupported { measure, what });
-        }
-    }
-    let weights = options.weights.map_or_else(|| vec![1.0; cells.ncols()], <[f64]>::to_vec);
-    cladix_core::Error::check_count("weights", cells.ncols(), weights.len())?;
-    if let Some(column) = weights.iter().position(|weight| !(0.0..f64::INFINITY).contains(weight)) {
-        return Err(Error::BadWeight { column });
-    }
-    if weights.iter().all(|&weight| weight == 0.0) {
-        return Err(Error::NoColumns);
-    }
-    let is_bad = |cell: f64| cell.is_infinite() | (cell.is_nan() & !pairwise);
-    let all = cells.as_slice().expect("the layout is standard");
-    if vectorized!(|_| all.iter().fold(0u64, |bad, &cell| bad | u64::from(is_bad(cell)))) != 0 {
-        let ((row, column), &value) =
-            cells.indexed_iter().find(|(_, cell)| is_bad(**cell)).expect("seen");
-        return Err(Error::BadCell { row, column, value, must: Requirement::Finite });
-    }
-    Ok(weights)
-}
-
-/// The largest magnitude, passing over NaN.
-pub fn largest(cells: &[f64]) -> f64 {
-    // Magnitudes sort as their bits do, and an integer maximum vectorises.
-    let bits = |cell: &f64| if cell.is_nan() { 0 } else { cell.abs().to_bits() };
-    f64::from_bits(vectorized!(|_| cells.iter().map(bits).fold(0, u64::max)))
 }
 
 /// The weighted sum of `term` over the cells that are not NaN.
@@ -356,9 +361,9 @@ fn rank(cells: &mut [f64]) {
     sorted.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     let mut below = 0;
     for equal in sorted.chunk_by(|a, b| a.0 == b.0) {
-        equal
-            .iter()
-            .for_each(|&(_, column)| cells[column] = (2 * below + equal.len()) as f64 / 2.0);
+        for &(_, column) in equal {
+            cells[column] = (2 * below + equal.len()) as f64 / 2.0;
+        }
         below += equal.len();
     }
 }

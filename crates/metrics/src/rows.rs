@@ -131,7 +131,7 @@ impl<T: Float> RowDistances<T> {
     }
 
     /// The distances of just these `rows`, in this order, with the values that they have here.
-    pub fn select(&self, rows: &[usize]) -> Result<Self, Error> {
+    pub fn select(&self, rows: &[usize]) -> Result<Self, cladix_core::Error> {
         let columns: Vec<_> = (0..self.panels.columns()).collect();
         let panels = self.panels.select(rows, &columns, self.panels.weights().to_vec())?;
         Ok(Self::of(panels, self.formula))
@@ -179,6 +179,13 @@ impl<T: Float> Distances<T> for RowDistances<T> {
     fn block(&self, first: usize, others: Range<usize>, out: &mut [&mut [T]]) {
         type Fill<T> = fn(&RowDistances<T>, usize, Range<usize>, &mut [&mut [T]]);
         precompiled!(RowDistances::<T>::fill_block as Fill<T>)(self, first, others, out);
+    }
+
+    fn subset<'a>(
+        &'a self,
+        rows: &'a [usize],
+    ) -> Result<Box<dyn Distances<T> + 'a>, cladix_core::Error> {
+        Ok(Box::new(self.select(rows)?))
     }
 
     fn cost(&self) -> usize {

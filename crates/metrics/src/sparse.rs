@@ -7,11 +7,12 @@
 use std::ops::Range;
 
 use cladix_core::memory::{room, zeros};
+use cladix_core::simd::largest;
 use cladix_core::sprs::{CsMat, CsMatView, CsVecView};
 use cladix_core::{Distances, Float, precompiled};
 use ndarray::Array2;
 
-use crate::prepare::{column_weight, largest};
+use crate::prepare::column_weight;
 use crate::{Error, Measure, Request, Requirement, RowDistances, RowFault};
 
 /// A column filled in one row of this many is faster on the tile, at that many times the memory.
@@ -83,6 +84,16 @@ impl SparseDistances {
             .outer_iterator()
             .map(|row| if measure == Measure::Correlation { mean(row) } else { 0.0 });
         let means = means.collect();
+        Self::of_transformed(rows, measure, squares, scale, means)
+    }
+
+    fn of_transformed(
+        rows: CsMat<f64>,
+        measure: Measure,
+        squares: bool,
+        scale: f64,
+        means: Vec<f64>,
+    ) -> Result<Self, Error> {
         let Split { dense, thin, alone } = Split::of(&rows, squares)?;
         let plain_sum = if squares { Measure::SqEuclidean } else { Measure::Cityblock };
         let dense = plain_sum.over(dense.view())?;
@@ -109,9 +120,9 @@ impl SparseDistances {
         let values = self.thin.data();
         for (column, &a) in self.row(i).iter() {
             let span = starts[column]..starts[column + 1];
-            let sharing = items[span.clone()].iter().zip(&values[span]).rev();
-            let sharing = sharing.skip_while(|(j, _)| **j >= others.end);
-            for (&j, &b) in sharing.take_while(|(j, _)| **j >= others.start) {
+            let first = span.start + items[span.clone()].partition_point(|&j| j < others.start);
+            let sharing = items[first..span.end].iter().zip(&values[first..]);
+            for (&j, &b) in sharing.take_while(|(j, _)| **j < others.end) {
                 sums[j - others.start] -=
                     if self.squares { 2.0 * a * b } else { a.abs() + b.abs() - (a - b).abs() };
             }
@@ -153,6 +164,27 @@ impl<T: Float> Distances<T> for SparseDistances {
     fn block(&self, first: usize, others: Range<usize>, out: &mut [&mut [T]]) {
         type Fill<T> = fn(&SparseDistances, usize, Range<usize>, &mut [&mut [T]]);
         precompiled!(fill_block::<T> as Fill<T>)(self, first, others, out);
+    }
+
+    fn subset<'a>(
+        &'a self,
+        rows: &'a [usize],
+    ) -> Result<Box<dyn Distances<T> + 'a>, cladix_core::Error> {
+        // Sorting the cells by column takes time for every column, even an empty one.
+        let cells_per_row = self.rows.nnz() / self.rows.rows() + 1;
+        if rows.len() * rows.len() * cells_per_row < 4 * self.rows.cols() || rows.len() < 8 {
+            return Ok(Box::new(cladix_core::Subset { distances: self, rows }));
+        }
+        let mut selected = CsMat::empty(cladix_core::sprs::CSR, self.rows.cols());
+        for &row in rows {
+            selected = selected.append_outer_csvec(self.row(row));
+        }
+        let means = rows.iter().map(|&row| self.means[row]).collect();
+        match Self::of_transformed(selected, self.measure, self.squares, self.scale, means) {
+            Ok(subset) => Ok(Box::new(subset)),
+            Err(Error::Core(error)) => Err(error),
+            Err(error) => unreachable!("the rows were checked before: {error}"),
+        }
     }
 
     fn cost(&self) -> usize {

@@ -3,11 +3,11 @@
 //! the digits, and drops each column that the earlier ones explain.
 
 use cladix_core::parallel;
+use cladix_core::simd::largest;
 use cladix_prepare::Scaling;
 use ndarray::{Array2, ArrayView2, Axis};
 
 use crate::Note;
-use crate::prepare::largest;
 
 /// A column is dependent if less than this share of its spread is its own. Files often carry no
 /// more than ten digits, and whitening would blow their rounding up into a dimension.
@@ -26,7 +26,8 @@ pub fn whiten(cells: ArrayView2<f64>, precision: f64) -> (Array2<f64>, Option<No
     });
     let noise = magnitudes(&basis) / spreads * (16.0 * precision);
     Scaling::Z.rows(basis.view_mut());
-    let (mut kept, freedom) = (Vec::new(), (rows - 1) as f64);
+    let mut kept = Vec::new();
+    let freedom = (rows - 1) as f64;
     for (at, noise) in noise.into_iter().enumerate() {
         let (mut done, mut later) = basis.view_mut().split_at(Axis(0), at + 1);
         let mut column = done.row_mut(at);

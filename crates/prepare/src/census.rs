@@ -14,9 +14,12 @@ impl Census {
     /// `None` if no cell is missing.
     pub fn of(cells: &Cells) -> Option<Self> {
         // Most tables are whole, and this test vectorises.
-        if let Cells::Dense(cells) = cells
-            && !cells.fold(false, |any, cell| any | cell.is_nan())
-        {
+        let may_lack = match cells {
+            Cells::Dense(cells) => cells.fold(false, |any, cell| any | cell.is_nan()),
+            Cells::Narrow(cells) => cells.fold(false, |any, cell| any | cell.is_nan()),
+            _ => true,
+        };
+        if !may_lack {
             return None;
         }
         let (height, width) = cells.shape();

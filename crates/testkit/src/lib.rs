@@ -14,6 +14,7 @@ mod assertions;
 mod awkward;
 mod generators;
 mod machine;
+mod many_columns;
 #[cfg(feature = "peers")]
 pub mod peers;
 mod plain;
@@ -24,6 +25,7 @@ pub use assertions::{assert_close, assert_fails, assert_same_tree, flat, heights
 pub use awkward::{AWKWARD_LABELS, awkward};
 pub use generators::{blobs, cells, csv, documents, line, noise, skewed};
 pub use machine::{at_each_level, on_threads};
+pub use many_columns::{decaying, embeddings, hard_shapes, sparse_bits};
 pub use plain::{average_linkage, euclidean};
 pub use random::Random;
 pub use strategy::seeded;

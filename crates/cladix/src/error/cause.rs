@@ -1,6 +1,5 @@
 use std::path::PathBuf;
 
-use cladix_linkage::Method;
 use cladix_metrics::Measure;
 
 use crate::{Dissimilarity, View};
@@ -82,8 +81,6 @@ pub enum Cause {
     MustNotScale(Measure),
     /// Minkowski's power is not above 0.
     BadPower,
-    /// The kodama engine needs the feature of that name.
-    NeedsKodama,
     /// A method, an engine or a precision was given beside a linker of one's own.
     BesideOwnLinker,
     /// The input is words, which this metric does not compare.
@@ -97,8 +94,6 @@ pub enum Cause {
 
     /// The step needs distances, and the input is a tree.
     NeedsData,
-    /// The points engine has no way to run this method on these distances.
-    NeedsMatrix(Method),
     /// A matrix does not fit in memory, as this error says, and there is no way without one.
     MatrixTooLarge(cladix_core::Error),
     /// The steps of so many `items` are more than the `most` that are shown.
@@ -160,7 +155,7 @@ impl Cause {
             | Self::AlreadyATree
             | Self::MustNotScale(_)
             | Self::BadPower
-            | Self::NeedsKodama
+            | Self::Linkage(cladix_linkage::Error::NoKodama)
             | Self::BesideOwnLinker
             | Self::NotForWords(_)
             | Self::OnlyForWords(_)

@@ -5,10 +5,9 @@ use cladix_core::{Explain, Names, Setting, some_of, visible};
 use super::cause::Cause;
 use crate::{Precision, View};
 
-const PATHS: &str = "These need no matrix: single linkage under any metric; complete under \
-    euclidean, seuclidean, mahalanobis, sqeuclidean, cosine, cosine-delta, correlation, spearman or \
-    haversine; average under any of those but haversine; and ward, centroid or median under the first \
-    three. All but single need a dense table without gaps";
+const PATHS: &str = "These need no matrix: single, complete, average and weighted linkage under any \
+    metric; and ward, centroid or median under euclidean, seuclidean or mahalanobis, on a dense table \
+    without gaps";
 
 impl Explain for Cause {
     fn explain(&self, names: Names) -> String {
@@ -19,6 +18,9 @@ impl Explain for Cause {
             Self::Text(error) => error.explain(names),
             Self::Prepare(error) => error.explain(names),
             Self::Metric(error) => error.explain(names),
+            Self::Linkage(cladix_linkage::Error::NeedsMatrix(_)) => {
+                format!("the points engine cannot run this method on these distances. {PATHS}")
+            }
             Self::Linkage(error) => error.explain(names),
             Self::Tree(error) => error.explain(names),
             Self::Consensus(error @ cladix_consensus::Error::TooFewColumns { .. }) => {
@@ -74,7 +76,6 @@ impl Explain for Cause {
             }
             Self::MustNotScale(_) => "gower and haversine take their columns unscaled".into(),
             Self::BadPower => "minkowski needs a p above 0".into(),
-            Self::NeedsKodama => "the kodama engine needs the feature of that name".into(),
             Self::BesideOwnLinker => {
                 "a linker of your own takes no method, engine or precision".into()
             }
@@ -91,9 +92,6 @@ impl Explain for Cause {
 
             Self::NeedsData => {
                 "this needs the data that the tree was made from, not the tree".into()
-            }
-            Self::NeedsMatrix(_) => {
-                format!("the points engine cannot run this method on these distances. {PATHS}")
             }
             Self::MatrixTooLarge(error) => format!(
                 "{}; {} halves a matrix. {PATHS}",

@@ -4,11 +4,11 @@ use std::sync::{Mutex, MutexGuard};
 
 use cladix_consensus::{Draw, Scheme};
 use cladix_core::{Cells, Merges, Silent};
-use cladix_linkage::Workspace;
+use cladix_linkage::{Rows, Workspace};
 use cladix_metrics::{ColumnTotals, Options};
 
 use super::settings::Vary;
-use crate::engine::{self, Job};
+use crate::engine;
 use crate::note::add_new;
 use crate::settings::Joining;
 use crate::source::{Measured, Source};
@@ -78,12 +78,7 @@ impl<'a> Replicator<'a> {
     pub fn cluster(&self, draw: &Draw) -> Result<Merges, Cause> {
         let source = self.distances(draw)?;
         // Only on a matrix does the order of the rows decide ties, so that they cannot pose as support.
-        let job = Job {
-            items: draw.rows.len(),
-            distances: &|| Ok(source.distances()),
-            rows: None,
-            is_stored: source.distances().stored().is_some(),
-        };
+        let job = source.distances().into();
         let joining = self.joinings[draw.number % self.joinings.len()];
         let mut workspace = self.shared().idle_workspaces.pop().unwrap_or_default();
         let linked = engine::link(job, joining, self.prepared.settings(), &mut workspace, &Silent);
@@ -130,7 +125,7 @@ impl<'a> Replicator<'a> {
             return drawn.map(Source::Dense);
         }
         // A column that is drawn several times is computed once, with that weight.
-        let is_weighted = matches!(cells, Cells::Dense(_))
+        let is_weighted = !matches!(cells, Cells::Sparse(_))
             && metric.measure().is_some_and(|measure| measure.takes_weights());
         let runs = columns.chunk_by(|a, b| is_weighted && a == b);
         let (columns, weights): (Vec<_>, Vec<_>) =
@@ -144,7 +139,8 @@ impl<'a> Replicator<'a> {
 /// The sums over all columns, where subtracting from them is the faster way and they fit in memory.
 fn totals<'a>(prepared: &'a Prepared, vary: &Vary) -> Option<ColumnTotals<'a>> {
     let &Vary::Columns(Scheme::Subsample(share)) = vary else { return None };
-    let (cells, measure) = prepared.whole_rows(prepared.settings().metric.as_ref())?;
+    let (rows, measure) = prepared.whole_rows(prepared.settings().metric.as_ref())?;
+    let Rows::Double(cells) = rows else { return None };
     if !ColumnTotals::are_faster(measure, cells.ncols(), share) {
         return None;
     }

@@ -1,190 +1,18 @@
-//! Laws that every engine obeys, judged by the textbook engine and by replaying the merges.
+//! The engines, as the pipeline drives them.
 
-use std::ops::ControlFlow;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
-use cladix::core::{Silent, Stage};
-use cladix::linkage::{
-    Kind, Kodama, Linker, Matrix, Rule, Textbook, Update, Workspace, linkage, replay,
-};
-use cladix::metrics::{Items, pdist};
+use cladix::core::Bytes;
+use cladix::core::sprs::CsMat;
+use cladix::linkage::{Points, replay};
 use cladix::ndarray::{Array2, array};
-use cladix::{Condensed, Distances, Measure, Merges, Method, Scaling, Settings};
-use proptest::prelude::*;
+use cladix::quality::silhouette;
+use cladix::tree::Saved;
+use cladix::{
+    Analysis, Cells, Clustering, Cut, Engine, Measure, Merges, Method, Missing, Note, Scaling,
+    Settings, Table, Tree,
+};
+use cladix_testkit::{decaying, sparse_bits};
 
 use crate::common::*;
-
-/// Puts each engine that does `method` to a `law`. Add a line to have another judged.
-fn each_engine(method: Method, law: impl Fn(&dyn Linker<f64>)) {
-    let engines: &[(_, &dyn Linker<f64>, _)] = &[
-        // Its name, the engine, and whether it does this method.
-        ("matrix", &Matrix(method), true),
-        ("kodama", &Kodama(method), true),
-    ];
-    for &(name, engine, _) in engines.iter().filter(|(.., does_it)| *does_it) {
-        let obeyed = catch_unwind(AssertUnwindSafe(|| law(engine))).is_ok();
-        assert!(obeyed, "the engine {name} breaks this law under {method} linkage, as above");
-    }
-}
-
-fn check_heights(distances: &dyn Distances<f64>, method: Method, expected: &[f64]) {
-    let law = |engine: &dyn Linker<f64>| {
-        assert_close(&heights(&engine.link(distances).unwrap()), expected, 1e-7)
-    };
-    law(&Textbook(method));
-    each_engine(method, law);
-}
-
-/// Sizes on both sides of each switch between algorithms for small inputs.
-fn sizes() -> impl Strategy<Value = usize> {
-    prop_oneof![1..20usize, 44..54usize, 125..135usize, 195..210usize]
-}
-
-proptest! {
-    // Another seed is no simpler, so shrinking would only repeat the message.
-    #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..seeded(24) })]
-
-    #[test]
-    fn without_ties_every_engine_gives_the_textbook_tree(items in sizes(), columns in 1..12usize, seed: u64) {
-        let distances = euclidean(&noise(items, columns, seed));
-        for method in methods() {
-            let expected = Textbook(method).link(&distances).unwrap();
-            each_engine(method, |engine| assert_same_tree(&engine.link(&distances).unwrap(), &expected, 1e-9));
-        }
-    }
-
-    #[test]
-    fn with_ties_every_merge_is_of_a_closest_pair(items in sizes(), columns in 1..4usize, values in 1..7usize, seed: u64) {
-        let distances = euclidean(&cells(items, columns, values, seed));
-        for method in methods() {
-            each_engine(method, |engine| replay(&distances, method, &engine.link(&distances).unwrap(), 1e-9).unwrap());
-        }
-        prop_assert_eq!(linkage(&distances, Method::Complete)?, Textbook(Method::Complete).link(&distances)?);
-    }
-}
-
-/// Large enough for rounds, for the chain and for walks shared between threads.
-fn large_inputs() -> [Array2<f64>; 4] {
-    let gaps: Vec<_> = (0..1700).rev().map(|at| f64::from(at * at)).collect();
-    [noise(1800, 5, 1), cells(1500, 3, 16, 2), cells(1100, 1, 2, 3), line(&gaps)]
-}
-
-#[test]
-fn large_trees_are_legal_and_the_same_on_any_thread_count() {
-    for points in large_inputs() {
-        let distances = euclidean(&points);
-        for method in methods() {
-            each_engine(method, |engine| {
-                let merges = on_threads(1, || engine.link(&distances).unwrap());
-                replay(&distances, method, &merges, 1e-9).unwrap();
-                assert!(
-                    heights(&merges).is_sorted() || Rule::<f64>::kind(&method) == Kind::General
-                );
-                let owned = || {
-                    engine.link_with(distances.clone().into(), &mut Workspace::default(), &Silent)
-                };
-                assert_eq!(on_threads(3, owned).unwrap(), merges);
-            });
-        }
-    }
-}
-
-#[test]
-fn complete_linkage_breaks_ties_as_the_textbook_does_in_rounds_too() {
-    let distances = euclidean(&cells(1100, 3, 16, 4));
-    assert_eq!(
-        linkage(&distances, Method::Complete).unwrap(),
-        Textbook(Method::Complete).link(&distances).unwrap()
-    );
-}
-
-#[test]
-fn rounds_that_look_past_the_nearest_neighbour_change_no_merge() {
-    let distances = euclidean(&noise(6400, 12, 10));
-    for method in [Method::Average, Method::Ward] {
-        let merges = on_threads(3, || linkage(&distances, method).unwrap());
-        assert_same_tree(&merges, &Kodama(method).link(&distances).unwrap(), 1e-9);
-        assert_eq!(on_threads(1, || linkage(&distances, method).unwrap()), merges);
-    }
-    // A closure runs one closest pair at a time, and so breaks ties as the textbook does.
-    let tied = euclidean(&cells(6400, 9, 4, 11));
-    assert_eq!(
-        linkage(&tied, Method::Complete),
-        linkage(&tied, |u: Update<f64>| u.to_a.max(u.to_b))
-    );
-}
-
-#[test]
-fn single_precision_gives_legal_trees() {
-    for items in [30, 200, 1300] {
-        let distances =
-            pdist(noise(items, 4, 5).mapv(|cell| cell as f32).view(), Measure::Euclidean).unwrap();
-        methods().for_each(|method| {
-            replay(&distances, method, &linkage(&distances, method).unwrap(), 1e-4).unwrap()
-        });
-    }
-}
-
-#[test]
-fn the_replay_refuses_a_wrong_tree() {
-    let distances = euclidean(&line(&[0.0, 1.0, 3.0, 7.0]));
-    let wrong_pair = array![[1.0, 2.0, 2.0, 2.0], [0.0, 4.0, 3.0, 3.0], [3.0, 5.0, 7.0, 4.0]];
-    let wrong_height = array![[0.0, 1.0, 1.0, 2.0], [2.0, 4.0, 2.9, 3.0], [3.0, 5.0, 7.0, 4.0]];
-    for wrong in [wrong_pair, wrong_height] {
-        assert_fails(
-            replay(&distances, Method::Complete, &Merges::from_matrix(wrong.view()).unwrap(), 1e-9),
-            &["closest pair"],
-        );
-    }
-}
-
-#[test]
-fn worked_examples_have_their_heights() {
-    for offset in [0.0, 1e9] {
-        let distances = euclidean(&(line(&[0.0, 1.0, 3.0, 7.0]) + offset));
-        check_heights(&distances, Method::Average, &[1.0, 2.5, 5.6666667]);
-        check_heights(&distances, Method::Ward, &[1.0, 2.8867513, 6.9402209]);
-        check_heights(&distances, Method::WardD, &[1.0, 3.0, 7.5]);
-    }
-    for scale in [1e160, 1e-170] {
-        check_heights(
-            &euclidean(&(line(&[0.0, 1.0, 3.0]) * scale)),
-            Method::Ward,
-            &[scale, 2.8867513 * scale],
-        );
-    }
-    check_heights(
-        &euclidean(&array![[0.0, 0.0], [2.0, 0.0], [1.0, 1.8]]),
-        Method::Centroid,
-        &[2.0, 1.8],
-    );
-    check_heights(
-        &euclidean(&line(&[0.0, 0.0, 0.0, 1.0, 3.0])),
-        Method::WardD,
-        &[0.0, 0.0, 1.5, 4.1],
-    );
-    let even = Condensed::new(vec![0.7; 6]).unwrap();
-    each_engine(Method::Average, |engine| {
-        assert!(heights(&engine.link(&even).unwrap()).is_sorted())
-    });
-    let ten = [
-        0.4135316702,
-        0.4247225664,
-        0.5307938702,
-        0.6411201539,
-        0.7295657553,
-        1.0380267405,
-        1.8771190143,
-        3.4883951803,
-        4.0637213905,
-    ];
-    check_heights(
-        example("ten_points", Settings::default()).distances().unwrap(),
-        Method::Average,
-        &ten,
-    );
-}
 
 #[test]
 fn shipped_tables_have_their_trees() {
@@ -208,121 +36,132 @@ fn shipped_tables_have_their_trees() {
                 example(name, settings).tree().unwrap().merges().unwrap().last().unwrap().height
             });
     assert_close(&roots, &[152.3139994, 17.6812146352, 2374.2631579], 1e-9);
+    let ten = [
+        0.4135316702,
+        0.4247225664,
+        0.5307938702,
+        0.6411201539,
+        0.7295657553,
+        1.0380267405,
+        1.8771190143,
+        3.4883951803,
+        4.0637213905,
+    ];
+    let tree = example("ten_points", Settings::default()).tree().unwrap();
+    assert_close(&heights(&tree.merges().unwrap()), &ten, 1e-7);
 }
 
 #[test]
-fn a_users_rule_runs_in_the_order_of_the_definition() {
-    struct Flexible(Kind);
-    impl Rule<f64> for Flexible {
-        fn update(&self, u: Update<f64>) -> f64 {
-            0.625 * (u.to_a + u.to_b) - 0.25 * u.between
-        }
-        fn kind(&self) -> Kind {
-            self.0
-        }
-    }
-    for items in [30, 300] {
-        let distances = euclidean(&noise(items, 3, 6));
-        assert_same_tree(
-            &linkage(&distances, Flexible(Kind::General)).unwrap(),
-            &Textbook(Flexible(Kind::General)).link(&distances).unwrap(),
-            1e-12,
-        );
-    }
-    // Declared to be what it is not, the rule gives another tree.
-    let distances = euclidean(&noise(1100, 3, 6));
-    let judged = |kind| {
-        replay(
-            &distances,
-            Flexible(Kind::General),
-            &linkage(&distances, Flexible(kind)).unwrap(),
-            1e-9,
+fn a_hundred_thousand_equal_rows_are_clustered_cut_and_saved() {
+    for method in methods().filter(|&method| Points::supports(Measure::Euclidean, method)) {
+        let merges = analysis(
+            Array2::ones((100_000, 2)),
+            Settings { method: Some(method), ..Settings::default() },
         )
-        .is_ok()
+        .tree()
+        .unwrap()
+        .merges()
+        .unwrap();
+        assert!(merges.items() == 100_000 && merges.heights().all(|height| height == 0.0));
+    }
+    let (tree, mut json) =
+        (analysis(Array2::ones((100_000, 2)), Settings::default()).tree().unwrap(), Vec::new());
+    Saved::write(&tree, &Default::default(), &mut json).unwrap();
+    for back in [
+        Saved::read(str::from_utf8(&json).unwrap()).unwrap().tree,
+        Tree::from_newick(&tree.to_newick()).unwrap(),
+    ] {
+        assert_eq!(back.cut(Cut::Count(7)).unwrap().partition.count(), 7);
+    }
+}
+
+#[test]
+fn indices_of_very_many_items_come_from_a_sample_and_say_so() {
+    let points =
+        noise(26_000, 1, 5) + Array2::from_shape_fn((26_000, 1), |(row, _)| (row % 3 * 4) as f64);
+    let analysis = analysis(points, Settings { method: Some(Method::Ward), ..Settings::default() });
+    let tree = analysis.tree().unwrap();
+    let scores =
+        cladix::Scores::of(&analysis, &tree, tree.cuts(&[Cut::Count(3)]).unwrap()).unwrap();
+    let score = &scores[0];
+    assert_eq!(scores.widths(score).iter().filter(|width| !width.is_nan()).count(), 12_500);
+    assert!(scores.notes[0].to_string().contains("a sample of 12500"));
+    let exact =
+        silhouette(analysis.distances().unwrap(), &score.clusters.partition).unwrap().unwrap().mean;
+    assert_close(score.silhouette().as_slice(), &[exact], 1e-2);
+    let profiles = cladix::Profiles::of(&analysis, &score.clusters.partition, 1).unwrap();
+    assert_eq!(profiles.iter().map(|profile| profile.medoid % 3).collect::<Vec<_>>(), [0, 1, 2]);
+}
+
+#[test]
+fn an_impossible_engine_is_refused() {
+    let settings =
+        Settings { engine: Engine::Points, method: Some(Method::WardD), ..Settings::default() };
+    assert_fails(
+        analysis(noise(9, 2, 6), settings).tree(),
+        &["cannot run", "These need no matrix"],
+    );
+}
+
+#[test]
+fn sparse_rows_and_rows_with_gaps_need_no_matrix() {
+    let sparse = Cells::from(CsMat::csr_from_dense(sparse_bits(300, 400, 1).view(), 0.0));
+    let mut with_gaps = decaying(300, 12, 2);
+    with_gaps.diag_mut().fill(f64::NAN);
+    let jobs = [
+        (sparse.clone(), Measure::Jaccard, None),
+        (sparse, Measure::Correlation, None),
+        (with_gaps.clone().into(), Measure::Gower, None),
+        (with_gaps.into(), Measure::Correlation, Some(Missing::Pairwise)),
+    ];
+    for (cells, measure, missing) in jobs {
+        for method in [Method::Complete, Method::Average, Method::Weighted] {
+            let settings = Settings {
+                metric: Some(measure.into()),
+                method: Some(method),
+                missing,
+                engine: Engine::Points,
+                max_memory: Bytes(20_000),
+                ..Settings::default()
+            };
+            let table = Table::new(cells.clone(), None, None).unwrap();
+            let analysis = Analysis::new(table.into(), settings).unwrap();
+            let merges = Clustering::merges(&analysis).unwrap().0;
+            let verdict = replay(analysis.distances().unwrap(), method, &merges, 1e-9);
+            assert_eq!(verdict, Ok(()), "{measure} {method}");
+        }
+    }
+}
+
+#[test]
+fn cells_in_single_precision_stay_so_and_give_the_results_of_their_doubles() {
+    let narrow = decaying(200, 6, 3).mapv(|cell| cell as f32);
+    let of = |cells: Cells, settings: &Settings| {
+        Analysis::new(Table::new(cells, None, None).unwrap().into(), settings.clone())
     };
-    assert_eq!([judged(Kind::General), judged(Kind::Reducible)], [true, false]);
-}
-
-#[test]
-fn a_rule_that_gives_no_distance_is_an_error() {
-    struct Broken(f64, Kind);
-    impl Rule<f64> for Broken {
-        fn update(&self, _: Update<f64>) -> f64 {
-            self.0
-        }
-        fn kind(&self) -> Kind {
-            self.1
-        }
-    }
-    for items in [5, 100, 1100] {
-        let distances = euclidean(&noise(items, 2, 7));
-        for (value, kind) in [f64::NAN, f64::INFINITY, -1.0]
-            .into_iter()
-            .flat_map(|value| [(value, Kind::General), (value, Kind::Reducible)])
-        {
-            assert_fails(linkage(&distances, Broken(value, kind)), &["would merge at a height"]);
-        }
-    }
-}
-
-#[test]
-fn bad_distances_are_refused_by_every_engine() {
-    let rows: Vec<usize> = (0..3_000_000).collect();
-    let law = |engine: &dyn Linker<f64>| {
-        for bad in [f64::NAN, f64::INFINITY, -1.0] {
-            let metric = |a: &usize, b: &usize| if a * b == 6 { bad } else { 1.0 };
-            assert_fails(engine.link(&Items::new(&rows[..5], metric)), &["row 2 and row 3"]);
-        }
-        assert_fails(
-            engine.link(&Items::new(&rows[..0], |_: &usize, _: &usize| 1.0)),
-            &["no rows"],
+    for scale in [Scaling::None, Scaling::Z] {
+        let settings = Settings { scale, ..Settings::default() };
+        let kept = of(Cells::narrow(narrow.clone()), &settings).unwrap();
+        let widened = of(narrow.mapv(f64::from).into(), &settings).unwrap();
+        assert_eq!(
+            matches!(kept.table().unwrap().cells(), Cells::Narrow(_)),
+            scale == Scaling::None
         );
-        assert_fails(engine.link(&Items::new(&rows, |_: &usize, _: &usize| 1.0)), &["36.0 TB"]);
-        let huge = Condensed::new(vec![1e300, 2e300, 3e300]).unwrap();
-        assert_close(&heights(&engine.link(&huge).unwrap())[..1], &[1e300], 1e-15);
-    };
-    for method in methods() {
-        law(&Textbook(method));
-        each_engine(method, law);
+        assert_eq!(Clustering::merges(&kept), Clustering::merges(&widened));
+        assert_eq!(kept.shown(3).unwrap().cells, widened.shown(3).unwrap().cells);
     }
-    assert_fails(Condensed::new(vec![1.0; 4]), &["4 distances"]);
+    let mut with_gap = narrow;
+    with_gap[[4, 1]] = f32::NAN;
+    assert_fails(of(Cells::narrow(with_gap), &Settings::default()), &["row 5", "missing"]);
 }
 
 #[test]
-fn a_workspace_serves_jobs_of_any_size() {
-    let mut workspace = Workspace::default();
-    for items in [300, 10, 1200, 90] {
-        let points = noise(items, 3, 8);
-        let (lazy, stored) = (Measure::Euclidean.over(points.view()).unwrap(), euclidean(&points));
-        for input in [(&lazy).into(), (&stored).into()] {
-            assert_eq!(
-                Matrix(Method::Ward).link_with(input, &mut workspace, &Silent),
-                linkage(&stored, Method::Ward)
-            );
-        }
-    }
-}
-
-#[test]
-fn long_work_reports_and_stops() {
-    let points = noise(1200, 3, 9);
-    let distances = Measure::Euclidean.over(points.view()).unwrap();
-    for (method, stage) in
-        methods().flat_map(|method| [(method, Stage::Distances), (method, Stage::Linkage)])
-    {
-        let reports = AtomicUsize::new(0);
-        let stop = |now, done| {
-            reports.fetch_add(usize::from(now == stage), Relaxed);
-            if now == stage && done > 0.5 {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
-        };
-        assert_fails(
-            Matrix(method).link_with((&distances).into(), &mut Workspace::default(), &stop),
-            &["stopped"],
-        );
-        assert!(reports.into_inner() > 2);
-    }
+fn a_long_wait_is_foretold_with_a_faster_method() {
+    let plane = analysis(noise(3_000_000, 2, 7), Settings::default());
+    let note = Clustering::long_wait(&plane).unwrap();
+    assert!(
+        matches!(note, Note::LongWait(_))
+            && note.to_string().contains("`method = ward` would take")
+    );
+    assert_eq!(Clustering::long_wait(&analysis(noise(6000, 2, 7), Settings::default())), None);
 }

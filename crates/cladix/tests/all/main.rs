@@ -8,7 +8,6 @@ mod inputs;
 mod own_parts;
 mod peers;
 mod pipeline;
-mod points;
 #[cfg(feature = "html")]
 mod report;
 mod texts;

@@ -38,7 +38,7 @@ pub struct SettingsArgs {
     /// single or double
     #[arg(long, value_name = "NAME", default_value_t)]
     precision: Precision,
-    /// The largest matrix to store where there is another way, such as 500MB [default: 4GB]
+    /// The most memory for a tree's matrix and lists, such as 500MB [default: 4GB]
     #[arg(long, value_name = "SIZE", value_parser = size)]
     max_memory: Option<Bytes>,
     /// The number of threads [default: one for each core]

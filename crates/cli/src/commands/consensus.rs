@@ -114,8 +114,12 @@ impl Args {
             ));
         }
         let rooted = (self.rooted || self.unrooted).then_some(self.rooted);
-        let consensus =
-            Consensus::of_datasets(datasets, rooted, self.cutoff, &*progress::progress())?;
+        let consensus = Consensus::of_datasets(
+            datasets,
+            rooted,
+            self.cutoff,
+            &*progress::progress(crate::session::warn),
+        )?;
         say(&consensus.summary);
         self.write(&consensus, None, &marks, outputs, style)
     }

@@ -15,12 +15,12 @@ mod triangle;
 mod walk;
 
 use cladix_core::{
-    Condensed, Distances, Float, Merges, Progress, Silent, pair_count, parallel, precompiled,
+    Condensed, Distances, Float, Merges, Pace, Progress, Silent, pair_count, parallel, precompiled,
 };
 
 use crate::record::Record;
 use crate::rule::Scale;
-use crate::{Error, Input, Kind, Linker, Method, Rule, Workspace};
+use crate::{Error, Job, Kind, Linker, Method, Rule, Workspace};
 use live::Live;
 use nearest::{Among, Search};
 use shortlist::Shortlists;
@@ -47,34 +47,30 @@ pub struct Matrix<R = Method>(pub R);
 
 impl<T: Float, R: Rule<T>> Linker<T> for Matrix<R> {
     fn link(&self, distances: &dyn Distances<T>) -> Result<Merges, Error> {
-        self.link_with(Input::Borrowed(distances), &mut Workspace::default(), &Silent)
+        self.link_with(distances.into(), &mut Workspace::default(), &Silent)
     }
 
     fn link_with(
         &self,
-        input: Input<T>,
+        job: Job<T>,
         workspace: &mut Workspace<T>,
         progress: &dyn Progress,
     ) -> Result<Merges, Error> {
         type Link<T> =
-            fn(&dyn Rule<T>, Input<T>, &mut Workspace<T>, &dyn Progress) -> Result<Merges, Error>;
-        precompiled!(link::<T> as Link<T>)(&self.0, input, workspace, progress)
+            fn(&dyn Rule<T>, Job<T>, &mut Workspace<T>, &dyn Progress) -> Result<Merges, Error>;
+        precompiled!(link::<T> as Link<T>)(&self.0, job, workspace, progress)
     }
 }
 
 fn link<T: Float>(
     rule: &dyn Rule<T>,
-    input: Input<T>,
+    job: Job<T>,
     workspace: &mut Workspace<T>,
     progress: &dyn Progress,
 ) -> Result<Merges, Error> {
-    let stored = match input {
-        Input::Borrowed(distances) => distances.stored(),
-        Input::Owned(_) => None,
-    };
-    let matrix = match stored {
+    let matrix = match job.borrowed_matrix() {
         Some(matrix) => Source::Borrowed(matrix),
-        None => Source::Owned(input.into_owned(workspace, progress)?),
+        None => Source::Owned(job.into_owned(workspace, progress)?),
     };
     let items = matrix.get().items();
     let scale = Scale::new(rule.space(), matrix.get().largest());
@@ -84,7 +80,7 @@ fn link<T: Float>(
         if items <= spanning::MOST_FOR_PRIM {
             spanning::link_small(matrix.get(), &mut record)?;
         } else {
-            parallel::enter(threads(), || spanning::link(matrix.get(), &mut record))?;
+            parallel::enter(threads(), || spanning::link(matrix.get(), &mut record, &|_| ()))?;
         }
         matrix.recycle(workspace);
         return record.finish_spanning();
@@ -173,8 +169,13 @@ fn link_by_passes<T: Float>(
     if distances.items() == 0 {
         return Err(cladix_core::Error::NoItems.into());
     }
-    let mut record = Record::new(distances.items(), Scale::none(), progress);
-    spanning::link(distances, &mut record)?;
+    let pace = Pace::new(progress);
+    let mut record = Record::new(distances.items(), Scale::none(), &pace);
+    // A pass leaves about one group in six.
+    spanning::link(distances, &mut record, &|groups| {
+        pace.begin(1.0 / (groups as f64).log(6.0).ceil())
+    })?;
+    pace.begin(1.0);
     record.finish_spanning()
 }
 

@@ -34,12 +34,18 @@ pub fn link_small<T: Float>(matrix: &Condensed<T>, record: &mut Record<T>) -> Re
     }))
 }
 
-pub fn link<T: Float>(distances: &dyn Distances<T>, record: &mut Record<T>) -> Result<(), Error> {
+/// `before_pass` hears how many groups each pass starts with.
+pub fn link<T: Float>(
+    distances: &dyn Distances<T>,
+    record: &mut Record<T>,
+    before_pass: &dyn Fn(usize),
+) -> Result<(), Error> {
     let items = distances.items();
     let stored = distances.stored();
     let mut sets = UnionFind::new(items);
     let mut groups = Groups::of(&mut sets, items);
     while groups.count() > 1 && (stored.is_none() || groups.count() * ITEMS_PER_GROUP > items) {
+        before_pass(groups.count());
         // Among equal distances the groups' choices can form a cycle, of which any edge may go.
         let outsiders = groups.closest_outsiders(distances, record.progress())?;
         for (item, Neighbour { distance, slot }) in outsiders {

@@ -1,3 +1,10 @@
 //! The tests of `cladix-linkage`.
 
+mod auto;
+mod common;
+mod engines;
+mod matrix;
+mod passes;
 mod peers;
+mod points;
+mod screen;

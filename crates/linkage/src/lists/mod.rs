@@ -1,0 +1,191 @@
+//! Lists of candidates that survive merges (after Loewenstein and others 2008).
+//!
+//! Each cluster holds a few candidates with lower bounds on their costs, and a radius that all other
+//! clusters are beyond. An exact cost within the radius that no bound undercuts is the true nearest.
+//! When clusters merge, the method's own update carries bounds and radii over. A list that shows no
+//! nearest has run dry, and its [`Source`] fills it again.
+//!
+//! Under centroid and median linkage a merge can bring a cluster inside another's radius. There a
+//! list speaks only of the clusters that have not changed since it was made, which is all that
+//! [`greedy`](crate::merging::greedy) needs.
+
+mod history;
+mod list;
+
+use std::sync::Mutex;
+
+use crate::cost::share_of_second;
+use crate::merging::{Clusters, Log, Query, share_queries};
+use crate::{Error, Kind, Method, NONE, Rule};
+pub use history::History;
+pub use list::{Candidate, List};
+
+/// New lists, each with its cluster. Their candidates go by cluster, not by node, in any order.
+pub type Refill = Vec<(u32, List)>;
+
+/// Where lists and exact costs come from.
+pub trait Source: Sync {
+    /// How many candidates are best measured at once.
+    const BATCH: usize;
+
+    /// Roughly the cycles that it takes to find a nearest from a list.
+    fn effort(&self) -> usize;
+
+    /// Writes the exact cost from `cluster` to each candidate.
+    fn measure(
+        &self,
+        history: &History,
+        cluster: u32,
+        candidates: &mut [Candidate],
+    ) -> Result<(), Error>;
+
+    /// Roughly the cycles that it takes to fill so many lists.
+    fn effort_to_refill(&self, history: &History, lists: usize) -> usize;
+
+    /// Lists that show the nearest of at least one of the `dry` clusters, or none to end the merging.
+    fn refill(&mut self, history: &History, dry: &[Query], log: &Log) -> Result<Refill, Error>;
+
+    /// Hears that `b` has joined `a`, in which it counts for this `share`.
+    fn merge(&mut self, _a: u32, _b: u32, _share: f64) {}
+
+    /// Says, between rounds, whether measuring has become dearer than new lists.
+    fn is_spent(&self, _history: &History) -> bool {
+        false
+    }
+}
+
+/// Clusters that find their nearest in lists.
+pub struct Listed<S> {
+    source: S,
+    history: History,
+    /// Only one search at a time looks at an entry, so no lock is ever waited for.
+    entries: Vec<Mutex<Entry>>,
+    /// The most candidates that a merged cluster keeps.
+    longest: usize,
+    is_spent: bool,
+}
+
+#[derive(Default)]
+struct Entry {
+    list: List,
+    /// The list of a cluster that was just taken in. The next search unites them, in parallel.
+    absorbed: Option<List>,
+}
+
+impl<S: Source> Listed<S> {
+    /// Clusters of these `sizes`, with their first `lists`.
+    pub fn new(source: S, sizes: &[f64], method: Method, lists: Refill, longest: usize) -> Self {
+        let mut listed = Self {
+            source,
+            history: History::new(sizes, method),
+            entries: sizes.iter().map(|_| Mutex::default()).collect(),
+            longest,
+            is_spent: false,
+        };
+        listed.adopt(lists);
+        listed
+    }
+
+    /// The merges so far, with the lists' memory given back.
+    pub fn into_history(self) -> History {
+        self.history
+    }
+
+    fn adopt(&mut self, lists: Refill) {
+        for (cluster, mut list) in lists {
+            for candidate in &mut list.candidates {
+                candidate.node = self.history.node_of(candidate.node);
+            }
+            *self.entry(cluster) = Entry { list, absorbed: None };
+        }
+    }
+
+    fn entry(&mut self, cluster: u32) -> &mut Entry {
+        self.entries[cluster as usize].get_mut().expect("nothing panics under the lock")
+    }
+
+    fn bring_up_to_date(&self, Entry { list, absorbed }: &mut Entry, node: u32) {
+        let history = &self.history;
+        list.candidates.sort_unstable_by_key(|candidate| candidate.node);
+        match (Rule::<f64>::kind(&history.method), absorbed.take()) {
+            (Kind::General, None) => {
+                list.candidates.retain(|candidate| history.parent(candidate.node) == NONE);
+            }
+            (Kind::General, Some(_)) => *list = List::default(),
+            (_, None) => list.follow(history, node, history.size(node)),
+            (_, Some(absorbed)) => {
+                let mut halves = [std::mem::take(list), absorbed];
+                for (half, child) in halves.iter_mut().zip(history.children(node)) {
+                    half.candidates.sort_unstable_by_key(|candidate| candidate.node);
+                    half.follow(history, node, history.size(child));
+                }
+                *list = List::union(halves, history, node);
+                list.shorten(self.longest, node);
+            }
+        }
+    }
+}
+
+impl<S: Source> Clusters for Listed<S> {
+    fn count(&self) -> usize {
+        self.entries.len()
+    }
+
+    fn effort(&self) -> usize {
+        self.source.effort()
+    }
+
+    fn nearest(&self, queries: &mut [Query]) -> Result<(), Error> {
+        for query in queries {
+            if self.is_spent {
+                query.cost = 0.0;
+                continue;
+            }
+            let cluster = query.cluster;
+            let node = self.history.node_of(cluster);
+            let entry = &self.entries[cluster as usize];
+            let mut entry = entry.lock().expect("nothing panics under the lock");
+            self.bring_up_to_date(&mut entry, node);
+            let measure = &mut |candidates: &mut [Candidate]| {
+                self.source.measure(&self.history, cluster, candidates)
+            };
+            *query = match entry.list.nearest(node, S::BATCH, measure)? {
+                Some(Candidate { node, cost, .. }) => {
+                    Query { cluster, nearest: self.history.cluster_of(node), cost }
+                }
+                None => Query { cluster, nearest: NONE, cost: entry.list.radius },
+            };
+        }
+        Ok(())
+    }
+
+    fn effort_to_insist(&self, queries: usize) -> usize {
+        if queries == 0 { usize::MAX } else { self.source.effort_to_refill(&self.history, queries) }
+    }
+
+    fn insist(&mut self, queries: &mut [Query], log: &Log) -> Result<(), Error> {
+        for query in queries.iter() {
+            // The old list makes room for the new one. Its radius is all that it still tells.
+            let list = List { candidates: Vec::new(), radius: query.cost };
+            *self.entry(query.cluster) = Entry { list, absorbed: None };
+        }
+        let lists = self.source.refill(&self.history, queries, log)?;
+        self.adopt(lists);
+        self.is_spent = false;
+        share_queries(queries, self.effort(), log, |queries| self.nearest(queries))
+    }
+
+    fn merge(&mut self, a: u32, b: u32, cost: f64) -> f64 {
+        let history = &mut self.history;
+        let [size_a, size_b] = [a, b].map(|cluster| history.size(history.node_of(cluster)));
+        self.source.merge(a, b, share_of_second(history.method, size_a, size_b));
+        history.merge(a, b, cost);
+        let absorbed = std::mem::take(&mut self.entry(b).list);
+        self.entry(a).absorbed = Some(absorbed);
+        cost
+    }
+
+    fn settle(&mut self) {
+        self.is_spent = self.source.is_spent(&self.history);
+    }
+}

@@ -1,0 +1,82 @@
+//! The screen as the source of lists, for methods whose costs follow from the clusters' centres.
+
+use super::search::{Searcher, Seeker};
+use crate::Error;
+use crate::lists::{Candidate, History, Refill, Source};
+use crate::merging::{Log, Query};
+
+/// A cluster whose cost is sure to be this many times the lowest can wait. By its turn the others
+/// are fewer, and a crowd of near-duplicates that it could not tell apart is one cluster.
+const CAN_WAIT: f64 = 16.0;
+
+/// So many lists are filled in any case, since fewer would leave the screen idle.
+const FEWEST: usize = 100;
+
+pub struct Centres<'a> {
+    searcher: Searcher<'a>,
+    /// The clusters that have merged since the screen last heard.
+    changed: Vec<u32>,
+    list_length: usize,
+}
+
+impl<'a> Centres<'a> {
+    pub fn new(searcher: Searcher<'a>, list_length: usize) -> Self {
+        Self { searcher, changed: Vec::new(), list_length }
+    }
+}
+
+impl Source for Centres<'_> {
+    const BATCH: usize = 1;
+
+    fn effort(&self) -> usize {
+        3000 + 8 * self.searcher.sites.columns()
+    }
+
+    fn measure(
+        &self,
+        history: &History,
+        cluster: u32,
+        candidates: &mut [Candidate],
+    ) -> Result<(), Error> {
+        for candidate in candidates {
+            let other = history.cluster_of(candidate.node);
+            candidate.cost = self.searcher.sites.cost_of(cluster, other);
+        }
+        Ok(())
+    }
+
+    fn effort_to_refill(&self, history: &History, lists: usize) -> usize {
+        (lists + 3) * history.live_count() * (2 + self.searcher.sites.columns() / 32)
+    }
+
+    fn refill(&mut self, _: &History, dry: &[Query], log: &Log) -> Result<Refill, Error> {
+        self.searcher.update(&mut self.changed)?;
+        let highest = highest_due(dry);
+        let due = dry.iter().filter(|query| query.cost <= highest);
+        let mut seekers: Vec<Seeker> = due.map(|query| Seeker::new(query.cluster)).collect();
+        let progress = log.standing();
+        self.searcher.search(&mut seekers, self.list_length, &progress)?;
+        let lowest =
+            seekers.iter().fold(f64::INFINITY, |lowest, seeker| seeker.best_cost().min(lowest));
+        let is_due = |seeker: &&mut Seeker| {
+            !seeker.is_satisfied() && seeker.list.radius <= CAN_WAIT * lowest
+        };
+        let due = seekers.iter_mut().filter(is_due).collect();
+        self.searcher.exhaust(due, self.list_length, &progress)?;
+        Ok(seekers.into_iter().map(|seeker| (seeker.cluster, seeker.list)).collect())
+    }
+
+    fn merge(&mut self, a: u32, b: u32, share: f64) {
+        self.searcher.sites.merge(a, b, share);
+        self.changed.extend([a, b]);
+    }
+}
+
+/// The lower bound above which the `dry` clusters wait. The dearer half would mostly run dry again
+/// before their turn: leaving them saves a tenth of the time on sentence embeddings.
+fn highest_due(dry: &[Query]) -> f64 {
+    let mut bounds: Vec<f64> = dry.iter().map(|query| query.cost).collect();
+    let lowest = bounds.iter().copied().fold(f64::INFINITY, f64::min);
+    let middle = (bounds.len() / 2).max(FEWEST).min(bounds.len() - 1);
+    bounds.select_nth_unstable_by(middle, f64::total_cmp).1.min(CAN_WAIT * lowest)
+}
