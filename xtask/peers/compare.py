@@ -86,6 +86,39 @@ def from_points(method: str, metric: str, forms: str) -> Iterator[Peer]:
 
 
 @job
+def embeddings(method: str, metric: str) -> Iterator[Peer]:
+    def exact(x: Any) -> Any:
+        return fastcluster.linkage(x, method, metric)[:, 2]
+
+    def by_product(x: Any) -> Any:
+        if metric == "cosine":
+            x = x / np.linalg.norm(x, axis=1, keepdims=True)
+        squares = np.einsum("ij,ij->i", x, x)
+        matrix = np.empty(len(x) * (len(x) - 1) // 2)
+        filled = 0
+        # Only the upper triangle is computed, a band at a time.
+        for top in range(0, len(x), 512):
+            band = x[top : top + 512] @ x[top:].T
+            if metric == "cosine":
+                np.subtract(1, band, out=band)
+            else:
+                band *= -2
+                band += squares[top:]
+                band += squares[top : top + 512, None]
+            np.maximum(band, 0, out=band)
+            if metric != "cosine":
+                np.sqrt(band, out=band)
+            for row, distances in enumerate(band):
+                later = distances[row + 1 :]
+                matrix[filled : filled + len(later)] = later
+                filled += len(later)
+        return fastcluster.linkage(matrix, method, preserve_input=False)[:, 2]
+
+    yield "fastcluster", points, exact
+    yield "f32 product, fastcluster", lambda: points().astype(np.float32), by_product
+
+
+@job
 def spanning_tree() -> Iterator[Peer]:
     yield "quitefastmst", points, lambda x: quitefastmst.mst_euclid(x)[0]
 

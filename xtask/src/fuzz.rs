@@ -8,7 +8,7 @@ use cladix::consensus::{Part, Tally};
 use cladix::io::{Content, Kind, Options, TextColumns, read_bytes};
 use cladix::tree::{Order, Saved};
 use cladix::{Cut, Tree};
-use xtask::Random;
+use cladix_testkit::Random;
 
 use crate::tools::at;
 

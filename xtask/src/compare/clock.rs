@@ -28,28 +28,25 @@ pub fn time_prepared<A, R>(
     let mut times = Vec::new();
     loop {
         let argument = prepare()?;
-        std::fs::write("/proc/self/clear_refs", "5")?;
-        let start = Instant::now();
-        let result = work(argument)?;
-        times.push(start.elapsed().as_secs_f64());
+        let (timing, result) = time_once(name, || work(argument))?;
+        times.push(timing.seconds);
         if times.len() == RUNS || times.iter().sum::<f64>() > ENOUGH_SECONDS {
-            let status = std::fs::read_to_string("/proc/self/status")?;
-            let peak: u64 = status
-                .split("VmHWM:")
-                .nth(1)
-                .and_then(|rest| rest.split_whitespace().next())
-                .context("no peak")?
-                .parse()?;
-            return Ok((
-                Timing {
-                    name: name.into(),
-                    seconds: times.into_iter().fold(f64::MAX, f64::min),
-                    peak: Some(1024 * peak),
-                },
-                result,
-            ));
+            let seconds = times.into_iter().fold(f64::MAX, f64::min);
+            return Ok((Timing { seconds, ..timing }, result));
         }
     }
+}
+
+/// Times one run of `work`.
+pub fn time_once<R>(name: &str, work: impl FnOnce() -> Result<R>) -> Result<(Timing, R)> {
+    std::fs::write("/proc/self/clear_refs", "5")?;
+    let start = Instant::now();
+    let result = work()?;
+    let seconds = start.elapsed().as_secs_f64();
+    let status = std::fs::read_to_string("/proc/self/status")?;
+    let peak = status.split("VmHWM:").nth(1).and_then(|rest| rest.split_whitespace().next());
+    let kilobytes: u64 = peak.context("no peak")?.parse()?;
+    Ok((Timing { name: name.into(), seconds, peak: Some(1024 * kilobytes) }, result))
 }
 
 /// Times work of ours.

@@ -8,7 +8,7 @@ use cladix::ndarray::Array2;
 use cladix::{
     Analysis, ConsensusSettings, Dataset, Input, Measure, Missing, Settings, Table, Target, Vary,
 };
-use xtask::{Random, blobs};
+use cladix_testkit::{Random, blobs};
 
 use super::clock::{Timing, report, shape, time};
 use super::peers::{self, check_and_report};

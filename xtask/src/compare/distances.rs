@@ -4,7 +4,7 @@ use anyhow::Result;
 use cladix::metrics::pdist;
 use cladix::ndarray::Array2;
 use cladix::{Distances, Measure};
-use xtask::{Random, blobs};
+use cladix_testkit::{Random, blobs};
 
 use super::clock::{report, shape, time};
 use super::peers;

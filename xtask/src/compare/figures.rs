@@ -7,7 +7,9 @@ use cladix::core::memory::Bytes;
 use cladix::ndarray::Array2;
 use cladix::render::{Clustermap, Dendrogram, Figure, Format, Margin, ScatterPlot, Scene, Style};
 use cladix::{Cut, Engine, Measure, Method, Tree};
-use xtask::{blobs, tree_of};
+use cladix_testkit::blobs;
+
+use super::engines::tree_of;
 
 use super::clock::{Timing, report, time};
 use super::peers::scratch;

@@ -7,8 +7,8 @@ use cladix::core::memory::Bytes;
 use cladix::io::Options;
 use cladix::linkage::replay;
 use cladix::ndarray::Array2;
-use cladix::{Clustering, Dataset, Engine, Input, Measure, Method::*, Prepared, Settings};
-use xtask::{blobs, csv, documents};
+use cladix::{Cells, Clustering, Dataset, Engine, Input, Measure, Method::*, Prepared, Settings};
+use cladix_testkit::{blobs, csv, documents};
 
 use super::clock::{report, time};
 use super::peers::{self, check_and_report, flat};
@@ -87,12 +87,7 @@ pub fn any(path: &Path) -> Result<()> {
             1e-9,
         );
     }
-    let points = Dataset::read(path, &Input::default())?
-        .table()
-        .context("no table")?
-        .cells()
-        .dense()?
-        .into_owned();
+    let points = table_of(path)?.dense()?.into_owned();
     if points.iter().any(|cell| cell.is_nan()) {
         return super::consensus::unbiased_of(path);
     }
@@ -114,6 +109,12 @@ pub fn any(path: &Path) -> Result<()> {
         report(&format!("{name}, {method}"), &timing, peers::timings(&peers));
     }
     Ok(())
+}
+
+/// The cells of a table.
+pub fn table_of(path: &Path) -> Result<Cells> {
+    let dataset = Dataset::read(path, &Input::default())?;
+    Ok(dataset.table().context("no table")?.cells().clone())
 }
 
 fn to_tree(

@@ -7,7 +7,9 @@ use cladix::linkage::{Silent, Workspace, linkage, replay};
 use cladix::metrics::pdist;
 use cladix::ndarray::Array2;
 use cladix::{Condensed, Distances, Measure, Merges, Method, Method::*};
-use xtask::{awkward, blobs, engines};
+use cladix_testkit::{awkward, blobs};
+
+use super::engines::engines;
 
 use super::clock::{Timing, report, time, time_prepared};
 use super::peers::{self, check, flat};

@@ -3,8 +3,10 @@
 mod clock;
 mod consensus;
 mod distances;
+mod engines;
 mod figures;
 mod files;
+mod many_columns;
 mod matrix;
 mod peers;
 mod points;
@@ -16,11 +18,18 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Result, bail, ensure};
+use cladix::Method;
 
 /// Each row of the comparison, by name.
 type Row = (&'static str, fn() -> Result<()>);
 
 const ROWS: &[Row] = &[
+    ("H1", || many_columns::beside_peers(None)),
+    ("H2", many_columns::five_times_the_rows),
+    ("H3", many_columns::ward_of_components),
+    ("H4", || many_columns::other_methods(None)),
+    ("H5", || many_columns::any_metric(&[Method::Average, Method::Complete, Method::Weighted])),
+    ("H6", || many_columns::hard(None)),
     ("D1", distances::common),
     ("D2", distances::others),
     ("D3", distances::wide),
@@ -34,7 +43,6 @@ const ROWS: &[Row] = &[
     ("P3", points::single),
     ("P4", points::ward_of_a_million),
     ("P5", points::all_pairs_methods),
-    ("P6", points::embeddings),
     ("P7", points::awkward_input),
     ("P8", points::choice_of_engine),
     ("T1", trees::optimal_order),
@@ -51,7 +59,8 @@ const ROWS: &[Row] = &[
     ("S2", sizes::commands),
 ];
 
-/// Runs the named rows, or all. A path is compared as a job of its own.
+/// Runs the named rows, or all. A path is compared as a job of its own. `H1=FILE`, `H4=FILE` and
+/// `H6=FILE` take their embeddings from a file, and `H5=METHOD` runs only that method.
 pub fn run(wanted: &[String]) -> Result<()> {
     println!(
         "| Work | Peer | Its time | Ours | Ratio | Its peak | Our peak |\n|---|---|--:|--:|--:|--:|--:|"
@@ -66,6 +75,13 @@ pub fn run(wanted: &[String]) -> Result<()> {
 }
 
 pub fn run_one(name: &str) -> Result<()> {
+    match name.split_once('=') {
+        Some(("H1", file)) => return many_columns::beside_peers(Some(file.as_ref())),
+        Some(("H4", file)) => return many_columns::other_methods(Some(file.as_ref())),
+        Some(("H5", method)) => return many_columns::any_metric(&[method.parse()?]),
+        Some(("H6", file)) => return many_columns::hard(Some(file.as_ref())),
+        _ => {}
+    }
     match ROWS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
         Some((_, row)) => row(),
         None if Path::new(name).exists() => files::any(name.as_ref()),

@@ -1,12 +1,16 @@
 //! From points to a tree.
 
 use anyhow::Result;
-use cladix::linkage::replay;
+use cladix::core::Silent;
+use cladix::linkage::screen::Processor;
+use cladix::linkage::{Points, replay};
 use cladix::ndarray::Array2;
-use cladix::{Clustering, Engine, Measure, Merges, Method, Method::*, Prepared, Settings, Table};
-use xtask::{awkward, blobs};
+use cladix::{
+    Cells, Clustering, Engine, Measure, Merges, Method, Method::*, Prepared, Settings, Table,
+};
+use cladix_testkit::{awkward, blobs, decaying, embeddings, skewed};
 
-use super::clock::{Timing, report, shape, time, time_prepared};
+use super::clock::{Timing, report, shape, time, time_once, time_prepared};
 use super::peers::{self, check_and_report, flat};
 
 /// The whole job as the command runs it, but for reading the file.
@@ -16,24 +20,40 @@ pub fn automatic(
     method: Method,
     engine: Engine,
 ) -> Result<(Timing, Merges)> {
+    let work = |cells| merges_of(cells, measure, method, engine);
+    time_prepared(&format!("cladix {engine}"), || Ok(points.clone().into()), work)
+}
+
+/// [`automatic`] for cells of any kind.
+pub fn of_cells(
+    cells: &Cells,
+    measure: Measure,
+    method: Method,
+    engine: Engine,
+) -> Result<(Timing, Merges)> {
+    let work = |cells| merges_of(cells, measure, method, engine);
+    time_prepared(&format!("cladix {engine}"), || Ok(cells.clone()), work)
+}
+
+/// For a job that is run once, and whose peak should hold only one copy of its input.
+pub fn of_owned_cells(cells: Cells, measure: Measure, method: Method) -> Result<Timing> {
+    Ok(time_once("cladix", || merges_of(cells, measure, method, Engine::Auto))?.0)
+}
+
+fn merges_of(cells: Cells, measure: Measure, method: Method, engine: Engine) -> Result<Merges> {
     let settings = Settings {
         metric: Some(measure.into()),
         method: Some(method),
         engine,
         ..Settings::default()
     };
-    let table = || Ok(Table::new(points.clone(), None, None)?);
-    time_prepared(&format!("cladix {engine}"), table, |table| {
-        Ok(Clustering::merges(&Prepared::new(table.into(), settings.clone())?)?.0)
-    })
+    let table = Table::new(cells, None, None)?;
+    Ok(Clustering::merges(&Prepared::new(table.into(), settings)?)?.0)
 }
 
 /// The points engine by itself.
 fn direct(points: &Array2<f64>, measure: Measure, method: Method) -> Result<(Timing, Merges)> {
-    time(|| {
-        Ok(cladix::linkage::Points::new(points.view(), measure)?
-            .link(method, &cladix::core::Silent)?)
-    })
+    time(|| Ok(Points::new(points.view(), measure)?.link(method, &Silent)?))
 }
 
 fn title(row: &str, points: &Array2<f64>, method: Method) -> String {
@@ -74,7 +94,7 @@ pub fn ward_in_a_plane() -> Result<()> {
 }
 
 pub fn single() -> Result<()> {
-    for points in [blobs(1_000_000, 2, 7), blobs(200_000, 5, 7)] {
+    for points in [blobs(1_000_000, 2, 7), blobs(200_000, 5, 7), skewed(800_000, 3, 7)] {
         let (timing, merges) = direct(&points, Measure::Euclidean, Single)?;
         let peers = peers::run(&["spanning_tree"], Some(&points))?;
         check_and_report(
@@ -113,20 +133,6 @@ pub fn all_pairs_methods() -> Result<()> {
     Ok(())
 }
 
-pub fn embeddings() -> Result<()> {
-    for (measure, method) in [(Measure::Euclidean, Ward), (Measure::Cosine, Average)] {
-        // At this width fastcluster is faster with its matrix than without.
-        beside_fastcluster("P6", &blobs(20_000, 384, 9), measure, method, "matrix")?;
-        let points = blobs(100_000, 384, 9);
-        report(
-            &format!("{}, {measure}", title("P6", &points, method)),
-            &direct(&points, measure, method)?.0,
-            [],
-        );
-    }
-    Ok(())
-}
-
 /// Awkward input beside blobs of the same shape. A smaller copy of each is replayed.
 pub fn awkward_input() -> Result<()> {
     for (items, columns) in [(100_000, 2), (20_000, 16)] {
@@ -155,26 +161,27 @@ pub fn awkward_input() -> Result<()> {
     Ok(())
 }
 
-/// The automatic choice beside the better of the engines that its memory limit allows.
+/// The automatic choice beside the fastest of the routes, on data that is not in separate groups.
 pub fn choice_of_engine() -> Result<()> {
-    for (items, widths) in [
-        (100, &[1, 8, 1000][..]),
-        (1000, &[1, 3, 8, 32, 1000]),
-        (5000, &[1, 3, 8, 32, 128, 1000]),
-        (20_000, &[2, 8, 32, 128]),
-        (50_000, &[2, 16]),
-    ] {
-        for points in widths.iter().map(|&columns| blobs(items, columns, 10)) {
-            for method in [Single, Complete, Average, Ward, Centroid] {
-                let timed = |engine| Ok(automatic(&points, Measure::Euclidean, method, engine)?.0);
-                let allowed = [Engine::Points, Engine::Matrix]
-                    .into_iter()
-                    .take(if items > 30_000 { 1 } else { 2 });
-                report(
-                    &title("P8", &points, method),
-                    &timed(Engine::Auto)?,
-                    &allowed.map(timed).collect::<Result<Vec<_>>>()?,
-                );
+    for items in [300, 2000, 10_000] {
+        let clouds = [3, 8, 50].map(|columns| decaying(items, columns, 10));
+        for points in clouds.into_iter().chain([skewed(items, 24, 10), embeddings(items, 128, 10)])
+        {
+            for method in [Single, Average, Ward, Centroid] {
+                let new = || Points::new(points.view(), Measure::Euclidean);
+                let boxes = || Ok(new()?.link_in_boxes(method, &Silent)?);
+                let screen =
+                    || Ok(new()?.link_screened(method, &mut Processor::default(), &Silent)?);
+                let timed = |engine| automatic(&points, Measure::Euclidean, method, engine);
+                let mut routes = vec![
+                    timed(Engine::Matrix)?.0,
+                    Timing { name: "cladix screen".into(), ..time(screen)?.0 },
+                ];
+                // In more columns the boxes take many times as long.
+                if points.ncols() <= 24 {
+                    routes.push(Timing { name: "cladix boxes".into(), ..time(boxes)?.0 });
+                }
+                report(&title("P8", &points, method), &timed(Engine::Auto)?.0, &routes);
             }
         }
     }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use cladix::render::{Axis, Figure, LinePlot, Series, Style};
 use cladix::{Engine, Measure, Method};
-use xtask::blobs;
+use cladix_testkit::blobs;
 
 use super::peers::{self, check_and_report, flat, timings};
 use super::points::automatic;

@@ -4,7 +4,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Result, ensure};
 use cladix::{Measure, Method};
-use xtask::{csv, documents, skewed};
+use cladix_testkit::{csv, documents, skewed};
 
 use super::clock::{report, time};
 use super::peers::scratch;

@@ -5,7 +5,9 @@ use cladix::core::{Link, Silent};
 use cladix::ndarray::Array2;
 use cladix::tree::{Order, Saved};
 use cladix::{Cut, Distances, Measure, Merges, Partition, Tree};
-use xtask::{Random, blobs, tree_of};
+use cladix_testkit::{Random, blobs};
+
+use super::engines::tree_of;
 
 use super::clock::{report, shape, time, time_prepared};
 use super::peers::{self, check_and_report};
