@@ -85,10 +85,19 @@ fn an_interrupt_leaves_no_file() {
 }
 
 #[test]
+fn a_long_wait_is_announced_at_the_start_with_a_faster_method() {
+    let script = "seq 3000000 > many.csv; touch log; cladix tree many.csv -o tree.npy 2> log &
+        for _ in $(seq 600); do grep -q 'will take' log && break; sleep 0.1; done; kill $!; cat log";
+    let said = Folder::new().ok(script).out;
+    assert!(said.contains("note: this will take about"), "{said}");
+    assert!(said.contains("--method ward would take about"), "{said}");
+}
+
+#[test]
 fn a_matrix_beyond_the_memory_limit_is_refused() {
-    let script = "seq 300000 > many.csv; ulimit -v 3000000; cladix tree many.csv --metric canberra";
+    let script = "seq 300000 > many.csv; ulimit -v 3000000; cladix tree many.csv --metric canberra --method ward";
     Folder::new().fails(script, 1, "360 GB");
-    Folder::new().fails(script, 1, "These need no matrix: single linkage");
+    Folder::new().fails(script, 1, "These need no matrix: single, complete, average");
     let star = "{ echo '('; seq -s , 6000000; echo ');'; } > star.nwk; ulimit -v 2000000; cladix cut star.nwk -k 2";
     Folder::new().fails(star, 1, "3.0 GB of memory");
     let smaller = "seq 25000 > some.csv; ulimit -v 2000000; cladix cut some.csv --metric canberra --method single -k 2";
