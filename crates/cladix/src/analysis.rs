@@ -48,6 +48,21 @@ impl Analysis {
     ///
     /// # Errors
     /// As for [`Dataset::read`] and [`Analysis::new`]; or the file holds several trees.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = &folder.path().join("shirts.csv");
+    /// use cladix::{Analysis, CutRequest, Input, Measure, Settings, listings};
+    ///
+    /// std::fs::write(path, "name,size,colour\na,40,red\nb,41,blue\nc,42,red\nd,43,blue\n")?;
+    /// let settings = Settings { metric: Some(Measure::Gower.into()), ..Settings::default() };
+    /// let shirts = Analysis::read(path, &Input::default(), settings)?;
+    /// let partition = shirts.cut(&CutRequest::Best)?.clusters.partition;
+    /// let mut csv = Vec::new();
+    /// listings::assignments(shirts.labels(), &partition).write_csv(&mut csv)?;
+    /// assert_eq!(csv, b"label,cluster\na,1\nb,2\nc,1\nd,2\n");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn read(path: &Path, input: &Input, settings: Settings) -> Result<Self, Error> {
         let input = input.clone().suited_to(settings.metric.as_slice());
         Self::new(Dataset::read(path, &input)?.with_tree(None)?, settings)

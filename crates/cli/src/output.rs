@@ -4,7 +4,8 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use cladix::core::visible;
-use cladix::io::{Listing, Output};
+use cladix::io::{Listing, Output, names_a_document};
+use same_file::Handle;
 
 use crate::failure::{Failure, Outcome};
 use crate::format::{Format, PICTURES};
@@ -28,6 +29,36 @@ pub struct Target {
 }
 
 impl Target {
+    /// A file in the format of its extension, or else in that of `args`.
+    fn file(path: &Path, args: &OutputArgs, formats: &[Format]) -> Outcome<Self> {
+        let format = match path.extension() {
+            Some(extension) => extension.to_string_lossy().parse().ok(),
+            None => args.format.or(Output::is_stream(path).then_some(formats[0])),
+        };
+        let Some(format) = format.filter(|format| formats.contains(format)) else {
+            let message =
+                format!("{}: the extension must be one of {}", path.display(), listed(formats));
+            return Err(Failure::usage(message));
+        };
+        check_writable(path).map_err(|error| cannot_write(path, &error))?;
+        Ok(Self { format, path: Some(path.into()) })
+    }
+
+    fn standard_output(args: &OutputArgs, formats: &[Format]) -> Outcome<Self> {
+        let is_terminal = io::stdout().is_terminal();
+        let is_read_by_eye = is_terminal && formats.contains(&Format::Text);
+        let format = args.format.unwrap_or(if is_read_by_eye { Format::Text } else { formats[0] });
+        if !formats.contains(&format) {
+            return Err(Failure::usage(format!("--format must be one of {}", listed(formats))));
+        }
+        if is_terminal && (format == Format::Npy || PICTURES.contains(&format)) {
+            return Err(Failure::usage(format!(
+                "{format} is not for a terminal; give -o FILE or a pipe"
+            )));
+        }
+        Ok(Self { format, path: None })
+    }
+
     /// The lines and columns of the terminal, if this goes to one.
     pub fn terminal(&self) -> Option<(usize, usize)> {
         (self.path.is_none() && io::stdout().is_terminal()).then(|| {
@@ -51,44 +82,16 @@ pub struct Outputs(Vec<Target>);
 impl Outputs {
     /// Checks all that can be checked before the work. A pipe gets the first of the `formats`.
     pub fn plan(args: &OutputArgs, formats: &[Format]) -> Outcome<Self> {
-        let known = formats.iter().map(Format::to_string).collect::<Vec<_>>().join(", ");
-        let (mut targets, mut format_used) = (Vec::new(), false);
-        for path in args.output.iter().filter(|&path| path != "-") {
-            let format = match path.extension() {
-                Some(extension) => extension.to_string_lossy().parse().ok(),
-                None => args
-                    .format
-                    .inspect(|_| format_used = true)
-                    .or(Output::is_stream(path).then_some(formats[0])),
-            };
-            let format = format.filter(|format| formats.contains(format));
-            let format = format.ok_or_else(|| {
-                Failure::usage(format!("{}: the extension must be one of {known}", path.display()))
-            })?;
-            check_writable(path).map_err(|error| cannot_write(path, &error))?;
-            targets.push(Target { format, path: Some(path.clone()) });
+        let files: Vec<_> = args.output.iter().filter(|&path| path != "-").collect();
+        let mut targets = Vec::new();
+        for path in &files {
+            targets.push(Target::file(path, args, formats)?);
         }
-        if targets.len() < args.output.len()
-            || targets.is_empty()
-            || args.format.is_some() && !format_used
-        {
-            let readable = io::stdout().is_terminal() && formats.contains(&Format::Text);
-            let target = Target {
-                format: args.format.unwrap_or(if readable { Format::Text } else { formats[0] }),
-                path: None,
-            };
-            if !formats.contains(&target.format) {
-                return Err(Failure::usage(format!("--format must be one of {known}")));
-            }
-            if (target.format == Format::Npy || PICTURES.contains(&target.format))
-                && target.terminal().is_some()
-            {
-                return Err(Failure::usage(format!(
-                    "{} is not for a terminal; give -o FILE or a pipe",
-                    target.format
-                )));
-            }
-            targets.push(target);
+        let has_dash = files.len() < args.output.len();
+        let has_spare_format =
+            args.format.is_some() && files.iter().all(|path| path.extension().is_some());
+        if files.is_empty() || has_dash || has_spare_format {
+            targets.push(Target::standard_output(args, formats)?);
         }
         Ok(Self(targets))
     }
@@ -102,40 +105,28 @@ impl Outputs {
         self.0.iter().map(|target| target.format)
     }
 
+    fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.0.iter().filter_map(|target| target.path.as_deref())
+    }
+
     /// Refuses to overwrite any of the `inputs`, under whatever name.
-    pub fn spare<'a>(&self, mut inputs: impl Iterator<Item = &'a PathBuf>) -> Outcome {
-        let existing: Vec<_> = self
-            .0
-            .iter()
-            .filter_map(|target| target.path.as_ref())
-            .filter(|path| path.is_file())
-            .collect();
-        let is_input = |input: &Path, output: &Path| match input == "-" {
-            true => same_file::Handle::stdin().is_ok_and(|stdin| {
-                same_file::Handle::from_path(output).is_ok_and(|output| stdin == output)
-            }),
-            false => input.is_file() && same_file::is_same_file(input, output).unwrap_or(false),
-        };
-        match inputs.find_map(|input| existing.iter().find(|output| is_input(input, output))) {
-            Some(output) => Err(Failure::usage(format!(
-                "{} is an input, so it is not overwritten",
-                output.display()
-            ))),
-            None => Ok(()),
+    pub fn spare<'a>(&self, inputs: impl Iterator<Item = &'a PathBuf>) -> Outcome {
+        let existing: Vec<_> = self.paths().filter(|path| path.is_file()).collect();
+        for input in inputs {
+            if let Some(output) = existing.iter().find(|output| are_one_file(input, output)) {
+                let message = format!("{} is an input, so it is not overwritten", output.display());
+                return Err(Failure::usage(message));
+            }
         }
+        Ok(())
     }
 
     /// Refuses to add a document to a `folder` of texts, which would change the next result.
     pub fn spare_folder(&self, folder: &Path) -> Outcome {
         let Ok(folder) = folder.canonicalize() else { return Ok(()) };
-        let inside = |path: &Path| {
-            std::path::absolute(path)
-                .ok()
-                .and_then(|path| path.parent()?.canonicalize().ok())
-                .is_some_and(|parent| parent.starts_with(&folder))
-        };
-        let mut paths = self.0.iter().filter_map(|target| target.path.as_deref());
-        match paths.find(|path| cladix::io::names_a_document(path) && inside(path)) {
+        let is_inside =
+            |path: &Path| folder_of(path).is_some_and(|parent| parent.starts_with(&folder));
+        match self.paths().find(|path| names_a_document(path) && is_inside(path)) {
             Some(path) => Err(Failure::usage(format!(
                 "{} would become one of the texts; write it outside their folder",
                 path.display()
@@ -144,64 +135,83 @@ impl Outputs {
         }
     }
 
-    /// Has `content` write each output, and replaces no file until all are written. Its inner result is that of the writing itself.
+    /// Has `content` write each output, and replaces no file until all are written. Its inner result
+    /// is that of the writing itself.
     pub fn write(
         &self,
         content: impl Fn(&Target, &mut dyn Write) -> Outcome<io::Result<()>>,
     ) -> Outcome {
         let mut staged = Vec::new();
         for target in &self.0 {
-            // Standard output comes last, and a reader that stops early should cost no file.
-            if target.path.is_none() {
-                commit(&mut staged)?;
-            }
-            let mut failure = None;
-            let mut write = |out: &mut dyn Write| {
-                content(target, out).unwrap_or_else(|own| {
-                    Err(io::Error::other(failure.insert(own).message.clone()))
-                })
-            };
-            let written = match &target.path {
-                Some(path) => Output::open(path).and_then(|mut file| {
-                    buffered(&mut file, write)?;
-                    staged.extend((!Output::is_stream(path)).then_some((path, file)));
-                    Ok(())
-                }),
-                None if target.terminal().is_some() => {
-                    let mut bytes = Vec::new();
-                    write(&mut bytes).and_then(|()| {
-                        String::from_utf8_lossy(&bytes)
-                            .split_terminator('\n')
-                            .try_for_each(|line| writeln!(io::stdout(), "{}", visible(line)))
-                    })
+            let content = |out: &mut dyn Write| content(target, out);
+            match &target.path {
+                Some(path) => staged.extend(stage(path, content)?),
+                None => {
+                    // Standard output comes last, and a reader that stops early should cost no file.
+                    commit(std::mem::take(&mut staged))?;
+                    print(content)?
+                        .map_err(|error| cannot_write("standard output".as_ref(), &error))?;
                 }
-                None => buffered(&mut io::stdout().lock(), write),
-            };
-            written.map_err(|error| {
-                failure.unwrap_or_else(|| {
-                    cannot_write(
-                        target.path.as_deref().unwrap_or("standard output".as_ref()),
-                        &error,
-                    )
-                })
-            })?;
+            }
         }
-        commit(&mut staged)
+        commit(staged)
     }
 }
 
-fn commit(staged: &mut Vec<(&PathBuf, Output)>) -> Outcome {
-    staged
-        .drain(..)
-        .try_for_each(|(path, file)| file.commit().map_err(|error| cannot_write(path, &error)))
+fn listed(formats: &[Format]) -> String {
+    formats.iter().map(Format::to_string).collect::<Vec<_>>().join(", ")
+}
+
+fn are_one_file(input: &Path, output: &Path) -> bool {
+    if input != "-" {
+        return input.is_file() && same_file::is_same_file(input, output).unwrap_or(false);
+    }
+    matches!((Handle::stdin(), Handle::from_path(output)), (Ok(input), Ok(output)) if input == output)
+}
+
+fn folder_of(path: &Path) -> Option<PathBuf> {
+    std::path::absolute(path).ok()?.parent()?.canonicalize().ok()
+}
+
+/// Writes a file that has no name until it is committed. A stream is finished at once.
+fn stage(
+    path: &Path,
+    content: impl FnOnce(&mut dyn Write) -> Outcome<io::Result<()>>,
+) -> Outcome<Option<(&Path, Output)>> {
+    let failure = |error| cannot_write(path, &error);
+    let mut file = Output::open(path).map_err(failure)?;
+    buffered(&mut file, content)?.map_err(failure)?;
+    Ok((!Output::is_stream(path)).then_some((path, file)))
+}
+
+fn commit(staged: Vec<(&Path, Output)>) -> Outcome {
+    for (path, file) in staged {
+        file.commit().map_err(|error| cannot_write(path, &error))?;
+    }
+    Ok(())
+}
+
+/// A terminal is shown no control character from the data.
+fn print(
+    content: impl FnOnce(&mut dyn Write) -> Outcome<io::Result<()>>,
+) -> Outcome<io::Result<()>> {
+    let mut out = io::stdout().lock();
+    if !out.is_terminal() {
+        return buffered(&mut out, content);
+    }
+    let mut bytes = Vec::new();
+    let written = content(&mut bytes)?;
+    let text = String::from_utf8_lossy(&bytes);
+    let mut lines = text.split_terminator('\n');
+    Ok(written.and_then(|()| lines.try_for_each(|line| writeln!(out, "{}", visible(line)))))
 }
 
 fn buffered(
     out: &mut dyn Write,
-    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> io::Result<()> {
+    content: impl FnOnce(&mut dyn Write) -> Outcome<io::Result<()>>,
+) -> Outcome<io::Result<()>> {
     let mut out = BufWriter::with_capacity(1 << 16, out);
-    write(&mut out).and_then(|()| out.flush())
+    Ok(content(&mut out)?.and_then(|()| out.flush()))
 }
 
 /// A pipe is not tried, since its reader would take that for the whole output.

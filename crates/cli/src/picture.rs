@@ -8,7 +8,7 @@ use cladix::web::Interactive;
 
 use crate::failure::Outcome;
 use crate::format::Format;
-use crate::messages::say;
+use crate::messages::{say, say_note};
 use crate::output::{Outputs, Target};
 
 /// Draws `figure` for each picture among the `outputs`, and has `content` write the others.
@@ -23,10 +23,10 @@ pub fn write(
     let scene = (!static_formats.is_empty()).then(|| figure.scene(style)).transpose()?;
     let chart = has_page.then(|| figure.chart(style)).transpose()?;
     for note in scene.iter().flat_map(|scene| &scene.notes) {
-        say(&format!("note: {note}"));
+        say_note(note);
     }
     for note in chart.iter().flat_map(|chart| chart.notes()) {
-        say(&format!("note: {note}"));
+        say_note(note);
     }
     if let Some(scene) = &scene
         && static_formats.iter().any(|&format| format != render::Format::Svg)

@@ -262,19 +262,24 @@ impl Tally {
     }
 }
 
+/// Items that `clusters` leaves unassigned count on neither side.
 fn add_best_jaccard(
     sums: &mut [f64],
     clusters: &Partition,
     replicate: &Replicate,
 ) -> Result<(), Error> {
-    let theirs = replicate.tree.cut(Cut::Count(clusters.count()))?.partition;
+    let theirs = replicate.tree.cut(Cut::Count(clusters.count().max(1)))?.partition;
     let mut shared = FxHashMap::default();
+    let mut their_sizes = vec![0; theirs.count()];
     for (&item, &other) in replicate.items.iter().zip(theirs.clusters()) {
-        *shared.entry((clusters.clusters()[item], other)).or_insert(0) += 1;
+        if let Some(cluster) = clusters.cluster_of(item) {
+            *shared.entry((cluster, other)).or_insert(0) += 1;
+            their_sizes[other] += 1;
+        }
     }
     let mut best = vec![0f64; sums.len()];
     for ((cluster, other), shared) in shared {
-        let either = clusters.sizes()[cluster] + theirs.sizes()[other] - shared;
+        let either = clusters.sizes()[cluster] + their_sizes[other] - shared;
         best[cluster] = best[cluster].max(shared as f64 / either as f64);
     }
     for (sum, best) in sums.iter_mut().zip(best) {

@@ -69,6 +69,11 @@ impl Partition {
         Some(self.clusters[item]).filter(|&cluster| cluster != Self::UNASSIGNED)
     }
 
+    /// [`Partition::cluster_of`] for each item in turn.
+    pub fn iter(&self) -> impl Iterator<Item = Option<usize>> {
+        (0..self.items()).map(|item| self.cluster_of(item))
+    }
+
     /// The number of items, whether assigned or not.
     pub fn items(&self) -> usize {
         self.clusters.len()

@@ -74,8 +74,6 @@ impl Suggested {
 pub enum Setting {
     /// What the input is, such as a table or distances.
     Kind,
-    /// Whether the items are in columns.
-    Transpose,
     /// The column of labels.
     Label,
     /// The only columns to cluster.
@@ -126,15 +124,12 @@ pub enum Setting {
     ColumnMetric,
     /// The side of a clustermap that keeps its order.
     NoCluster,
-    /// The size of a figure.
-    Size,
     /// Not a setting of this step, but another step to take, such as `consensus`.
     Step,
 }
 
 crate::named!(Setting {
     "kind" => Self::Kind,
-    "transpose" => Self::Transpose,
     "label" => Self::Label,
     "columns" => Self::Columns,
     "ignore" => Self::Ignore,
@@ -160,7 +155,6 @@ crate::named!(Setting {
     "view" => Self::View,
     "column_metric" => Self::ColumnMetric,
     "no_cluster" => Self::NoCluster,
-    "size" => Self::Size,
     "step" => Self::Step,
 });
 

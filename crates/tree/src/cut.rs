@@ -89,8 +89,7 @@ impl Tree {
 
     /// For each node, the cluster that all its items are in, if they share one.
     pub fn node_clusters(&self, partition: &Partition) -> Vec<Option<usize>> {
-        let mut clusters: Vec<_> =
-            (0..partition.items()).map(|item| partition.cluster_of(item)).collect();
+        let mut clusters: Vec<_> = partition.iter().collect();
         for node in self.inner_nodes() {
             let shared = self
                 .children(node)

@@ -29,7 +29,7 @@ impl Explain for Cause {
             Self::Consensus(error) => error.explain(names),
             Self::Ordination(error) => error.explain(names),
             #[cfg(feature = "figures")]
-            Self::Render(error) => error.to_string(),
+            Self::Render(error) => error.explain(names),
 
             Self::NoTree => "there is no tree".into(),
             Self::SeveralTrees { path, count } => format!(

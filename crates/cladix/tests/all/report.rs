@@ -3,9 +3,13 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use cladix::ndarray::Array2;
 use cladix::quality::silhouette;
-use cladix::render::Style;
-use cladix::{Analysis, Clusters, Cut, Error, ErrorClass, Report, Settings, Tree};
+use cladix::render::{Clustermap, Dendrogram, Figure, Margin, Style};
+use cladix::{
+    Analysis, Clusters, ConsensusSettings, Cut, Error, ErrorClass, Partition, Report, Settings,
+    Tree,
+};
 
 use crate::common::*;
 
@@ -38,4 +42,31 @@ fn a_request_to_stop_ends_the_report() {
     let stopping = analysis.with_progress(Arc::new(|_, _| ControlFlow::Break(())));
     let error = html(&stopping, &tree, &tree.cut(Cut::Count(3)).unwrap()).unwrap_err();
     assert_eq!(error.class(), ErrorClass::Stopped);
+}
+
+#[test]
+fn every_section_takes_clusters_that_leave_items_unassigned() {
+    let blob = |row: usize| if row == 0 { 4.0 } else { (row % 2 * 20) as f64 };
+    let cells = noise(11, 5, 1) + Array2::from_shape_fn((11, 1), |(row, _)| blob(row));
+    let analysis = analysis(cells, Settings::default());
+    let partition = Partition::from_optional_keys((0..11).map(|row| (row > 0).then_some(row % 2)));
+    let settings = ConsensusSettings { clusters: Some(partition.clone()), ..Default::default() };
+    assert_eq!(analysis.consensus(&settings).unwrap().stability, [1.0, 1.0]);
+
+    let clusters = Clusters { partition, height: None, splits_ties: false };
+    let tree = analysis.tree().unwrap();
+    assert_eq!(tree.node_clusters(&clusters.partition)[..3], [None, Some(0), Some(1)]);
+    let page = html(&analysis, &tree, &clusters).unwrap();
+    assert!(page.contains("fall into 2 clusters, but for 1") && !page.contains("Left out"));
+
+    let shown = analysis.shown(usize::MAX).unwrap();
+    let rows = Margin { clusters: Some(&clusters.partition), ..Margin::of_tree(&tree) };
+    let figures: [&dyn Figure; 2] = [
+        &Dendrogram { clusters: Some(&clusters), ..Dendrogram::new(&tree) },
+        &Clustermap::new(&shown.cells, rows, Margin::new(&shown.columns)),
+    ];
+    for figure in figures {
+        let svg = figure.scene(&Style::default()).unwrap().to_svg().unwrap();
+        assert!(svg.contains(">Cluster<"));
+    }
 }

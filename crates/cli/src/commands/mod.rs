@@ -95,9 +95,24 @@ fn print_manual(command: Option<String>) -> Outcome {
 
 #[cfg(test)]
 mod tests {
-    use clap::Parser;
+    use cladix::core::Setting;
+    use clap::{CommandFactory, Parser};
 
     use super::Cli;
+    use crate::wording::option;
+
+    #[test]
+    fn every_setting_that_a_message_may_name_is_an_option() {
+        let mut flags = Vec::new();
+        for argument in Cli::command().get_subcommands().flat_map(clap::Command::get_arguments) {
+            flags.extend(argument.get_long().map(|long| format!("--{long}")));
+            flags.extend(argument.get_short().map(|short| format!("-{short}")));
+        }
+        for &(_, setting) in Setting::NAMES.iter().filter(|(_, setting)| *setting != Setting::Step)
+        {
+            assert!(flags.contains(&option(&setting.into())), "{setting} has no option");
+        }
+    }
 
     #[test]
     fn each_command_checks_its_style_and_formats_before_it_reads() {

@@ -115,7 +115,7 @@ impl ClusterStrip {
 
     pub(super) fn new(partition: &Partition, colours: Vec<Colour>) -> Self {
         Self {
-            of_items: (0..partition.items()).map(|item| partition.cluster_of(item)).collect(),
+            of_items: partition.iter().collect(),
             legend: Legend::of_clusters(partition, &colours, false),
             colours,
         }
