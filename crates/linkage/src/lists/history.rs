@@ -70,6 +70,11 @@ impl History {
         self.nodes.push(Node { cluster: a, leader: larger.leader, children, leaves, size, cost });
     }
 
+    /// How many clusters there were at first.
+    pub fn count(&self) -> usize {
+        self.latest.len()
+    }
+
     /// How many clusters are left.
     pub fn live_count(&self) -> usize {
         2 * self.latest.len() - self.nodes.len()
@@ -107,6 +112,11 @@ impl History {
     #[inline]
     pub fn size(&self, node: u32) -> f64 {
         self.nodes[node as usize].size
+    }
+
+    /// The cost of the last merge of `cluster`, or 0.
+    pub fn cost(&self, cluster: u32) -> f64 {
+        self.nodes[self.node_of(cluster) as usize].cost
     }
 
     pub fn leaves(&self, node: u32) -> u32 {

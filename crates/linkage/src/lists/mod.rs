@@ -16,7 +16,7 @@ use std::sync::Mutex;
 
 use crate::cost::share_of_second;
 use crate::merging::{Clusters, Log, Query, share_queries};
-use crate::{Error, Kind, Method, NONE, Rule};
+use crate::{Error, Kind, NONE, Rule};
 pub use history::History;
 pub use list::{Candidate, List};
 
@@ -73,12 +73,12 @@ struct Entry {
 }
 
 impl<S: Source> Listed<S> {
-    /// Clusters of these `sizes`, with their first `lists`.
-    pub fn new(source: S, sizes: &[f64], method: Method, lists: Refill, longest: usize) -> Self {
+    /// The clusters that are left after a `history`, with their `lists`.
+    pub fn new(source: S, history: History, lists: Refill, longest: usize) -> Self {
         let mut listed = Self {
             source,
-            history: History::new(sizes, method),
-            entries: sizes.iter().map(|_| Mutex::default()).collect(),
+            entries: (0..history.count()).map(|_| Mutex::default()).collect(),
+            history,
             longest,
             is_spent: false,
         };
@@ -129,6 +129,10 @@ impl<S: Source> Listed<S> {
 impl<S: Source> Clusters for Listed<S> {
     fn count(&self) -> usize {
         self.entries.len()
+    }
+
+    fn live(&self) -> Vec<u32> {
+        self.history.live().collect()
     }
 
     fn effort(&self) -> usize {

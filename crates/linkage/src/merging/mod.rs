@@ -17,6 +17,11 @@ pub trait Clusters: Sync {
     /// How many there were at first.
     fn count(&self) -> usize;
 
+    /// Those that have not been merged into others, ascending.
+    fn live(&self) -> Vec<u32> {
+        (0..self.count() as u32).collect()
+    }
+
     /// Roughly the cycles that one search takes.
     fn effort(&self) -> usize;
 

@@ -17,8 +17,8 @@ const SEARCHES_PER_MERGE: usize = 16;
 
 /// Merges until at most `left` clusters are, or until they will answer no more.
 pub fn link(clusters: &mut impl Clusters, left: usize, log: &mut Log) -> Result<(), Error> {
-    let mut count = clusters.count();
-    let mut graph = Graph::new(count);
+    let mut graph = Graph::new(clusters.count(), clusters.live());
+    let mut count = graph.stale.len();
     let mut queries = Vec::new();
     let mut put_off = Vec::new();
     let mut searches_allowed = count;
@@ -79,7 +79,7 @@ struct Graph {
 }
 
 impl Graph {
-    fn new(count: usize) -> Self {
+    fn new(count: usize, mut stale: Vec<u32>) -> Self {
         let fresh = Entry {
             cost: 0.0,
             nearest: NONE,
@@ -88,7 +88,7 @@ impl Graph {
             next: NONE,
             state: State::Stale,
         };
-        let stale = (0..count as u32).rev().collect();
+        stale.reverse();
         Self { entries: vec![fresh; count], stale, queued: Vec::new() }
     }
 

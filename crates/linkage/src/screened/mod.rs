@@ -12,7 +12,7 @@ mod spanning;
 use cladix_core::{Pace, parallel};
 
 use crate::distinct::Distinct;
-use crate::lists::{List, Listed, Refill};
+use crate::lists::{History, List, Listed, Refill};
 use crate::merging::{Log, greedy, reciprocal};
 use crate::screen::{Cost, Screen, Sites};
 use crate::{Error, Method};
@@ -61,7 +61,8 @@ pub fn link(
     }
     let source = Centres::new(searcher, list_length);
     let lists = seekers.into_iter().map(|seeker| (seeker.cluster, seeker.list)).collect();
-    let mut clusters = Listed::new(source, &sizes, method, lists, LONGEST * list_length);
+    let mut clusters =
+        Listed::new(source, History::new(&sizes, method), lists, LONGEST * list_length);
     match cost {
         Cost::Squared => greedy::link(&mut clusters, log),
         _ => reciprocal::link(&mut clusters, 1, log),

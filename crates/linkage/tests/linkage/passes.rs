@@ -83,8 +83,11 @@ fn pairs_are_computed_only_a_few_times_over() {
     let rows: Vec<usize> = (0..items).collect();
     let cloud = euclidean(&decaying(items, 20, 3));
     let spread = |i: usize, j: usize| cloud.pair(i, j);
+    // Each item is nearest to the cluster of all that are nearer the middle.
+    let hub = |i: usize, j: usize| (i * 7 % items + j * 7 % items) as f64;
     let all_equal = |_, _| 1.0;
-    for metric in [&spread as &(dyn Fn(usize, usize) -> f64 + Sync), &all_equal] {
+    type Metric<'a> = &'a (dyn Fn(usize, usize) -> f64 + Sync);
+    for (metric, most) in [(&spread as Metric, 3.5), (&all_equal, 3.5), (&hub, 6.0)] {
         let calls = AtomicUsize::new(0);
         let counted = |&i: &usize, &j: &usize| {
             calls.fetch_add(1, Relaxed);
@@ -93,7 +96,7 @@ fn pairs_are_computed_only_a_few_times_over() {
         // A twelfth of the matrix, as 4 GB is for 110,000 items.
         engine(Method::Average, 3_000_000, 64).link(&Items::new(&rows, counted)).unwrap();
         let passes = calls.into_inner() as f64 / (items * items / 2) as f64;
-        assert!((2.0..3.5).contains(&passes), "{passes} passes");
+        assert!((2.0..most).contains(&passes), "{passes} passes");
     }
 }
 
