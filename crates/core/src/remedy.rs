@@ -124,6 +124,62 @@ pub enum Setting {
     ColumnMetric,
     /// The side of a clustermap that keeps its order.
     NoCluster,
+    /// Whether rows and columns change places.
+    Transpose,
+    /// The items to leave out.
+    Drop,
+    /// The markers of a missing cell.
+    Na,
+    /// Columns of categories.
+    Factors,
+    /// A column of categories that have an order.
+    Ordered,
+    /// Letter case tells words and categories apart.
+    KeepCase,
+    /// Letter case does not tell categories apart.
+    FoldCase,
+    /// The columns of a table with one row for each cell.
+    Long,
+    /// The column of values in a list of pairs.
+    Value,
+    /// What settles a pair that differs by direction.
+    BothWays,
+    /// The value of a pair or a cell that is left out.
+    Absent,
+    /// A file of the rows' names.
+    RowNames,
+    /// A file of the columns' names.
+    ColumnNames,
+    /// The number of most frequent terms.
+    Mfw,
+    /// The number of characters in a term.
+    Ngrams,
+    /// The words to leave out.
+    StopWords,
+    /// The language of the stemmer.
+    Stem,
+    /// The scaling of each row.
+    ScaleRows,
+    /// The engine that builds the tree.
+    Engine,
+    /// The number of threads.
+    Threads,
+    /// The height of a cut.
+    Height,
+    /// The fewest items in a cluster.
+    MinSize,
+    /// Whether the full data's tree is shown with its support.
+    Support,
+    /// The size of a figure.
+    Size,
+    /// The resolution of a picture.
+    Dpi,
+    /// The number of branches to show.
+    Truncate,
+    /// The annotation that colours the items.
+    ColourBy,
+    /// The annotation that splits a clustermap.
+    SplitBy,
     /// Not a setting of this step, but another step to take, such as `consensus`.
     Step,
 }
@@ -155,6 +211,34 @@ crate::named!(Setting {
     "view" => Self::View,
     "column_metric" => Self::ColumnMetric,
     "no_cluster" => Self::NoCluster,
+    "transpose" => Self::Transpose,
+    "drop" => Self::Drop,
+    "na" => Self::Na,
+    "factors" => Self::Factors,
+    "ordered" => Self::Ordered,
+    "keep_case" => Self::KeepCase,
+    "fold_case" => Self::FoldCase,
+    "long" => Self::Long,
+    "value" => Self::Value,
+    "both_ways" => Self::BothWays,
+    "absent" => Self::Absent,
+    "row_names" => Self::RowNames,
+    "column_names" => Self::ColumnNames,
+    "mfw" => Self::Mfw,
+    "ngrams" => Self::Ngrams,
+    "stop_words" => Self::StopWords,
+    "stem" => Self::Stem,
+    "scale_rows" => Self::ScaleRows,
+    "engine" => Self::Engine,
+    "threads" => Self::Threads,
+    "height" => Self::Height,
+    "min_size" => Self::MinSize,
+    "support" => Self::Support,
+    "size" => Self::Size,
+    "dpi" => Self::Dpi,
+    "truncate" => Self::Truncate,
+    "colour_by" => Self::ColourBy,
+    "split_by" => Self::SplitBy,
     "step" => Self::Step,
 });
 
