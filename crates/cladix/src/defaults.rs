@@ -65,7 +65,7 @@ fn check_kind(settings: &Settings, data: &Data) -> Result<(), Cause> {
 fn check_together(settings: &Settings) -> Result<(), Cause> {
     match settings.measure() {
         Some(measure @ (Measure::Gower | Measure::Haversine)) if settings.recipe().scales() => {
-            return Err(Cause::MustNotScale(measure));
+            return Err(Cause::Conflict(crate::Conflict::Meaningless(cladix_core::Setting::Scale, measure)));
         }
         Some(Measure::Minkowski(p)) if p <= 0.0 || p.is_nan() => return Err(Cause::BadPower),
         _ => settings.recipe().check()?,

@@ -46,6 +46,7 @@
 mod analysis;
 mod clustering;
 mod comparison;
+mod conflict;
 mod cutting;
 mod dataset;
 mod defaults;
@@ -84,6 +85,7 @@ pub use cladix_tree::{Clusters, Cut, Tree};
 pub use cladix_web as web;
 pub use clustering::Clustering;
 pub use comparison::{Comparison, Comparisons};
+pub use conflict::Conflict;
 pub use cutting::{CutRequest, Cutting};
 pub use dataset::{Data, Dataset, Input, read_annotations_for, read_stop_words, read_tree_for};
 pub use error::{Cause, Error, ErrorClass, Place};

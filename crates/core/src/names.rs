@@ -71,6 +71,11 @@ impl<'a> Names<'a> {
         }
     }
 
+    /// The label of a row, if it is known.
+    pub fn label(&self, index: usize) -> Option<&'a str> {
+        self.rows.get(index).map(String::as_str)
+    }
+
     /// Such as `column "Murder"`.
     pub fn column(&self, index: usize) -> String {
         match self.columns.get(index).filter(|name| !name.is_empty()) {

@@ -1,8 +1,6 @@
 use std::path::PathBuf;
 
-use cladix_metrics::Measure;
-
-use crate::{Dissimilarity, View};
+use crate::{Conflict, Dissimilarity, View};
 
 /// Whose trouble an [`Error`](crate::Error) is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,8 +75,8 @@ pub enum Cause {
     AlreadyATree,
     /// The input is saved replicates, which only a consensus can use.
     OnlyReplicates,
-    /// Scaling was asked under a measure that takes its columns as they are.
-    MustNotScale(Measure),
+    /// Some settings would undo each other, or come to nothing.
+    Conflict(Conflict),
     /// Minkowski's power is not above 0.
     BadPower,
     /// A method, an engine or a precision was given beside a linker of one's own.
@@ -153,7 +151,7 @@ impl Cause {
             | Self::ScaleWithoutTable
             | Self::MissingWithoutTable
             | Self::AlreadyATree
-            | Self::MustNotScale(_)
+            | Self::Conflict(_)
             | Self::BadPower
             | Self::Linkage(cladix_linkage::Error::NoKodama)
             | Self::BesideOwnLinker

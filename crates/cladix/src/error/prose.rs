@@ -74,13 +74,13 @@ impl Explain for Cause {
             Self::OnlyReplicates => {
                 "these are saved replicates, which only a consensus can use".into()
             }
-            Self::MustNotScale(_) => "gower and haversine take their columns unscaled".into(),
+            Self::Conflict(conflict) => conflict.explain(names),
             Self::BadPower => "minkowski needs a p above 0".into(),
             Self::BesideOwnLinker => {
                 "a linker of your own takes no method, engine or precision".into()
             }
             Self::NotForWords(metric) => {
-                format!("words are compared by letters or edit, not by {metric}")
+                format!("words are compared by letters, edit or levenshtein, not by {metric}")
             }
             Self::OnlyForWords(metric) => {
                 format!("{metric} compares words; give {}", names.remedy(Setting::Kind.to("words")))
