@@ -29,7 +29,8 @@ impl Builder {
         for _ in 0..items {
             graph.add_node(Node { height: Some(0.0), ..Node::default() });
         }
-        let tree = Tree { graph, labels, sizes: vec![1; items], root_length: None, rooted: true };
+        let sizes = vec![1; items];
+        let tree = Tree { graph, labels, sizes, root_length: None, rooted: true, weight: None };
         Self { tree, children: Vec::new() }
     }
 
@@ -124,11 +125,30 @@ impl Tree {
     /// # Errors
     /// The tree has no heights.
     pub fn merges(&self) -> Result<Merges, Error> {
+        Ok(Merges::new(self.merges_as_drawn()?).expect("a tree's merges are legal"))
+    }
+
+    /// The rows of [`Tree::merges`] with the child that is drawn first on the left, which is how
+    /// SciPy's linkage matrix carries an order of the leaves.
+    ///
+    /// ```
+    /// let merges = cladix_tree::Tree::from_newick("((a:1,b:1):2,c:3);")?.merges_as_drawn()?;
+    /// assert_eq!((merges[1].left, merges[1].right), (3, 2));
+    /// # Ok::<(), cladix_tree::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The tree has no heights.
+    pub fn merges_as_drawn(&self) -> Result<Vec<Merge>, Error> {
         self.height(self.root()).ok_or(Error::NoHeights)?;
-        Ok(self.merges_at(|node| self.height(node).expect("all nodes have one")))
+        Ok(self.joins(|node| self.height(node).expect("all nodes have one")))
     }
 
     pub(crate) fn merges_at(&self, height: impl Fn(NodeId) -> f64) -> Merges {
+        Merges::new(self.joins(height)).expect("a tree's merges are legal")
+    }
+
+    fn joins(&self, height: impl Fn(NodeId) -> f64) -> Vec<Merge> {
         let mut numbers: Vec<usize> = (0..self.items()).collect();
         let mut merges = Vec::with_capacity(self.items());
         for node in self.inner_nodes() {
@@ -148,7 +168,7 @@ impl Tree {
             }
             numbers.push(left);
         }
-        Merges::new(merges).expect("a tree's merges are legal")
+        merges
     }
 
     /// A tree with some nodes as its `leaves`, and these `inner` nodes in this order.

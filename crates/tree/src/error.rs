@@ -94,6 +94,10 @@ pub enum Malformed {
     NoComma,
     /// This word after a colon is not a finite number.
     BadLength(String),
+    /// This text after `&W` is not a number or a fraction of 0 or more.
+    BadWeight(String),
+    /// A command of NEXUS lacks this word or sign.
+    Expected(&'static str),
     /// This character cannot stand here.
     Misplaced(char),
     /// The JSON parser refuses the text, in these words.
@@ -111,6 +115,8 @@ impl fmt::Display for Malformed {
             Self::NoSemicolon => "the tree ends without a semicolon",
             Self::NoComma => "a comma is missing, or a label with a space lacks its quotes",
             Self::BadLength(word) => &format!("\"{word}\" is not a length"),
+            Self::BadWeight(text) => &format!("\"{text}\" is not a weight"),
+            Self::Expected(what) => &format!("expected {what}"),
             Self::Misplaced(character) => &format!("\"{character}\" is out of place"),
             Self::Json(complaint) => complaint,
         };

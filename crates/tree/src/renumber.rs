@@ -28,6 +28,6 @@ impl Tree {
             let children = self.children(node).map(|child| (renumbered(child), self.length(child)));
             builder.join(children, self.node(node).clone())?;
         }
-        builder.finish()
+        Ok(Self { weight: self.weight, ..builder.finish()? })
     }
 }

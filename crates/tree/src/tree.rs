@@ -45,6 +45,7 @@ pub struct Tree {
     pub(crate) sizes: Vec<u32>,
     pub(crate) root_length: Option<f64>,
     pub(crate) rooted: bool,
+    pub(crate) weight: Option<f64>,
 }
 
 /// The leaves from left to right, and the stretch of them below each node.
@@ -100,6 +101,11 @@ impl Tree {
     /// The same tree, taken as rooted or as unrooted.
     pub fn with_rooted(self, rooted: bool) -> Self {
         Self { rooted, ..self }
+    }
+
+    /// How much the tree counts among others, if its file says so by `[&W 0.9]` or `[&W 1/3]`.
+    pub fn weight(&self) -> Option<f64> {
+        self.weight
     }
 
     /// The node above all others.

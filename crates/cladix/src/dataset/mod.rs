@@ -79,6 +79,11 @@ impl Dataset {
         self.data.table()
     }
 
+    /// Whether the data was counted in texts.
+    pub fn is_from_texts(&self) -> bool {
+        matches!(self.data, Data::Terms { .. })
+    }
+
     /// The same data with a new label for each item.
     ///
     /// # Errors

@@ -1,4 +1,7 @@
-//! The Newick format.
+//! The Newick format, and the NEXUS files that hold it.
 
+mod heights;
+mod nexus;
+mod parsed;
 mod read;
 mod write;

@@ -1,7 +1,6 @@
+use super::heights::heights;
+use super::parsed::{Digits, Parsed};
 use crate::{Builder, Error, Malformed, Node, NodeId, Tree};
-
-/// Leaves count as equally far from the root within this share, since files round their lengths.
-const ULTRAMETRIC: f64 = 1e-5;
 
 impl Tree {
     /// Reads the one tree in `text`: see [`Tree::all_from_newick`].
@@ -22,7 +21,8 @@ impl Tree {
     /// Reads the trees in `text` one by one, in linear time. Items are numbered as they appear.
     ///
     /// Underscores stay as they are. A number as an inner label, or in brackets after a length, is
-    /// support. A tree is unrooted if it is marked `[&U]`, or has a three-way root and no `[&R]`.
+    /// support. A tree is unrooted if it is marked `[&U]`, or has a three-way root and no `[&R]`. It
+    /// has heights if its leaves are equally deep within the digits that were written.
     ///
     /// # Errors
     /// [`Error::Syntax`] gives the line and column, and ends the trees.
@@ -31,25 +31,18 @@ impl Tree {
     }
 }
 
-struct Reader<'a> {
+pub(super) struct Reader<'a> {
     text: &'a str,
-    rest: &'a str,
-}
-
-/// A node as it was read; its children come just before it.
-#[derive(Default)]
-struct Parsed {
-    children: usize,
-    label: Option<String>,
-    length: Option<f64>,
-    support: Option<f64>,
+    pub rest: &'a str,
+    /// Those of the lengths of the tree that is being read.
+    digits: Digits,
 }
 
 impl Iterator for Reader<'_> {
     type Item = Result<Tree, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let tree = self.tree().transpose()?;
+        let tree = self.tree(Vec::new()).transpose()?;
         if tree.is_err() {
             self.rest = "";
         }
@@ -58,23 +51,23 @@ impl Iterator for Reader<'_> {
 }
 
 impl<'a> Reader<'a> {
-    fn new(text: &'a str) -> Self {
+    pub fn new(text: &'a str) -> Self {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-        Self { text, rest: text }
+        Self { text, rest: text, digits: Digits::default() }
     }
 
-    fn error(&self, problem: Malformed) -> Error {
+    pub fn error(&self, problem: Malformed) -> Error {
         let before = &self.text[..self.text.len() - self.rest.len()];
         let column = before.rsplit('\n').next().unwrap_or_default().chars().count() + 1;
         Error::Syntax { line: before.matches('\n').count() + 1, column, problem }
     }
 
-    fn take(&mut self, mark: char) -> bool {
+    pub fn take(&mut self, mark: char) -> bool {
         self.rest.strip_prefix(mark).inspect(|rest| self.rest = rest).is_some()
     }
 
     /// Passes blanks and comments, which may nest, and returns the comments.
-    fn pass_blanks(&mut self) -> Result<Vec<&'a str>, Error> {
+    pub fn pass_blanks(&mut self) -> Result<Vec<&'a str>, Error> {
         let mut comments = Vec::new();
         loop {
             self.rest = self.rest.trim_start();
@@ -92,13 +85,13 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn word(&self) -> &'a str {
+    pub fn word(&self) -> &'a str {
         let ends =
             |c: char| c.is_whitespace() || matches!(c, '(' | ')' | '[' | ']' | ':' | ';' | ',');
         &self.rest[..self.rest.find(ends).unwrap_or(self.rest.len())]
     }
 
-    fn label(&mut self) -> Result<Option<String>, Error> {
+    pub fn label(&mut self) -> Result<Option<String>, Error> {
         if !self.rest.starts_with('\'') {
             let word = self.word();
             self.rest = &self.rest[word.len()..];
@@ -132,6 +125,7 @@ impl<'a> Reader<'a> {
             let word = self.word();
             let bad_length = || self.error(Malformed::BadLength(word.into()));
             node.length = Some(number(word).ok_or_else(bad_length)?);
+            self.digits.count(word);
             self.rest = &self.rest[word.len()..];
             node.support = self.pass_blanks()?.into_iter().find_map(number).or(node.support);
         }
@@ -148,11 +142,30 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn tree(&mut self) -> Result<Option<Tree>, Error> {
-        let marks = self.pass_blanks()?;
+    /// The weight that one of the comments before a tree gives.
+    fn weight(&self, marks: &[&str]) -> Result<Option<f64>, Error> {
+        let mut texts =
+            marks.iter().filter_map(|mark| mark.strip_prefix("&W").or(mark.strip_prefix("&w")));
+        let Some(text) = texts.find(|text| !text.starts_with(char::is_alphabetic)) else {
+            return Ok(None);
+        };
+        let text = text.trim_start_matches([' ', '\t', '=']);
+        let (above, below) = text.split_once('/').unwrap_or((text, "1"));
+        let number = |part: &str| part.trim().parse().unwrap_or(f64::NAN);
+        match number(above) / number(below) {
+            weight if (0.0..f64::INFINITY).contains(&weight) => Ok(Some(weight)),
+            _ => Err(self.error(Malformed::BadWeight(text.into()))),
+        }
+    }
+
+    /// The next tree, after the comments that were passed already, which are its `marks`.
+    pub fn tree(&mut self, mut marks: Vec<&'a str>) -> Result<Option<Tree>, Error> {
+        marks.extend(self.pass_blanks()?);
         if self.rest.is_empty() {
             return Ok(None);
         }
+        let weight = self.weight(&marks)?;
+        self.digits = Digits::default();
         // `open` counts the children so far of each bracket that is still open.
         let mut open = Vec::new();
         let mut nodes = Vec::new();
@@ -175,12 +188,12 @@ impl<'a> Reader<'a> {
         self.take(';');
         let marked = |mark: &str| marks.iter().any(|comment| comment.eq_ignore_ascii_case(mark));
         let rooted = marked("&R") || !marked("&U") && nodes[nodes.len() - 1].children != 3;
-        Ok(Some(Tree { rooted, ..build(nodes)? }))
+        Ok(Some(Tree { rooted, weight, ..build(nodes, self.digits)? }))
     }
 }
 
-fn build(mut nodes: Vec<Parsed>) -> Result<Tree, Error> {
-    let heights = heights(&nodes);
+fn build(mut nodes: Vec<Parsed>, digits: Digits) -> Result<Tree, Error> {
+    let heights = heights(&nodes, digits);
     let leaves = nodes.iter_mut().filter(|node| node.children == 0);
     let mut builder =
         Builder::new(leaves.map(|leaf| leaf.label.take().unwrap_or_default()).collect());
@@ -201,28 +214,4 @@ fn build(mut nodes: Vec<Parsed>) -> Result<Tree, Error> {
         stack.push((id, node.length));
     }
     Ok(Tree { root_length: stack[0].1, ..builder.finish()? })
-}
-
-/// The height of each node, if all branches have lengths and all leaves are equally deep.
-fn heights(nodes: &[Parsed]) -> Option<Vec<f64>> {
-    // The nearest and the farthest leaf, seen from the top of each branch.
-    let mut stack: Vec<Option<(f64, f64)>> = Vec::new();
-    let mut heights = Vec::with_capacity(nodes.len());
-    let mut spread = 0f64;
-    let mut lowest = 0f64;
-    let mut highest = 0f64;
-    for node in nodes {
-        let mut children = stack.drain(stack.len() - node.children..);
-        let first = children.next().unwrap_or(Some((0.0, 0.0)))?;
-        let (near, far) = children.try_fold(first, |(near, far), child| {
-            child.map(|child| (near.min(child.0), far.max(child.1)))
-        })?;
-        drop(children);
-        spread = spread.max(far - near);
-        lowest = lowest.min(far);
-        highest = highest.max(far);
-        heights.push(far.max(0.0));
-        stack.push(node.length.map(|length| (near + length, far + length)));
-    }
-    (highest.is_finite() && spread.max(-lowest) <= ULTRAMETRIC * highest).then_some(heights)
 }

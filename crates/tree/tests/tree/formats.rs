@@ -83,3 +83,49 @@ fn newick_marks_are_understood() {
         [true, false]
     );
 }
+
+#[test]
+fn a_weight_is_a_number_or_a_fraction() {
+    let weight = |mark: &str| Tree::from_newick(&format!("{mark}(a,b);")).map(|tree| tree.weight());
+    assert_eq!(weight("[&R] [&W 0.9]"), Ok(Some(0.9)));
+    assert_eq!(weight("[&w 1/4][&U]"), Ok(Some(0.25)));
+    assert_eq!(weight("[&width=2]"), Ok(None));
+    for bad in ["[&W -1]", "[&W 1/0]", "[&W much]"] {
+        assert_fails(weight(bad), &["is not a weight"]);
+    }
+}
+
+#[test]
+fn leaves_are_equally_deep_within_the_digits_that_were_written() {
+    let height = |text: &str| {
+        let tree = Tree::from_newick(text).unwrap();
+        tree.height(tree.root())
+    };
+    assert_eq!(height("(a:0.04514,(b:0.03106,c:0.03106):0.01409);"), Some(0.03106 + 0.01409));
+    assert_eq!(height("(a:123.5,(b:0.1234,c:0.1234):123.3);"), Some(123.5));
+    assert_eq!(height("(a:0.04514,(b:0.03106,c:0.03106):0.01411);"), None);
+    assert_eq!(height("(a:100,b:101);"), None);
+    assert_eq!(height("(a:0.1,b:0.2);"), None);
+}
+
+#[test]
+fn nexus_gives_the_trees_of_its_trees_blocks() {
+    let taxa = "#NEXUS\n[made by; us]\nBEGIN TAXA; DIMENSIONS NTAX=3; TAXLABELS a 'b; c' d_e; END;\n\
+                begin data; matrix\ntree ACG(T,A)\n; end;\n";
+    for block in [
+        "TRANSLATE\n1 a,\n2 'b; c',\n3 d_e\n;\nTREE * UNTITLED = [&R] [&W 0.5] ((1:1,2:1):1,3:2);",
+        "tree STATE_0 [&lnP=-1] = [&W 1/2] ((1[&rate=1]:1,2:[&x={1,2}]1):1,3:2);",
+        "translate x a, y 'b; c', z d_e,; tree 'a = b' [&W .5]=((x:1,y:1):1,z:2);",
+        "Tree t=[&W 0.5]((a:1,'b; c':1):1,d_e:2);",
+    ] {
+        let text = format!("{taxa}Begin Trees;\n{block}\nEnd;\nbegin figtree; set a=1; end;");
+        let trees: Vec<_> = Tree::all_from_nexus(&text).map(Result::unwrap).collect();
+        assert_eq!(trees.len(), 1, "{block}");
+        assert_eq!(trees[0].to_newick(), "((a:1,'b; c':1):1,'d_e':2);", "{block}");
+        assert_eq!(trees[0].weight(), Some(0.5), "{block}");
+    }
+    for (block, expected) in [("translate 1 a 2 b;", "a comma"), ("tree (a,b);", "a name and =")] {
+        let text = format!("#NEXUS\nbegin trees;\n{block}");
+        assert_fails(Tree::all_from_nexus(&text).next().unwrap(), &["line 3", expected]);
+    }
+}
