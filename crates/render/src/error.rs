@@ -1,11 +1,13 @@
 use cladix_core::{Explain, Names, UnknownName, rounded, visible};
 
+use crate::Subject;
+
 /// Why a figure could not be drawn or saved.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant explains its fields")]
 pub enum Error {
-    /// The lengths of the data disagree.
+    /// The lengths of the data disagree, or the picture does not fit in memory.
     Core(cladix_core::Error),
 
     /// The text is not a colour.
@@ -34,6 +36,8 @@ pub enum Error {
     NoLeaves,
     /// The matrix of a clustermap is empty.
     NoCells,
+    /// A clustermap is to mark a `label` that none `of` its rows or columns has.
+    NoSuchLabel { of: Subject, label: String },
     /// A bar chart has no panel.
     NoPanels,
     /// A ranking has no measure.
@@ -97,6 +101,9 @@ impl Explain for Error {
 
             Self::NoLeaves => "a truncated tree needs at least one cluster".into(),
             Self::NoCells => "a heatmap needs at least one row and one column".into(),
+            Self::NoSuchLabel { of, label } => {
+                format!("none of the {of} that are shown is labelled \"{}\"", visible(label))
+            }
             Self::NoPanels => "there is nothing to plot".into(),
             Self::NoMeasures => "a ranking needs a measure".into(),
             Self::NoIndices => "there are no indices to plot".into(),

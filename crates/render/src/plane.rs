@@ -47,6 +47,10 @@ impl Area {
         (0..2).all(|axis| (self.min[axis]..=self.max[axis]).contains(&point[axis]))
     }
 
+    pub(crate) fn touches(&self, other: Self) -> bool {
+        (0..2).all(|axis| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis])
+    }
+
     pub(crate) fn padded(self, by: f64) -> Self {
         self.grown([by; 2])
     }

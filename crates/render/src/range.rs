@@ -27,6 +27,16 @@ pub fn share(value: f64, [low, high]: [f64; 2]) -> f64 {
     (0.5 * value - 0.5 * low) / (0.5 * high - 0.5 * low)
 }
 
+/// Round numbers that divide the `limits` into at most so many `parts`, and labels that lose no digit.
+///
+/// ```
+/// let ticks = cladix_render::geometry::ticks([0.0, 45_000.0], 3);
+/// assert!(ticks.iter().map(|(_, label)| label).eq(["0", "20000", "40000"]));
+/// ```
+pub fn ticks(limits: [f64; 2], parts: usize) -> Vec<(f64, String)> {
+    multiples(widened(limits), parts.max(1), false)
+}
+
 /// The multiples of 1, 2 or 5 times a power of ten that divide the limits into at most `count`
 /// parts, and their labels.
 pub fn multiples([low, high]: [f64; 2], count: usize, whole: bool) -> Vec<(f64, String)> {
@@ -35,7 +45,9 @@ pub fn multiples([low, high]: [f64; 2], count: usize, whole: bool) -> Vec<(f64, 
     let power = 10f64.powf(least.log10().floor());
     let steps = [1.0, 2.0, 5.0].map(|lead| lead * power);
     let step = steps.into_iter().find(|&step| step >= 0.999 * least).unwrap_or(10.0 * power);
-    let plain = step >= 1e-4 && low.abs().max(high.abs()) < 1e7;
+    let size = low.abs().max(high.abs());
+    // An exponent only helps where it saves zeros.
+    let plain = (step >= 1e-4 || size >= 1e-2) && (step < 1e4 || size < 1e7) && size < 1e15;
     let decimals = (-step.log10() - 1e-9).ceil().max(0.0) as usize;
     let label = |value: f64| match value {
         _ if plain => format!("{value:.decimals$}"),

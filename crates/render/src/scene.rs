@@ -29,7 +29,7 @@ pub struct Scene {
     pub dpi: f64,
     /// What is on the canvas, from the back to the front.
     pub shapes: Vec<Shape>,
-    /// What was thinned, shortened or averaged to fit. The figure says so too, at its foot.
+    /// What was thinned, shortened or averaged to fit. The figure says so too, if it has a footnote.
     pub notes: Vec<Note>,
 }
 
@@ -134,7 +134,12 @@ impl Text {
 
     /// The corners of the box that holds the line, in order around it.
     pub fn corners(&self) -> [Point; 4] {
-        self.upright_box().corners().map(|corner| self.place(corner))
+        self.corners_within(0.0)
+    }
+
+    /// The same for a box with a `margin` around the line.
+    pub(crate) fn corners_within(&self, margin: f64) -> [Point; 4] {
+        self.upright_box().padded(margin).corners().map(|corner| self.place(corner))
     }
 
     /// The box that holds the line before any turn, measured from its point.

@@ -11,7 +11,7 @@ pub(crate) const FONT_SIZES: [f64; 2] = [3.0, 72.0];
 const RESOLUTIONS: [f64; 2] = [20.0, 2400.0];
 /// In inches. PDF readers accept no longer side.
 const SIDES: [f64; 2] = [1.0, 200.0];
-/// A bitmap this large takes about a gigabyte to draw.
+/// Few programs open a larger bitmap.
 const MOST_PIXELS: f64 = 250e6;
 
 /// The title, size, text and colours of a figure.
@@ -39,6 +39,8 @@ pub struct Style {
     pub text_colour: Colour,
     /// The colours of clusters and annotations.
     pub palettes: Palettes,
+    /// Whether the foot of the figure says how to read it and what was left out.
+    pub footnote: bool,
 }
 
 impl Default for Style {
@@ -50,6 +52,7 @@ impl Default for Style {
             font_size: 9.0,
             text_colour: Colour::INK,
             palettes: Palettes::default(),
+            footnote: true,
         }
     }
 }

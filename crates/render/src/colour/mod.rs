@@ -7,7 +7,6 @@ use std::fmt;
 use std::str::FromStr;
 
 pub use map::{ColourMap, ColourScale};
-pub(crate) use palette::SAFE;
 pub use palette::{Palette, Palettes};
 
 use crate::Error;
@@ -29,7 +28,9 @@ impl Colour {
     pub const INK: Self = Self::hex(0x1a1a1a);
     /// Branches that belong to no one cluster.
     pub const BRANCH: Self = Self::hex(0x404040);
-    /// Guide lines, gaps in an annotation, and items in no cluster.
+    /// Lines that lead the eye to a label.
+    pub const GUIDE: Self = Self::hex(0xbbbbbb);
+    /// Grids, gaps in an annotation, and items in no cluster.
     pub const FAINT: Self = Self::hex(0xdddddd);
 
     /// The colour written `0xrrggbb`.

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use cladix_core::{Annotation, Partition, parse_name};
+use cladix_core::{Annotation, Partition, numbered, parse_name};
 
 use crate::{Colour, ColourMap, Error};
 
@@ -12,7 +12,7 @@ use crate::{Colour, ColourMap, Error};
 /// shows in thin lines on white. No two are closer than 14. Their number is prime, so a colour that
 /// comes again has another marker.
 #[rustfmt::skip]
-pub const SAFE: [u32; 41] = [
+const SAFE: [u32; 41] = [
     0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x882255, 0x332288, 0x999933,
     0x005500, 0x881100, 0x775500, 0xffaa99, 0xff0044, 0x8855ee, 0x006666, 0xbbaaff,
     0x33dd55, 0x776688, 0x00cccc, 0x997766, 0x667755, 0xaabb99, 0xcc11aa, 0x118800,
@@ -20,12 +20,23 @@ pub const SAFE: [u32; 41] = [
     0xaa5566, 0xaa7722, 0x224433, 0x444466, 0x8800aa, 0xff0088, 0xff9955, 0xcc2200,
 ];
 
+/// A ring of clear colours for categories, which may start anywhere on it. In CIEDE2000 any
+/// three in a row are 35 apart, and 17 for readers who lack red or green cones. Any five are 22 and 9
+/// apart, no two are closer than 12, and none is within 8 of the first nine [`SAFE`] ones.
+#[rustfmt::skip]
+const RING: [u32; 24] = [
+    0x77aa11, 0xffbb99, 0x1177ff, 0xbb2288, 0x22bbaa, 0xeecc44, 0xee5533, 0x006655,
+    0x9977dd, 0x55ddff, 0xbbaa66, 0x8822aa, 0x994433, 0xee99bb, 0x118877, 0xbbdd44,
+    0x4455bb, 0xcc1155, 0xffbbff, 0xee8822, 0x446622, 0x22eecc, 0xff3388, 0xaabbff,
+];
+
 /// Where a set of colours comes from. It parses from a name (`safe`, `husl`, `tab10`, `Set2`, or any
 /// [`ColourMap`]), from a list (`red,#00f`) or from a list by category (`setosa=red,virginica=#00f`).
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Palette {
     /// 41 distinct colours, of which colour-blind readers can tell the first nine apart. Past those,
-    /// clusters take them again and categories take [`Palette::Husl`].
+    /// clusters take them again. Up to 24 categories take other colours, which the name of their
+    /// annotation decides, and more than 41 take [`Palette::Husl`].
     #[default]
     Safe,
     /// Evenly spaced hues of one lightness, as many as are needed.
@@ -43,7 +54,7 @@ pub enum Palette {
 pub struct Palettes {
     /// For clusters, and the series of a plot.
     pub clusters: Palette,
-    /// For the annotations of these names. Others get colours that the figure does not use yet.
+    /// For the annotations of these names. Others get safe colours, or a ramp if they are numbers.
     pub annotations: Vec<(String, Palette)>,
 }
 
@@ -51,6 +62,12 @@ impl Palettes {
     /// Whether `name` is that of `annotation`, whatever its case and outer spaces.
     pub fn is_for(name: &str, annotation: &Annotation) -> bool {
         name.trim().to_lowercase() == annotation.name.trim().to_lowercase()
+    }
+
+    /// The palette that was chosen for `annotation`.
+    pub(crate) fn of(&self, annotation: &Annotation) -> Option<&Palette> {
+        let chosen = self.annotations.iter().find(|(name, _)| Self::is_for(name, annotation));
+        chosen.map(|(_, palette)| palette)
     }
 
     /// The colour of a plot that needs only one.
@@ -62,9 +79,10 @@ impl Palettes {
 impl Palette {
     /// A colour for each of `count` clusters.
     pub fn colours(&self, count: usize) -> Vec<Colour> {
+        let usual = (0..count).map(safe).collect();
         match self {
-            Self::Safe => (0..count).map(safe).collect(),
-            _ => self.for_categories(&cladix_core::numbered(count), 0),
+            Self::Safe => usual,
+            _ => self.in_place_of(usual, &numbered(count)),
         }
     }
 
@@ -78,55 +96,104 @@ impl Palette {
         })
     }
 
-    /// A colour for each cluster, such that none matches its neighbour's when the items stand in
-    /// this `order`, in a row or a ring. While there are colours enough, cluster i has the i-th.
+    /// A colour for each cluster. While there are colours enough, cluster i has the i-th. Past that,
+    /// none matches its neighbour's when the items stand in this `order`, in a row or a ring.
     pub fn for_clusters(&self, partition: &Partition, order: &[usize]) -> Vec<Colour> {
-        let mut colours = self.colours(partition.count());
-        if matches!(self, Self::ByName(_)) {
-            return colours;
-        }
-        let spare = self.colours(3);
-        let mut ring: Vec<_> =
-            order.iter().filter_map(|&item| partition.cluster_of(item)).collect();
-        ring.dedup();
-        let first_free = |taken: &[Colour]| spare.iter().copied().find(|c| !taken.contains(c));
-        for place in 1..ring.len() {
-            let colour = colours[ring[place]];
-            let before = colours[ring[place - 1]];
-            let after = colours[ring[(place + 1) % ring.len()]];
-            // The colour after this one is still open to change, unless the ring closes here.
-            let closes_ring = place + 1 == ring.len();
-            if colour == before || closes_ring && colour == after {
-                colours[ring[place]] =
-                    first_free(&[before, after]).or(first_free(&[before])).unwrap_or(before);
-            }
-        }
-        colours
+        let colours = self.colours(partition.count());
+        if matches!(self, Self::ByName(_)) { colours } else { apart(colours, partition, order) }
     }
 
-    /// A colour for each of `names`, passing over the first safe colours if those are `used`.
-    pub(crate) fn for_categories(&self, names: &[String], used: usize) -> Vec<Colour> {
+    /// As [`for_clusters`](Self::for_clusters), for those of the columns, in other colours than so
+    /// many clusters of the `rows` have.
+    pub(crate) fn for_column_clusters(
+        &self,
+        partition: &Partition,
+        order: &[usize],
+        rows: usize,
+    ) -> Vec<Colour> {
+        let count = partition.count();
+        let colours = match self {
+            Self::Safe | Self::ByName(_) => (0..count).map(ring).collect(),
+            _ => self.colours(rows + count).split_off(rows),
+        };
+        apart(colours, partition, order)
+    }
+
+    /// A colour for each of the `categories` of the annotation of this `name`. Nothing else decides
+    /// them, so they are the same in every figure.
+    pub(crate) fn for_categories(&self, name: &str, categories: &[String]) -> Vec<Colour> {
+        let count = categories.len();
+        let start = start_on_ring(name);
+        let usual = |index| match count {
+            _ if count <= RING.len() => ring(start + index),
+            _ if count <= SAFE.len() => safe(index),
+            _ => husl(index, count),
+        };
+        self.in_place_of((0..count).map(usual).collect(), categories)
+    }
+
+    /// The colour of each of `names`, which is the `usual` one where the palette has none for it.
+    fn in_place_of(&self, mut usual: Vec<Colour>, names: &[String]) -> Vec<Colour> {
         let count = names.len();
         match self {
-            Self::Safe if count <= SAFE.len() => (used..used + count).map(safe).collect(),
-            Self::Safe | Self::Husl => (0..count).map(|index| husl(index, count)).collect(),
+            Self::Husl => (0..count).map(|index| husl(index, count)).collect(),
             Self::Map(map) => {
                 let colours = map.colours();
                 (1..=count).map(|index| colours[index * colours.len() / (count + 1)]).collect()
             }
-            Self::Listed(colours) if colours.is_empty() => Self::Safe.for_categories(names, used),
-            Self::Listed(colours) => colours.iter().copied().cycle().take(count).collect(),
+            Self::Listed(colours) if !colours.is_empty() => {
+                colours.iter().copied().cycle().take(count).collect()
+            }
             Self::ByName(chosen) => {
-                let mut colours = Self::Safe.for_categories(names, used);
-                for (name, colour) in names.iter().zip(&mut colours) {
+                for (name, colour) in names.iter().zip(&mut usual) {
                     if let Some(&(_, wanted)) = chosen.iter().find(|(known, _)| known == name) {
                         *colour = wanted;
                     }
                 }
-                colours
+                usual
             }
+            Self::Safe | Self::Listed(_) => usual,
         }
     }
+}
+
+/// The `colours` of clusters, changed where one would touch another of the same. A cluster may come
+/// in several stretches, as it does in a consensus.
+fn apart(mut colours: Vec<Colour>, partition: &Partition, order: &[usize]) -> Vec<Colour> {
+    let mut stretches: Vec<_> =
+        order.iter().filter_map(|&item| partition.cluster_of(item)).collect();
+    stretches.dedup();
+    let mut neighbours = vec![Vec::new(); colours.len()];
+    for (&cluster, &next) in stretches.iter().zip(stretches.iter().cycle().skip(1)) {
+        neighbours[cluster].push(next);
+        neighbours[next].push(cluster);
+    }
+    let spares: Vec<_> = colours.iter().copied().take(SAFE.len()).collect();
+    let mut is_settled = vec![false; colours.len()];
+    for cluster in stretches {
+        if is_settled[cluster] {
+            continue;
+        }
+        let settled = neighbours[cluster].iter().filter(|&&other| is_settled[other]);
+        let taken: Vec<_> = settled.map(|&other| colours[other]).collect();
+        let mut choices = [colours[cluster]].into_iter().chain(spares.iter().copied());
+        // With too few colours to close the ring, the neighbour in the row matters most.
+        let free = choices.clone().find(|colour| !taken.contains(colour));
+        let second_best = || choices.find(|colour| Some(colour) != taken.first());
+        colours[cluster] = free.or_else(second_best).unwrap_or(colours[cluster]);
+        is_settled[cluster] = true;
+    }
+    colours
+}
+
+/// By FNV-1a, a hash that no release of Rust or kind of machine changes.
+fn start_on_ring(name: &str) -> usize {
+    let mixed = |hash: u32, byte: u8| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
+    name.trim().to_lowercase().bytes().fold(0x811c_9dc5, mixed) as usize % RING.len()
+}
+
+fn ring(index: usize) -> Colour {
+    Colour::hex(RING[index % RING.len()])
 }
 
 fn safe(index: usize) -> Colour {

@@ -1,8 +1,13 @@
 //! Labelled horizontal bars: the ranking of methods and the profiles of clusters.
 
+use std::collections::{HashMap, HashSet};
+
 use crate::error::check_count;
 use crate::range::extent;
 use crate::{Colour, Error, Style};
+
+/// The most profiles that stand in one row.
+const MOST_SIDE_BY_SIDE: usize = 4;
 
 /// Panels of bars that grow from zero, all on one scale. The first 48 panels are drawn.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -22,6 +27,12 @@ pub struct BarPanel {
     pub measure: String,
     /// From the top down.
     pub bars: Vec<Bar>,
+}
+
+impl BarPanel {
+    fn labels(&self) -> impl Iterator<Item = &String> {
+        self.bars.iter().map(|bar| &bar.label)
+    }
 }
 
 /// One bar.
@@ -126,9 +137,11 @@ pub struct ProfilePlot {
 }
 
 impl ProfilePlot {
-    /// A panel for each cluster, in its colour. Bars below zero are paler.
+    /// A panel for each cluster, in its colour. Bars below zero are paler. A column stands at the same
+    /// rank in every panel: by the cluster in which it is highest, and then from the highest down.
     pub fn bars(&self, style: &Style) -> BarChart {
         let colours = style.palettes.clusters.colours(self.clusters.len());
+        let ranks = self.ranks();
         let mut panels = Vec::new();
         for (cluster, (size, columns)) in self.clusters.iter().enumerate() {
             let strong = colours[cluster];
@@ -137,12 +150,25 @@ impl ProfilePlot {
                 value: *value,
                 colour: if *value < 0.0 { strong.towards(Colour::WHITE, 0.5) } else { strong },
             };
-            panels.push(BarPanel {
-                title: format!("Cluster {} (n = {size})", cluster + 1),
-                measure: self.measure.clone(),
-                bars: columns.iter().map(bar).collect(),
-            });
+            let mut bars: Vec<_> = columns.iter().map(bar).collect();
+            bars.sort_by_key(|bar| ranks[bar.label.as_str()]);
+            let title = format!("Cluster {} (n = {size})", cluster + 1);
+            panels.push(BarPanel { title, measure: self.measure.clone(), bars });
         }
-        BarChart { panels, side_by_side: false }
+        let share_rows = panels.array_windows().all(|[a, b]| a.labels().eq(b.labels()));
+        BarChart { side_by_side: share_rows && panels.len() <= MOST_SIDE_BY_SIDE, panels }
+    }
+
+    fn ranks(&self) -> HashMap<&str, usize> {
+        let mut peaks: Vec<(usize, f64, &str)> = Vec::new();
+        for (cluster, (_, columns)) in self.clusters.iter().enumerate() {
+            let known = |value: f64| value.max(f64::NEG_INFINITY);
+            peaks.extend(columns.iter().map(|(name, value)| (cluster, known(*value), &name[..])));
+        }
+        peaks.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let mut seen = HashSet::new();
+        peaks.retain(|&(_, _, name)| seen.insert(name));
+        peaks.sort_by_key(|&(cluster, ..)| cluster);
+        peaks.into_iter().enumerate().map(|(rank, (_, _, name))| (name, rank)).collect()
     }
 }

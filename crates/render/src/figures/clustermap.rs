@@ -1,10 +1,12 @@
 //! The clustermap, and the heatmap of distances.
 
+use std::collections::HashSet;
+
 use cladix_core::{Annotation, Partition};
 use cladix_tree::Tree;
 
 use super::cell_source::CellSource;
-use crate::{Colour, ColourMap, Error};
+use crate::{Colour, ColourMap, Error, Subject};
 
 /// A heatmap with trees, clusters and annotations along its sides. Drawing reads each cell twice, and
 /// cells smaller than a pixel are averaged.
@@ -34,12 +36,15 @@ pub struct Clustermap<'a> {
     /// values a diverging map is centred on zero.
     pub colour_map: Option<&'a ColourMap>,
     /// The values that get the first and the last colour. By default they span the cells, without the
-    /// outer 0.5% at each end if those would take a third of the colours of 1,000 cells or more.
+    /// zeros on the diagonal of distances, and without the outer 0.5% at each end if those would take
+    /// a third of the colours of 1,000 cells or more.
     pub limits: [Option<f64>; 2],
     /// The colour of missing cells. The default is one that the map does not have.
     pub missing: Option<Colour>,
     /// Whether to write each cell's value in it.
     pub values: bool,
+    /// A sentence for the foot of the figure, such as which rows were left out.
+    pub caption: Option<&'a str>,
 }
 
 /// What goes with the rows, or the columns, of a [`Clustermap`].
@@ -53,16 +58,34 @@ pub struct Margin<'a> {
     pub show_tree: bool,
     /// Whether the labels are drawn.
     pub show_labels: bool,
+    /// The only labels to draw, each on a line from its place. If there are none, all are drawn.
+    pub marked: &'a [String],
     /// Clusters, which get numbers, colours and gaps between them.
     pub clusters: Option<&'a Partition>,
     /// Annotations to show as strips.
     pub strips: &'a [Annotation],
+    /// If these are only some of the items, the same annotations for all of them, so that each category
+    /// keeps its colour.
+    pub whole_strips: &'a [Annotation],
+    /// An annotation whose values the tree keeps together. They get names and the gaps, and the root,
+    /// which only joins their trees, is not drawn.
+    pub split_by: Option<&'a Annotation>,
 }
 
 impl<'a> Margin<'a> {
     /// Labels only.
     pub fn new(labels: &'a [String]) -> Self {
-        Self { labels, tree: None, show_tree: true, show_labels: true, clusters: None, strips: &[] }
+        Self {
+            labels,
+            tree: None,
+            show_tree: true,
+            show_labels: true,
+            marked: &[],
+            clusters: None,
+            strips: &[],
+            whole_strips: &[],
+            split_by: None,
+        }
     }
 
     /// The rows or columns from first to last.
@@ -73,6 +96,18 @@ impl<'a> Margin<'a> {
     /// A tree and its labels.
     pub fn of_tree(tree: &'a Tree) -> Self {
         Self { tree: Some(tree), ..Self::new(tree.labels()) }
+    }
+
+    /// Finds a marked label that none of these rows or columns has.
+    pub fn check_marked(&self, of: Subject) -> Result<(), Error> {
+        if self.marked.is_empty() {
+            return Ok(());
+        }
+        let known: HashSet<_> = self.labels.iter().collect();
+        match self.marked.iter().find(|label| !known.contains(label)) {
+            Some(label) => Err(Error::NoSuchLabel { of, label: label.clone() }),
+            None => Ok(()),
+        }
     }
 }
 
@@ -88,6 +123,7 @@ impl<'a> Clustermap<'a> {
             limits: [None; 2],
             missing: None,
             values: false,
+            caption: None,
         }
     }
 

@@ -2,6 +2,7 @@
 
 use crate::Error;
 use crate::error::check_count;
+use crate::range::extent;
 
 /// Curves on one pair of axes, with a legend if they have names.
 ///
@@ -68,7 +69,7 @@ pub struct Series {
 /// let values = vec![0.41, 0.58, 0.37];
 /// let index = Index { name: "Silhouette".into(), values, better: Better::Higher };
 /// assert_eq!(index.best(), Some(1));
-/// let figure = ScoreCurves { counts: vec![2, 3, 4], indices: vec![index], chosen: Some(3) };
+/// let figure = ScoreCurves { counts: vec![2, 3, 4], indices: vec![index], ..Default::default() };
 /// assert!(figure.scene(&Style::default())?.texts().any(|text| text.text == "Silhouette"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -80,6 +81,8 @@ pub struct ScoreCurves {
     pub indices: Vec<Index>,
     /// The number of clusters to mark in every panel.
     pub chosen: Option<usize>,
+    /// The numbers of clusters that only split off outliers, and so are never ringed as the best.
+    pub passed_over: Vec<usize>,
 }
 
 impl ScoreCurves {
@@ -118,10 +121,30 @@ pub enum Better {
 cladix_core::named!(Better { "higher is better" => Self::Higher, "lower is better" => Self::Lower });
 
 impl Index {
-    /// The place of the best finite value, and the first on a tie.
+    /// The place of the best finite value, and the first on a tie. An index that is flat has none.
     pub fn best(&self) -> Option<usize> {
-        let sign = if self.better == Better::Higher { -1.0 } else { 1.0 };
-        let finite = self.values.iter().enumerate().filter(|(_, value)| value.is_finite());
-        finite.min_by(|a, b| (sign * a.1).total_cmp(&(sign * b.1))).map(|(place, _)| place)
+        self.best_of(|_| true)
+    }
+
+    /// Whether any value is finite.
+    pub fn is_defined(&self) -> bool {
+        self.values.iter().any(|value| value.is_finite())
+    }
+
+    /// Whether the finite values differ by no more than rounding.
+    pub fn is_flat(&self) -> bool {
+        let [least, greatest] = extent(self.values.iter().copied());
+        greatest - least <= 1e-12 * least.abs().max(greatest.abs())
+    }
+
+    /// The same among the places that are `eligible`.
+    pub(crate) fn best_of(&self, eligible: impl Fn(usize) -> bool) -> Option<usize> {
+        let signed = |place: usize| match self.better {
+            Better::Higher => -self.values[place],
+            Better::Lower => self.values[place],
+        };
+        let places =
+            (0..self.values.len()).filter(|&at| self.values[at].is_finite() && eligible(at));
+        places.min_by(|&a, &b| signed(a).total_cmp(&signed(b))).filter(|_| !self.is_flat())
     }
 }

@@ -36,12 +36,18 @@ pub struct Dendrogram<'a> {
     pub top: Option<usize>,
     /// What is written on the branches.
     pub branch_text: BranchText,
+    /// A second support for each node, in percent, to write after its own: `99/3` for an AU p-value
+    /// and a bootstrap share.
+    pub second_support: &'a [Option<f64>],
     /// Whether the leaves are labelled.
     pub labels: bool,
     /// The title of the axis, in place of "Height".
     pub axis_title: Option<&'a str>,
     /// A sentence for the foot of the figure, such as what the support values are.
     pub caption: Option<&'a str>,
+    /// Whether a page lets its reader cut at another height. That misleads where the heights are not
+    /// those of the tree that the clusters come from, as in a consensus.
+    pub cut_can_move: bool,
 }
 
 /// Where the root of a dendrogram is.
@@ -97,9 +103,11 @@ impl<'a> Dendrogram<'a> {
             strips: &[],
             top: None,
             branch_text: BranchText::default(),
+            second_support: &[],
             labels: true,
             axis_title: None,
             caption: None,
+            cut_can_move: true,
         }
     }
 }

@@ -13,6 +13,8 @@ const MOST_READS: usize = 40_000_000;
 #[derive(Clone, Copy)]
 pub struct OrderedCells<'a> {
     pub(super) matrix: &'a dyn CellSource,
+    /// A copy of the cells that are read, in the order drawn.
+    pub(super) copy: Option<&'a dyn CellSource>,
     pub(super) rows: &'a [usize],
     pub(super) columns: &'a [usize],
 }
@@ -33,26 +35,32 @@ impl OrderedCells<'_> {
         stride(self.matrix) > 1
     }
 
+    /// The fewest slots that [`means`](Self::means) tells apart.
+    pub fn grain(&self) -> usize {
+        if self.copy.is_some() { stride(self.matrix) } else { 1 }
+    }
+
     /// The mean of the cells that are not missing in each block, row by row. A block is one of the
     /// [`bins`](super::bins) of slots `down` and one of those `across`.
     pub fn means(&self, down: &[Range<usize>], across: &[Range<usize>]) -> Vec<f64> {
         let stride = stride(self.matrix);
-        let read =
-            |items: &[usize]| -> Vec<usize> { items.iter().copied().step_by(stride).collect() };
-        let column_bins: Vec<_> =
-            across.iter().map(|bin| read(&self.columns[bin.clone()])).collect();
+        let read = |order: &[usize], bin: &Range<usize>| -> Vec<usize> {
+            let index = |slot| if self.copy.is_some() { slot / stride } else { order[slot] };
+            bin.clone().step_by(stride).map(index).collect()
+        };
+        let column_bins: Vec<_> = across.iter().map(|bin| read(self.columns, bin)).collect();
         let threads = parallel::threads_for(4 * self.rows.len() * self.columns.len());
-        let line =
-            |bin: &Range<usize>| self.line_means(&read(&self.rows[bin.clone()]), &column_bins);
+        let line = |bin: &Range<usize>| self.line_means(&read(self.rows, bin), &column_bins);
         parallel::map(threads, down.iter(), line).concat()
     }
 
     fn line_means(&self, rows: &[usize], column_bins: &[Vec<usize>]) -> Vec<f64> {
+        let source = self.copy.unwrap_or(self.matrix);
         let mut means = vec![Mean::default(); column_bins.len()];
         for &row in rows {
             for (mean, columns) in means.iter_mut().zip(column_bins) {
                 for &column in columns {
-                    mean.add(self.matrix.cell(row, column));
+                    mean.add(source.cell(row, column));
                 }
             }
         }
@@ -81,10 +89,11 @@ pub fn stride(matrix: &dyn CellSource) -> usize {
     (rows as f64 * columns as f64 / MOST_READS as f64).sqrt().ceil().max(1.0) as usize
 }
 
-/// The cells that are read, row by row.
-pub fn sample(matrix: &dyn CellSource) -> impl Iterator<Item = f64> {
+/// The cells that are read, row by row, and whether each lies on the diagonal.
+pub fn sample(matrix: &dyn CellSource) -> impl Iterator<Item = (f64, bool)> {
     let [rows, columns] = matrix.size();
     let stride = stride(matrix);
-    let line = move |row| (0..columns).step_by(stride).map(move |column| matrix.cell(row, column));
+    let cell = move |row, column| (matrix.cell(row, column), row == column);
+    let line = move |row| (0..columns).step_by(stride).map(move |column| cell(row, column));
     (0..rows).step_by(stride).flat_map(line)
 }

@@ -1,5 +1,7 @@
 //! The colours and marks of curves.
 
+use std::collections::HashSet;
+
 use super::legend::{Legend, Marker, Swatch};
 use crate::{Axis, Colour, Error, Index, LinePlot, Point, ScoreCurves, Style};
 
@@ -83,25 +85,40 @@ impl ScoreCurves {
     pub fn geometry(&self, style: &Style) -> Result<ScoreGeometry<'_>, Error> {
         self.check()?;
         let panel = |index| self.panel(index, style.palettes.first());
-        let mut caption = "A ring marks the best value of each index.".to_owned();
-        if let Some(count) = self.chosen {
-            caption += &format!(" The dashed line is at k = {count}.");
-        }
+        let panels: Vec<_> = self.indices.iter().map(panel).collect();
         Ok(ScoreGeometry {
             axes: [Axis::linear("Clusters (k)"), Axis::default()],
-            panels: self.indices.iter().map(panel).collect(),
+            caption: self.caption(panels.iter().any(|panel| panel.best.is_some())),
+            panels,
             chosen: self.chosen,
-            caption,
         })
     }
 
     fn panel<'a>(&self, index: &'a Index, colour: Colour) -> ScorePanel<'a> {
         let pairs = self.counts.iter().zip(&index.values);
         let points: Vec<_> = pairs.map(|(&count, &value)| [count as f64, value]).collect();
+        let passed_over: HashSet<_> = self.passed_over.iter().collect();
+        let best = index.best_of(|place| !passed_over.contains(&self.counts[place]));
+        let is_same = index.is_flat() && index.values.iter().filter(|x| x.is_finite()).count() > 1;
         ScorePanel {
-            best: index.best().map(|best| points[best]),
+            best: best.map(|best| points[best]),
             curve: Curve { name: &index.name, points, colour, marker: Marker::of(0) },
-            hint: index.better.to_string(),
+            hint: if is_same { "the same throughout".into() } else { index.better.to_string() },
+        }
+    }
+
+    fn caption(&self, has_rings: bool) -> String {
+        let rings = match (has_rings, self.passed_over.is_empty()) {
+            (true, true) => "A ring marks the best value of each index.",
+            (true, false) => {
+                "A ring marks the best value of each index, among the cuts that split off more than outliers."
+            }
+            (false, true) => "No index favours a cut.",
+            (false, false) => "No index favours a cut that splits off more than outliers.",
+        };
+        match self.chosen {
+            Some(count) => format!("{rings} The dashed line is at k = {count}."),
+            None => rings.into(),
         }
     }
 }

@@ -3,11 +3,13 @@
 use std::borrow::Cow;
 
 use cladix_core::{Annotation, rounded};
-use cladix_tree::NodeId;
+use cladix_tree::{Clusters, NodeId};
 
+use super::fan::Fan;
 use super::side::{ClusterStrip, Side};
 use super::skeleton::Skeleton;
 use super::strip::StripMaker;
+use crate::error::check_count;
 use crate::{BranchText, Colour, Dendrogram, Error, Orientation, Style};
 
 /// What a [`Dendrogram`] shows. In a truncated one, the items and nodes are those of its top.
@@ -31,6 +33,8 @@ pub struct DendrogramGeometry<'a> {
     pub branch_texts: Vec<(NodeId, String)>,
     /// Whether those texts belong half way along their branches, and not by their nodes.
     pub texts_are_midway: bool,
+    /// The share of a fan's radius that the tree takes.
+    pub fan_depth: f64,
     /// Sentences on how to read the figure.
     pub captions: Vec<String>,
 }
@@ -65,12 +69,14 @@ impl<'a> Dendrogram<'a> {
             strip.of_items = node_clusters;
         }
         let cluster_count = self.clusters.map_or(0, |clusters| clusters.partition.count());
+        let branch_texts = self.branch_texts(&skeleton, origins.as_deref());
         Ok(DendrogramGeometry {
             orientation: self.orientation,
             cut: self.clusters.and_then(|clusters| clusters.height),
             spare_colours: style.palettes.clusters.with_spares(cluster_count),
             axis_title: skeleton.measure.map(|measure| self.axis_title.unwrap_or(measure)),
-            branch_texts: self.branch_texts(&skeleton, origins.as_deref()),
+            fan_depth: Fan::depth(&skeleton, branch_texts.iter().map(|&(node, _)| node)),
+            branch_texts,
             texts_are_midway: self.branch_text == BranchText::Length,
             captions: self.captions(origins.is_some(), !leaves.strips.is_empty()),
             leaves,
@@ -84,12 +90,12 @@ impl<'a> Dendrogram<'a> {
         let mut leaves = Side::of_labels(self.tree.labels(), order);
         leaves.show_labels = self.labels;
         leaves.label_strip = self.colour_by.map(|_| 0);
-        let mut cluster_count = 0;
-        if let Some(clusters) = self.clusters {
-            leaves.clusters = Some(ClusterStrip::along(&leaves.order, &clusters.partition, style)?);
-            cluster_count = clusters.partition.count();
+        if let Some(Clusters { partition, .. }) = self.clusters {
+            check_count("items in the clusters", self.tree.items(), partition.items())?;
+            let colours = style.palettes.clusters.for_clusters(partition, &leaves.order);
+            leaves.clusters = Some(ClusterStrip::new(partition, colours));
         }
-        let mut maker = StripMaker::new(&style.palettes, cluster_count);
+        let mut maker = StripMaker::new(&style.palettes);
         for annotation in self.annotations() {
             leaves.strips.push(maker.strip(annotation, self.tree.items())?);
         }
@@ -129,7 +135,11 @@ impl<'a> Dendrogram<'a> {
             BranchText::None => None,
             BranchText::Support => {
                 let data = self.tree.node(node);
-                let support = data.support.filter(|_| has_branch).map(support_text);
+                let second = self.second_support.get(node.index()).copied().flatten();
+                let support = data.support.filter(|_| has_branch).map(|first| match second {
+                    Some(second) => format!("{}/{}", whole_percent(first), whole_percent(second)),
+                    None => support_text(first),
+                });
                 support.or_else(|| data.name.as_deref().map(String::from))
             }
             BranchText::Length => {
@@ -153,4 +163,9 @@ impl<'a> Dendrogram<'a> {
 /// Rounding must not turn nearly all into all.
 fn support_text(percent: f64) -> String {
     rounded(if (99.0..100.0).contains(&percent) { 99.0 } else { percent }, 2)
+}
+
+/// Two values in one label leave no room for decimals.
+fn whole_percent(percent: f64) -> String {
+    support_text(if percent < 99.0 { percent.round() } else { percent })
 }

@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use cladix_tree::NodeId;
+
+use super::skeleton::Skeleton;
 use crate::Point;
 
 /// Where the parts of a circular dendrogram lie. The root is near the origin, the leaves are at
@@ -16,8 +19,11 @@ impl Fan {
     /// The degrees clockwise from the top over which the leaves spread. The axis has the rest.
     pub const BEARINGS: Range<f64> = 4.0..344.0;
 
-    /// The share of the radius that the tree takes. The rest keeps the root's children apart.
-    pub const DEPTH: f64 = 0.94;
+    /// The most of the radius that a tree takes. The rest keeps the root's children apart.
+    pub const DEPTH: f64 = 0.9;
+
+    /// The most of it, if the branches have text.
+    const DEPTH_WITH_TEXT: f64 = 0.8;
 
     /// The angle that the leaves spread over, in radians.
     pub const SWEEP: f64 = (Self::BEARINGS.end - Self::BEARINGS.start).to_radians();
@@ -37,6 +43,23 @@ impl Fan {
     /// The radius of a node that has this [rise](super::Skeleton::rise).
     pub fn radius(rise: f64) -> f64 {
         1.0 - Self::DEPTH * rise
+    }
+
+    /// The room between the axis, which runs up from the origin, and the last leaf to its left, at
+    /// some `radius`.
+    pub fn gap_at(radius: f64) -> f64 {
+        radius * (360.0 - Self::BEARINGS.end).to_radians().tan()
+    }
+
+    /// The share of the radius for a tree that has text at these `nodes`. Its hub is so wide that
+    /// the leaves below each of them spread over as much as one slot does at the rim.
+    pub(super) fn depth(skeleton: &Skeleton, nodes: impl Iterator<Item = NodeId>) -> f64 {
+        let deepest = |node: NodeId| {
+            let leaves = skeleton.tree.size(node).max(2) as f64;
+            let depth = (1.0 - 1.0 / leaves) / skeleton.rise(skeleton.levels[node.index()]).abs();
+            depth.min(Self::DEPTH_WITH_TEXT)
+        };
+        nodes.map(deepest).fold(Self::DEPTH, f64::min)
     }
 
     /// Points on the line between two `ends`, each a place and a radius, that are no more than so

@@ -1,5 +1,7 @@
 //! Which labels have room, and where: along a line of slots, or among points in a plane.
 
+use std::iter::repeat_n;
+
 use super::crowd::Crowd;
 use crate::plane::step;
 use crate::{Area, Point};
@@ -19,6 +21,33 @@ const WAYS: [Point; 8] = [
 /// One in so many labels has room, if each takes a `line` and their slots are `pitch` apart.
 pub fn label_stride(line: f64, pitch: f64) -> usize {
     (line / pitch - 1e-9).ceil().max(1.0) as usize
+}
+
+/// The places nearest to the `wanted` ones, which ascend, that are a `line` apart and lie within a
+/// `length`, if that is enough for all. Linear time.
+///
+/// ```
+/// let places = cladix_render::geometry::spread(&[0.0, 10.0, 10.0, 30.0], 2.0, 100.0);
+/// assert_eq!(places, [1.0, 9.0, 11.0, 30.0]);
+/// ```
+pub fn spread(wanted: &[f64], line: f64, length: f64) -> Vec<f64> {
+    // Less a line for each label before, the places need only ascend: pool those that do not.
+    let mut pools: Vec<(f64, usize)> = Vec::new();
+    for (index, place) in wanted.iter().enumerate() {
+        let mut sum = place - index as f64 * line;
+        let mut count = 1;
+        while let Some((earlier_sum, earlier_count)) =
+            pools.pop_if(|(earlier, size)| *earlier / *size as f64 > sum / count as f64)
+        {
+            sum += earlier_sum;
+            count += earlier_count;
+        }
+        pools.push((sum, count));
+    }
+    let latest_start = length - (wanted.len() as f64 - 0.5) * line;
+    let start = |sum: f64, count: usize| (sum / count as f64).min(latest_start).max(0.5 * line);
+    let starts = pools.into_iter().flat_map(|(sum, count)| repeat_n(start(sum, count), count));
+    starts.enumerate().map(|(index, start)| start + index as f64 * line).collect()
 }
 
 /// Where the labels of points may go. All lengths are in one unit, such as points or font sizes.

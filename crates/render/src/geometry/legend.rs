@@ -2,6 +2,7 @@
 
 use cladix_core::Partition;
 
+use super::side::ClusterStrip;
 use crate::{Colour, ColourScale};
 
 /// Categories beyond which a legend only counts the rest.
@@ -35,7 +36,8 @@ impl Legend {
             colour: colours[cluster],
             marker: markers.then(|| Marker::of(cluster)),
         };
-        let mut legend = Self::of("Cluster", partition.sizes().iter().enumerate().map(swatch));
+        let mut legend =
+            Self::of(ClusterStrip::NAME, partition.sizes().iter().enumerate().map(swatch));
         if let count @ 1.. = partition.unassigned() {
             legend.swatches.push(Swatch {
                 label: format!("none (n = {count})"),
@@ -48,7 +50,7 @@ impl Legend {
 
     /// A colour bar, with the colour of missing values if there are `gaps`.
     pub(super) fn of_scale(title: &str, scale: ColourScale, gaps: bool) -> Self {
-        let swatches = Vec::from_iter(gaps.then(|| Swatch::block("missing", scale.missing)));
+        let swatches = Vec::from_iter(gaps.then(|| Swatch::block(Swatch::MISSING, scale.missing)));
         Self { title: title.into(), bar: Some(scale), swatches }
     }
 }
@@ -65,6 +67,9 @@ pub struct Swatch {
 }
 
 impl Swatch {
+    /// What a gap is called.
+    pub(super) const MISSING: &'static str = "missing";
+
     pub(super) fn block(label: impl Into<String>, colour: Colour) -> Self {
         Self { label: label.into(), colour, marker: None }
     }

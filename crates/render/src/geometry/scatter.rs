@@ -1,13 +1,21 @@
 //! The colours and shapes of items in a plane.
 
+use std::collections::BTreeMap;
+
+use cladix_core::Partition;
+
 use super::legend::{Legend, Marker};
 use super::strip::StripMaker;
 use crate::error::check_count;
-use crate::range::extent;
+use crate::range::{bins, extent};
 use crate::{Colour, Error, Point, ScatterPlot, Style};
 
 /// Points beyond which they are too small for their shapes to be told apart.
 const MOST_SHAPED: usize = 10_000;
+/// A cluster is tiny if the largest has so many times its items.
+const TINY: usize = 100;
+/// The points of each cluster and category that a sample keeps, however small a share they are.
+const KEPT_OF_EACH: usize = 50;
 
 /// What a [`ScatterPlot`] shows. Its labels are set by [`LabelRules`](super::LabelRules), once it
 /// has a size.
@@ -25,6 +33,9 @@ pub struct ScatterGeometry<'a> {
     pub shows_shapes: bool,
     /// What the colours and shapes mean.
     pub legends: Vec<Legend>,
+    clusters: Option<&'a Partition>,
+    /// Whether the colours stand for categories.
+    has_categories: bool,
 }
 
 impl<'a> ScatterPlot<'a> {
@@ -46,6 +57,8 @@ impl<'a> ScatterPlot<'a> {
             markers: vec![Marker::of(0); items],
             shows_shapes: items <= MOST_SHAPED,
             legends: Vec::new(),
+            clusters: self.clusters,
+            has_categories: false,
         };
         if let Some(partition) = self.clusters {
             check_count("items in the clusters", items, partition.items())?;
@@ -64,7 +77,8 @@ impl<'a> ScatterPlot<'a> {
             }
         }
         if let Some(annotation) = self.colour_by {
-            let strip = StripMaker::new(&style.palettes, 0).strip(annotation, items)?;
+            let strip = StripMaker::new(&style.palettes).strip(annotation, items)?;
+            geometry.has_categories = strip.legend.bar.is_none();
             geometry.colours = strip.colours;
             geometry.legends.push(strip.legend);
         }
@@ -77,4 +91,47 @@ impl ScatterGeometry<'_> {
     pub fn spread(&self) -> Point {
         self.limits.map(|[least, greatest]| greatest - least)
     }
+
+    /// The items of ordinary clusters, and those of tiny ones, which are lost unless drawn on top.
+    pub fn layers(&self) -> [Vec<usize>; 2] {
+        let layers = self.layers_of(0..self.points.len());
+        // So many do not go unseen.
+        if layers[1].len() > MOST_SHAPED { [layers.concat(), Vec::new()] } else { layers }
+    }
+
+    /// At most so many items, evenly spread, but with some of every cluster and category even if that
+    /// takes more. They come in [`layers`](Self::layers).
+    pub fn sample(&self, most: usize) -> Vec<usize> {
+        let items = self.points.len();
+        let mut groups = BTreeMap::<_, Vec<usize>>::new();
+        for item in 0..items {
+            let category = self.has_categories.then(|| self.colours[item]);
+            groups.entry((self.cluster_of(item), category)).or_default().push(item);
+        }
+        let of_each = (most / 2 / groups.len().max(1)).clamp(1, KEPT_OF_EACH);
+        let mut kept: Vec<_> = groups.values().flat_map(|group| evenly(group, of_each)).collect();
+        kept.sort_unstable();
+        let others: Vec<_> = (0..items).filter(|item| kept.binary_search(item).is_err()).collect();
+        if most > kept.len() {
+            kept.extend(evenly(&others, most - kept.len()));
+        }
+        kept.sort_unstable();
+        self.layers_of(kept.into_iter()).concat()
+    }
+
+    fn layers_of(&self, items: impl Iterator<Item = usize>) -> [Vec<usize>; 2] {
+        let sizes = self.clusters.map_or(&[][..], Partition::sizes);
+        let largest = sizes.iter().copied().max().unwrap_or(0);
+        let is_ordinary =
+            |&item: &usize| self.cluster_of(item).is_none_or(|of| sizes[of] * TINY >= largest);
+        items.partition(is_ordinary).into()
+    }
+
+    fn cluster_of(&self, item: usize) -> Option<usize> {
+        self.clusters?.cluster_of(item)
+    }
+}
+
+fn evenly(items: &[usize], count: usize) -> impl Iterator<Item = usize> {
+    bins(0..items.len(), count).into_iter().map(|bin| items[bin.start])
 }

@@ -16,18 +16,25 @@ pub struct Survey {
     pub has_gaps: bool,
     /// The least and greatest finite cell.
     range: [f64; 2],
-    /// The same, without outliers.
+    /// The same, without outliers or a diagonal of zeros.
     bulk: [f64; 2],
 }
 
 impl Survey {
-    pub fn of(matrix: &dyn CellSource) -> Self {
+    /// If the matrix `is_square`, an item's distance of zero from itself says nothing, and is left out.
+    pub fn of(matrix: &dyn CellSource, is_square: bool) -> Self {
         let [rows, columns] = matrix.size().map(|side| side.div_ceil(stride(matrix)));
         let chance = TAIL_SAMPLE as f64 / (rows * columns) as f64;
         let mut has_gaps = false;
         let mut drawn = Vec::new();
         let mut lottery = 0.0;
-        let range = extent(sample(matrix).inspect(|&cell| {
+        let mut skips_zeros = false;
+        let telling = sample(matrix).filter_map(|(cell, is_on_diagonal)| {
+            let is_skipped = is_square && is_on_diagonal && cell == 0.0;
+            skips_zeros |= is_skipped;
+            (!is_skipped).then_some(cell)
+        });
+        let range = extent(telling.inspect(|&cell| {
             has_gaps |= cell.is_nan();
             // Steps of the golden ratio never fall into step with the columns.
             lottery += if lottery < 0.381_966_011 { 0.618_033_989 } else { -0.381_966_011 };
@@ -35,7 +42,9 @@ impl Survey {
                 drawn.push(cell);
             }
         }));
-        Self { has_gaps, range, bulk: without_outliers(drawn, range) }
+        let bulk = without_outliers(drawn, range);
+        let range = extent(range.into_iter().chain(skips_zeros.then_some(0.0)));
+        Self { has_gaps, range, bulk }
     }
 
     /// The colours for these cells, where the `figure` leaves the choice.

@@ -3,12 +3,11 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use cladix_core::Partition;
+use cladix_core::{Annotation, Partition};
 
-use super::legend::Legend;
+use super::legend::{Legend, Swatch};
 use super::strip::Strip;
-use crate::error::check_count;
-use crate::{Colour, Error, Style, Subject};
+use crate::{Colour, Subject};
 
 /// Items in equal slots, and what is shown along them. All but `order` is indexed by item.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,12 +20,25 @@ pub struct Side<'a> {
     pub labels: Cow<'a, [String]>,
     /// Whether the labels are drawn.
     pub show_labels: bool,
+    /// The only slots that are labelled, ascending, if not all are.
+    pub marked: Option<Vec<usize>>,
     /// Which of the strips gives the labels their colours.
     pub label_strip: Option<usize>,
     /// The clusters.
     pub clusters: Option<ClusterStrip>,
     /// The annotations.
     pub strips: Vec<Strip<'a>>,
+    /// The parts of a side that an annotation splits, in order.
+    pub slices: Vec<Slice>,
+}
+
+/// Slots whose items have one value of an annotation.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Slice {
+    /// The value.
+    pub name: String,
+    /// The slots.
+    pub slots: Range<usize>,
 }
 
 /// Slots of one colour in a strip.
@@ -51,9 +63,11 @@ impl<'a> Side<'a> {
             order,
             labels: labels.into(),
             show_labels: true,
+            marked: None,
             label_strip: None,
             clusters: None,
             strips: Vec::new(),
+            slices: Vec::new(),
         }
     }
 
@@ -64,18 +78,40 @@ impl<'a> Side<'a> {
 
     /// Each stretch of slots whose items are in one cluster, or in none.
     pub fn runs(&self) -> impl Iterator<Item = (Option<usize>, Range<usize>)> {
-        let cluster = |item: usize| self.clusters.as_ref().and_then(|strip| strip.of_items[item]);
-        let mut end = 0;
-        self.order.chunk_by(move |&a, &b| cluster(a) == cluster(b)).map(move |items| {
-            let start = end;
-            end += items.len();
-            (cluster(items[0]), start..end)
-        })
+        self.runs_by(|item| self.clusters.as_ref().and_then(|strip| strip.of_items[item]))
     }
 
-    /// The slots at which one cluster gives way to another.
+    /// The slots at which one slice gives way to another, or without slices one cluster.
     pub fn breaks(&self) -> impl Iterator<Item = usize> {
-        self.runs().skip(1).map(|(_, slots)| slots.start)
+        let starts: Vec<_> = match self.slices[..] {
+            [] => self.runs().map(|(_, slots)| slots.start).collect(),
+            _ => self.slices.iter().map(|slice| slice.slots.start).collect(),
+        };
+        starts.into_iter().skip(1)
+    }
+
+    /// Makes a slice of each stretch of slots with one value of `annotation`.
+    pub(super) fn split(&mut self, annotation: &Annotation) {
+        let texts = annotation.texts();
+        let runs = self.runs_by(|item| texts[item].as_deref());
+        let slice = |(name, slots): (Option<&str>, _)| Slice {
+            name: name.unwrap_or(Swatch::MISSING).into(),
+            slots,
+        };
+        self.slices = runs.map(slice).collect();
+    }
+
+    /// Each stretch of slots whose items have one `key`.
+    fn runs_by<K: PartialEq>(
+        &self,
+        key: impl Fn(usize) -> K + Copy,
+    ) -> impl Iterator<Item = (K, Range<usize>)> {
+        let mut end = 0;
+        self.order.chunk_by(move |&a, &b| key(a) == key(b)).map(move |items| {
+            let start = end;
+            end += items.len();
+            (key(items[0]), start..end)
+        })
     }
 
     /// A strip over adjoining [`bins`](super::bins) of slots. Each bin takes the `colour` of the item
@@ -100,12 +136,12 @@ pub struct ClusterStrip {
     pub of_items: Vec<Option<usize>>,
     /// The colour of each cluster.
     pub colours: Vec<Colour>,
-    /// The number and size of each cluster.
+    /// The number and size of each cluster. Its title names the strip.
     pub legend: Legend,
 }
 
 impl ClusterStrip {
-    /// The name of the strip.
+    /// The name of the strip, unless the figure has clusters of both rows and columns.
     pub const NAME: &'static str = "Cluster";
 
     /// The colour of an `item` that is in a cluster.
@@ -119,15 +155,5 @@ impl ClusterStrip {
             legend: Legend::of_clusters(partition, &colours, false),
             colours,
         }
-    }
-
-    /// In colours that differ between neighbours when the items stand in this `order`.
-    pub(super) fn along(
-        order: &[usize],
-        partition: &Partition,
-        style: &Style,
-    ) -> Result<Self, Error> {
-        check_count("items in the clusters", order.len(), partition.items())?;
-        Ok(Self::new(partition, style.palettes.clusters.for_clusters(partition, order)))
     }
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use cladix_tree::{NodeId, Tree};
 
-use crate::range::{extent, multiples, share, widened};
+use crate::range::{extent, share, ticks};
 use crate::{Colour, Point};
 
 /// The branches of a tree, in the units of its data.
@@ -23,6 +23,8 @@ pub struct Skeleton<'a> {
     pub measure: Option<&'static str>,
     /// For each node, the colour of its bar and of the stem above it.
     pub colours: Vec<Colour>,
+    /// Whether the root only holds separate trees together, so that no line leads to it.
+    pub is_forest: bool,
 }
 
 /// A straight piece of a tree. Its ends are a place along the leaves and a level.
@@ -52,6 +54,7 @@ impl<'a> Skeleton<'a> {
             order: tree.layout().order,
             edges: if counts_from_root { [high, low] } else { [low, high] },
             colours: vec![Colour::BRANCH; levels.len()],
+            is_forest: false,
             levels,
             measure,
             tree,
@@ -88,7 +91,7 @@ impl<'a> Skeleton<'a> {
 
     /// Round levels that divide the axis into at most so many `parts`, and their labels.
     pub fn ticks(&self, parts: usize) -> Vec<(f64, String)> {
-        multiples(widened(extent(self.edges)), parts.max(1), false)
+        ticks(extent(self.edges), parts)
     }
 
     /// The bar across the children of each `wanted` node and the stem above it, sorted by colour, in
@@ -102,13 +105,26 @@ impl<'a> Skeleton<'a> {
         wanted: impl Fn(NodeId) -> bool,
         grain: Option<Point>,
     ) -> Vec<Stroke> {
-        let all = self.tree.inner_nodes().flat_map(|node| self.strokes_at(node, places, &wanted));
+        let is_drawn = |&node: &NodeId| !self.is_forest || node != self.tree.root();
+        let drawn = self.tree.inner_nodes().filter(is_drawn);
+        let all = drawn.flat_map(|node| self.strokes_at(node, places, &wanted));
         let mut strokes = match grain {
             Some(grain) => joined(all, grain),
             None => all.collect(),
         };
         strokes.sort_by_key(|stroke| stroke.colour);
         strokes
+    }
+
+    /// The line from the tip of an `item` to the leaves' edge, where its label is, if it ends early.
+    pub fn leader(&self, item: usize, places: &[f64]) -> Option<Stroke> {
+        let ends = [self.levels[item], self.edges[0]].map(|level| [places[item], level]);
+        (self.rise(self.levels[item]) > 1e-9).then_some(Stroke { colour: Colour::GUIDE, ends })
+    }
+
+    /// The [`leader`](Self::leader) of every item that has one.
+    pub fn leaders(&self, places: &[f64]) -> Vec<Stroke> {
+        self.order.iter().filter_map(|&item| self.leader(item, places)).collect()
     }
 
     /// The stems of the children of `node`, and its bar.

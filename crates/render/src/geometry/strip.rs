@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use cladix_core::{Annotation, Values};
 
 use super::legend::{Legend, Swatch};
-use crate::colour::SAFE;
 use crate::error::check_count;
 use crate::range::{extent, widened};
 use crate::{Colour, ColourMap, ColourScale, Error, Palette, Palettes};
@@ -13,7 +12,9 @@ use crate::{Colour, ColourMap, ColourScale, Error, Palette, Palettes};
 /// Maps for numeric annotations, in turn. None is a heatmap's default.
 const RAMPS: [&str; 4] = ["Greens", "Purples", "Oranges", "Blues"];
 /// Whole numbers that take no more values than this are categories.
-const MOST_CODES: usize = 10;
+const FEW_CODES: usize = 10;
+/// Up to this many values they still are, if they repeat or lie close together, as measurements do not.
+const MOST_CODES: usize = 24;
 
 /// An annotation in colours.
 #[derive(Clone, Debug, PartialEq)]
@@ -56,37 +57,43 @@ fn median(map: &ColourMap, mut counts: BTreeMap<Colour, usize>) -> Option<Colour
     ranked.get(ranked.len() / 2).copied()
 }
 
-/// Gives the annotations of one figure their colours, so that no two share any while there are enough.
+/// Gives the annotations of one figure their colours. Numbers take ramps in turn.
 pub struct StripMaker<'a, 'p> {
     palettes: &'p Palettes,
-    colours_used: usize,
     ramps_used: usize,
     made: Vec<(&'a Annotation, Strip<'a>)>,
 }
 
 impl<'a, 'p> StripMaker<'a, 'p> {
-    /// Starts on a figure that shows so many `clusters` in colour.
-    pub fn new(palettes: &'p Palettes, clusters: usize) -> Self {
-        Self { palettes, colours_used: clusters.min(SAFE.len()), ramps_used: 0, made: Vec::new() }
+    pub fn new(palettes: &'p Palettes) -> Self {
+        Self { palettes, ramps_used: 0, made: Vec::new() }
     }
 
     /// The strip of an `annotation` of so many `items`. Asking again gives the same one.
     pub fn strip(&mut self, annotation: &'a Annotation, items: usize) -> Result<Strip<'a>, Error> {
+        self.strip_of_part(annotation, annotation, items)
+    }
+
+    /// The same for an annotation that is part of a `whole`, whose categories keep their colours.
+    pub fn strip_of_part(
+        &mut self,
+        annotation: &'a Annotation,
+        whole: &Annotation,
+        items: usize,
+    ) -> Result<Strip<'a>, Error> {
         let strip = match self.made.iter().find(|(known, _)| std::ptr::eq(*known, annotation)) {
             Some((_, strip)) => strip.clone(),
-            None => self.make(annotation),
+            None => self.make(annotation, whole),
         };
         check_count("values in an annotation", items, strip.colours.len())?;
         self.made.push((annotation, strip.clone()));
         Ok(strip)
     }
 
-    fn make(&mut self, annotation: &'a Annotation) -> Strip<'a> {
+    fn make(&mut self, annotation: &'a Annotation, whole: &Annotation) -> Strip<'a> {
         let Annotation { name, values } = annotation;
-        let mut named = self.palettes.annotations.iter();
-        let palette = named.find(|(known, _)| Palettes::is_for(known, annotation));
-        let palette = palette.map(|(_, palette)| palette);
-        let are_codes = matches!(values, Values::Numbers(numbers) if are_codes(numbers));
+        let palette = self.palettes.of(annotation);
+        let are_codes = matches!(&whole.values, Values::Numbers(numbers) if are_codes(numbers));
         let map = match palette {
             None | Some(Palette::Listed(_)) if are_codes => None,
             None => Some(ColourMap::known(RAMPS[self.ramps_used % RAMPS.len()])),
@@ -96,7 +103,7 @@ impl<'a, 'p> StripMaker<'a, 'p> {
         };
         let (colours, legend) = match (values, map) {
             (Values::Numbers(numbers), Some(map)) => self.of_numbers(name, numbers, map),
-            _ => self.of_categories(name, &annotation.texts(), palette.unwrap_or(&Palette::Safe)),
+            _ => of_categories(annotation, whole, palette.unwrap_or(&Palette::Safe)),
         };
         Strip { name, colours, values: Some(values), legend }
     }
@@ -112,33 +119,33 @@ impl<'a, 'p> StripMaker<'a, 'p> {
         let has_gaps = numbers.iter().any(|number| number.is_nan());
         (colours, Legend::of_scale(name, scale, has_gaps))
     }
+}
 
-    fn of_categories(
-        &mut self,
-        name: &str,
-        texts: &[Option<String>],
-        palette: &Palette,
-    ) -> (Vec<Colour>, Legend) {
-        let categories = categories(texts);
-        let chosen = palette.for_categories(&categories, self.colours_used);
-        if *palette == Palette::Safe {
-            self.colours_used += categories.len();
-        }
-        let coloured = categories.iter().zip(chosen);
-        let swatches = coloured.clone().map(|(category, colour)| Swatch::block(category, colour));
-        let mut legend = Legend::of(name, swatches);
-        if texts.contains(&None) {
-            legend.swatches.push(Swatch::block("missing", Colour::FAINT));
-        }
-        let colour_of: HashMap<_, _> = coloured.collect();
-        let colour = |text: &Option<String>| text.as_ref().map_or(Colour::FAINT, |t| colour_of[t]);
-        (texts.iter().map(colour).collect(), legend)
+fn of_categories(
+    annotation: &Annotation,
+    whole: &Annotation,
+    palette: &Palette,
+) -> (Vec<Colour>, Legend) {
+    let texts = annotation.texts();
+    let present = categories(texts.iter());
+    let all = match std::ptr::eq(annotation, whole) {
+        true => present.clone(),
+        false => categories(whole.texts().iter().chain(&texts)),
+    };
+    let chosen = palette.for_categories(&annotation.name, &all);
+    let colour_of: HashMap<_, _> = all.iter().zip(chosen).collect();
+    let swatches = present.iter().map(|category| Swatch::block(category, colour_of[category]));
+    let mut legend = Legend::of(&annotation.name, swatches);
+    if texts.contains(&None) {
+        legend.swatches.push(Swatch::block(Swatch::MISSING, Colour::FAINT));
     }
+    let colour = |text: &Option<String>| text.as_ref().map_or(Colour::FAINT, |t| colour_of[t]);
+    (texts.iter().map(colour).collect(), legend)
 }
 
 /// The distinct texts: numbers by size, and then the rest by alphabet.
-fn categories(texts: &[Option<String>]) -> Vec<String> {
-    let distinct: BTreeSet<_> = texts.iter().flatten().collect();
+fn categories<'t>(texts: impl Iterator<Item = &'t Option<String>>) -> Vec<String> {
+    let distinct: BTreeSet<_> = texts.flatten().collect();
     let mut categories: Vec<String> = distinct.into_iter().cloned().collect();
     let number = |text: &String| text.parse().unwrap_or(f64::INFINITY);
     categories.sort_by(|a, b| number(a).total_cmp(&number(b)));
@@ -148,11 +155,15 @@ fn categories(texts: &[Option<String>]) -> Vec<String> {
 /// Whether `numbers` are whole and take so few values that they read better as categories.
 fn are_codes(numbers: &[f64]) -> bool {
     let mut distinct = BTreeSet::new();
-    for &number in numbers.iter().filter(|number| !number.is_nan()) {
+    let known = numbers.iter().filter(|number| !number.is_nan());
+    for &number in known.clone() {
         distinct.insert(number as i64);
         if number.fract() != 0.0 || distinct.len() > MOST_CODES {
             return false;
         }
     }
-    true
+    let [least, greatest] = extent(known.clone().copied());
+    let are_close = greatest - least < 2.0 * distinct.len() as f64;
+    let are_repeated = known.count() >= 2 * distinct.len();
+    distinct.len() <= FEW_CODES || are_close || are_repeated
 }

@@ -1,12 +1,15 @@
 //! From a scene to a file or a drawing area. Every format of file is made from the same SVG.
 
 mod area;
+#[cfg(any(feature = "png", feature = "jpeg"))]
+mod bitmap;
 #[cfg(any(feature = "png", feature = "jpeg", feature = "pdf"))]
 mod convert;
 mod glyphs;
 mod paint;
 mod svg;
 
+use std::io::Write;
 use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -49,17 +52,18 @@ impl Scene {
         svg::document(self)
     }
 
-    /// The bytes of a file in `format`. A bitmap takes time and memory in proportion to its pixels.
+    /// The bytes of a file in `format`. A bitmap takes time in proportion to its pixels, and a JPEG
+    /// three bytes of memory for each.
     ///
     /// # Errors
-    /// The format's feature is off, or a bitmap would be too large.
+    /// The format's feature is off, or a bitmap would be too large or not fit in memory.
     pub fn encode(&self, format: Format) -> Result<Vec<u8>, Error> {
         match format {
             Format::Svg => self.to_svg().map(String::into_bytes),
             #[cfg(feature = "png")]
-            Format::Png => png(&convert::bitmap(self)?, Some(self.dpi)),
+            Format::Png => bitmap::png(self),
             #[cfg(feature = "jpeg")]
-            Format::Jpeg => convert::jpeg(self),
+            Format::Jpeg => bitmap::jpeg(self),
             #[cfg(feature = "pdf")]
             Format::Pdf => convert::pdf(self),
             #[allow(unreachable_patterns, reason = "it is reached when a feature is off")]
@@ -81,13 +85,23 @@ impl Scene {
 impl Image {
     /// The image as a PNG file in a `data:` address.
     pub fn to_data_uri(&self) -> Result<String, Error> {
-        Ok(format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png(self, None)?)))
+        let bytes = png([self.width, self.height()], None, |out| {
+            out.write_all(self.pixels.as_flattened()).map_err(Error::encoding)
+        })?;
+        let mut address = "data:image/png;base64,".to_owned();
+        BASE64_STANDARD.encode_string(bytes, &mut address);
+        Ok(address)
     }
 }
 
-fn png(image: &Image, dpi: Option<f64>) -> Result<Vec<u8>, Error> {
+/// The PNG file of the red, green and blue that `fill` writes, line by line.
+fn png(
+    [width, height]: [usize; 2],
+    dpi: Option<f64>,
+    fill: impl FnOnce(&mut dyn Write) -> Result<(), Error>,
+) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, image.width as u32, image.height() as u32);
+    let mut encoder = png::Encoder::new(&mut bytes, width as u32, height as u32);
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_deflate_compression(png::DeflateCompression::Level(2));
     encoder.set_filter(png::Filter::Up);
@@ -98,7 +112,9 @@ fn png(image: &Image, dpi: Option<f64>) -> Result<Vec<u8>, Error> {
         unit: png::Unit::Meter,
     }));
     let mut writer = encoder.write_header().map_err(Error::encoding)?;
-    writer.write_image_data(image.pixels.as_flattened()).map_err(Error::encoding)?;
+    let mut lines = writer.stream_writer_with_size(1 << 16).map_err(Error::encoding)?;
+    fill(&mut lines)?;
+    lines.finish().map_err(Error::encoding)?;
     writer.finish().map_err(Error::encoding)?;
     Ok(bytes)
 }

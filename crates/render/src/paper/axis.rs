@@ -8,6 +8,8 @@ use crate::{Align, Colour, Point, Text, font};
 
 /// The length of a tick, in font sizes.
 const TICK: f64 = 0.35;
+/// About how many lines a title may fill before it is shortened.
+const TITLE_LINES: f64 = 3.0;
 
 /// Draws both axes of a `plot` whose top left corner is the origin, perhaps over a `grid`.
 pub fn draw_axes(
@@ -99,12 +101,23 @@ impl Scale {
         let pen = sketch.pen;
         sketch.rule(self.ends.map(|end| edge.point(end, line, 0.0)));
         let reach = self.draw_ticks(sketch, edge, line, edge.tick_spacing());
-        if !title.is_empty() {
-            let at = edge.point(self.ends[0].midpoint(self.ends[1]), line, reach + pen.em);
-            let angle = if edge.is_upright() { -90.0 } else { 0.0 };
-            let title = Text { angle, ..pen.text(title, at, Align::Middle) };
-            let title = sketch.within(title, self.length() + 6.0 * pen.em);
-            sketch.write(title);
+        self.draw_title(sketch, edge, line, reach + pen.em, title);
+    }
+
+    /// Writes a `title` from `out` onwards, in several lines if it is much longer than the axis.
+    fn draw_title(&self, sketch: &mut Sketch, edge: Edge, line: f64, out: f64, title: &str) {
+        let pen = sketch.pen;
+        let room = self.length() + 4.0 * pen.em;
+        let title = sketch.within(pen.text(title, [0.0; 2], Align::Middle), TITLE_LINES * room);
+        let mut parts = font::wrapped(&title.text, room / pen.em, false);
+        if matches!(edge, Edge::Left | Edge::Top) {
+            parts.reverse();
+        }
+        let middle = self.ends[0].midpoint(self.ends[1]);
+        let angle = if edge.is_upright() { -90.0 } else { 0.0 };
+        for (number, part) in parts.into_iter().enumerate() {
+            let at = edge.point(middle, line, out + 1.25 * pen.em * number as f64);
+            sketch.write(Text { angle, ..pen.text(part, at, Align::Middle) });
         }
     }
 

@@ -2,15 +2,22 @@
 
 use std::ops::Range;
 
+use cladix_core::memory::Bytes;
+
 use super::sketch::Sketch;
 use super::track::Track;
 use crate::geometry::ClustermapGeometry;
-use crate::{Align, Area, Colour, Image, Note, Shape, Text, font};
+use crate::style::POINTS_PER_INCH;
+use crate::{Align, Area, Colour, Error, Image, Note, Point, Shape, Text, font};
 
 /// Cells up to which each is a rectangle of its own, which a drawing program can edit.
 const MOST_RECTANGLES: usize = 3000;
 /// Cells up to which values may be written.
 const MOST_VALUES: usize = 5000;
+/// An image is held as colours, as a PNG file, and as the text of that in a growing SVG.
+const BYTES_PER_PIXEL: usize = 12;
+/// The lines of an image whose means are held at one time.
+const LINES_AT_ONCE: usize = 512;
 
 /// Draws the cells between the `tracks` of the rows and the columns.
 pub fn draw(sketch: &mut Sketch, geometry: &ClustermapGeometry, tracks: &[Track; 2]) {
@@ -29,6 +36,15 @@ pub fn draw(sketch: &mut Sketch, geometry: &ClustermapGeometry, tracks: &[Track;
     if geometry.show_values {
         write_values(sketch, geometry, tracks);
     }
+}
+
+/// Refuses cells whose images on a `plot` of this size and `dpi` would not fit in memory.
+pub fn check_memory(geometry: &ClustermapGeometry, plot: Point, dpi: f64) -> Result<(), Error> {
+    let cells = geometry.cells();
+    let [rows, columns] = cells.size().map(|side| side.div_ceil(cells.grain()) as u128);
+    let [width, height] = plot.map(|side| (side * dpi / POINTS_PER_INCH) as u128);
+    let pixels = rows.min(height) * columns.min(width);
+    Ok(Bytes::of::<[u8; BYTES_PER_PIXEL]>(pixels).check_available()?)
 }
 
 /// The width of the widest value in font sizes, if values are to be written and could be.
@@ -76,26 +92,47 @@ fn slots(rows: usize, columns: usize) -> impl Iterator<Item = [usize; 2]> {
 fn draw_images(sketch: &mut Sketch, geometry: &ClustermapGeometry, tracks: &[Track; 2]) {
     let [rows, columns] = tracks;
     let cells = geometry.cells();
-    let pixel = sketch.pen.pixel;
+    let finest = |track: &Track| sketch.pen.pixel.max(track.pitch * cells.grain() as f64 * 0.999);
+    let [row_bin, column_bin] = tracks.each_ref().map(finest);
     let repeats = tracks.each_ref().map(|track| (track.pitch as usize).clamp(1, 8));
     for down in rows.blocks() {
-        let row_bins = rows.bins(down.clone(), pixel);
+        let row_bins = rows.bins(down.clone(), row_bin);
         for across in columns.blocks() {
-            let column_bins = columns.bins(across.clone(), pixel);
-            let means = cells.means(&row_bins, &column_bins);
-            let colours: Vec<_> =
-                means.into_iter().map(|mean| geometry.scale.colour(mean)).collect();
-            let image = enlarged(&colours, column_bins.len(), repeats);
+            let column_bins = columns.bins(across.clone(), column_bin);
+            let image = image(geometry, [&row_bins, &column_bins], repeats);
             sketch.shapes.push(Shape::Image { area: area(tracks, down.clone(), across), image });
         }
     }
-    for track in tracks.iter().filter(|track| track.pitch < pixel) {
-        sketch.note(Note::Averaged {
-            of: track.side.subject,
-            count: pixel / track.pitch,
-            sampled: cells.are_sampled(),
-        });
+    for (track, bin) in tracks.iter().zip([row_bin, column_bin]) {
+        if track.pitch < bin {
+            let count = bin / track.pitch;
+            let sampled = cells.are_sampled();
+            sketch.note(Note::Averaged { of: track.side.subject, count, sampled });
+        }
     }
+}
+
+/// The means in some bins of rows and columns. Each is repeated `down` and `across`, because some PDF
+/// viewers blur a small image whatever it asks.
+fn image(
+    geometry: &ClustermapGeometry,
+    [rows, columns]: [&[Range<usize>]; 2],
+    [down, across]: [usize; 2],
+) -> Image {
+    let width = columns.len() * across;
+    let mut pixels = Vec::with_capacity(width * rows.len() * down);
+    for rows in rows.chunks(LINES_AT_ONCE) {
+        for means in geometry.cells().means(rows, columns).chunks(columns.len()) {
+            let start = pixels.len();
+            for &mean in means {
+                pixels.extend(std::iter::repeat_n(geometry.scale.colour(mean).0, across));
+            }
+            for _ in 1..down {
+                pixels.extend_from_within(start..start + width);
+            }
+        }
+    }
+    Image { width, pixels }
 }
 
 /// Hairlines between the slots, which help the eye follow a row or column.
@@ -111,11 +148,4 @@ fn area([rows, columns]: &[Track; 2], down: Range<usize>, across: Range<usize>) 
     let x = columns.stretch(across);
     let y = rows.stretch(down);
     Area { min: [x.start, y.start], max: [x.end, y.end] }
-}
-
-/// Repeats each cell down and across, because some PDF viewers blur a small image whatever it asks.
-fn enlarged(colours: &[Colour], width: usize, [down, across]: [usize; 2]) -> Image {
-    let lines = colours.chunks(width).flat_map(|line| std::iter::repeat_n(line, down));
-    let pixels = lines.flatten().flat_map(|colour| std::iter::repeat_n(colour.0, across));
-    Image { width: width * across, pixels: pixels.collect() }
 }

@@ -7,6 +7,8 @@ use crate::{Align, Area, ColourScale, Image, Point, Shape, Text};
 
 /// The height of a colour bar, in font sizes.
 const BAR_HEIGHT: f64 = 9.0;
+/// The width past which a title takes more lines, in font sizes.
+const TITLE_ROOM: f64 = 18.0;
 
 /// Sets the sketch's legends to the right of it, in as many columns as its height demands.
 pub fn draw_all(sketch: &mut Sketch) {
@@ -32,7 +34,9 @@ fn draw(sketch: &mut Sketch, legend: &Legend, bottom: f64) {
     let em = sketch.pen.em;
     if !legend.title.is_empty() {
         let title = sketch.pen.small(&legend.title, [0.0, 0.5 * em], Align::Start);
-        sketch.label(Text { bold: true, ..title });
+        let room = sketch.pen.label_room.min(TITLE_ROOM * em);
+        let title = sketch.within(Text { bold: true, ..title }, 4.0 * room);
+        sketch.paragraph(title, room);
     }
     if let Some(scale) = &legend.bar {
         draw_bar(sketch, scale, sketch.bounds().max[1] + 0.7 * em);
@@ -41,16 +45,19 @@ fn draw(sketch: &mut Sketch, legend: &Legend, bottom: f64) {
     let pitch = 1.3 * em;
     let lines = ((bottom - top) / pitch).max(1.0) as usize;
     let columns = legend.swatches.len().div_ceil(lines).max(1);
+    let labels = legend.swatches.iter().map(|swatch| &swatch.label);
+    let labels = sketch.all_within(labels, sketch.pen.label_room / (0.9 * em));
+    let entries: Vec<_> = legend.swatches.iter().zip(labels).collect();
     let mut left = 0.0;
-    for column in legend.swatches.chunks(legend.swatches.len().div_ceil(columns).max(1)) {
-        for (line, swatch) in column.iter().enumerate() {
-            draw_swatch(sketch, swatch, [left, top + line as f64 * pitch]);
+    for column in entries.chunks(entries.len().div_ceil(columns).max(1)) {
+        for (line, (swatch, label)) in column.iter().enumerate() {
+            draw_swatch(sketch, swatch, label, [left, top + line as f64 * pitch]);
         }
         left = sketch.bounds().max[0] + em;
     }
 }
 
-fn draw_swatch(sketch: &mut Sketch, swatch: &Swatch, [left, y]: Point) {
+fn draw_swatch(sketch: &mut Sketch, swatch: &Swatch, label: &str, [left, y]: Point) {
     let em = sketch.pen.em;
     let centre = [left + 0.5 * em, y];
     match swatch.marker {
@@ -60,7 +67,7 @@ fn draw_swatch(sketch: &mut Sketch, swatch: &Swatch, [left, y]: Point) {
             sketch.block([min, max], swatch.colour);
         }
     }
-    sketch.label(sketch.pen.small(&swatch.label, [left + 1.4 * em, y], Align::Start));
+    sketch.write(sketch.pen.small(label, [left + 1.4 * em, y], Align::Start));
 }
 
 /// A pointed end means that values go on past the limit.

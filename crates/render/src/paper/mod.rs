@@ -5,6 +5,7 @@
 
 mod axis;
 mod bars;
+mod branch_texts;
 mod branches;
 mod cells;
 mod clustermap;
@@ -12,11 +13,13 @@ mod curves;
 mod dendrogram;
 mod frame;
 mod legend;
+mod lettering;
 mod scatter;
 mod sheet;
 mod silhouette;
 mod sketch;
 mod steps;
+mod strips;
 mod track;
 
 use crate::{Error, Scene, Style};

@@ -4,13 +4,15 @@ use super::Figure;
 use super::axis::{Scale, draw_axes};
 use super::sheet::compose;
 use super::sketch::Sketch;
-use crate::geometry::{LabelRules, ScatterGeometry};
+use crate::geometry::{LabelRules, Marker, ScatterGeometry};
 use crate::{
     Align, Area, Colour, Error, Image, Note, Point, ScatterPlot, Scene, Shape, Style, Text, font,
 };
 
 /// Points up to which labels are tried.
 const MOST_LABELS: usize = 200;
+/// Points of tiny clusters up to which they are drawn larger than the others.
+const MOST_ENLARGED: usize = 500;
 
 impl Figure for ScatterPlot<'_> {
     fn scene(&self, style: &Style) -> Result<Scene, Error> {
@@ -39,16 +41,20 @@ fn draw(sketch: &mut Sketch, figure: &ScatterPlot, geometry: &ScatterGeometry, p
     let places: Vec<_> = points.iter().map(place).collect();
     let radius = (1.3 / (points.len() as f64).powf(0.25)).clamp(0.06, 0.33) * sketch.pen.em;
     let area = Area { min: [0.0; 2], max: plot };
-    if geometry.shows_shapes {
-        draw_axes(sketch, &scales, figure.axes, plot, true);
-        for (item, &place) in places.iter().enumerate() {
-            sketch.mark(markers[item], place, radius, colours[item]);
-        }
-    } else {
+    let [mut marked, tiny] = geometry.layers();
+    if !geometry.shows_shapes {
         let pixel = sketch.pen.pixel.max(plot[0].max(plot[1]) / 3000.0);
-        let image = stamped(&places, colours, radius, plot, pixel);
-        sketch.shapes.push(Shape::Image { area, image });
-        draw_axes(sketch, &scales, figure.axes, plot, false);
+        let dots = marked.drain(..).map(|item| (places[item], colours[item]));
+        sketch.shapes.push(Shape::Image { area, image: stamped(dots, radius, plot, pixel) });
+    }
+    draw_axes(sketch, &scales, figure.axes, plot, geometry.shows_shapes);
+    let larger =
+        if tiny.len() <= MOST_ENLARGED { radius.max(0.26 * sketch.pen.em) } else { radius };
+    for (items, radius) in [(marked, radius), (tiny, larger)] {
+        for item in items {
+            let marker = if geometry.shows_shapes { markers[item] } else { Marker::Circle };
+            sketch.mark(marker, places[item], radius, colours[item]);
+        }
     }
     if let Some(labels) = figure.labels.filter(|_| points.len() <= MOST_LABELS) {
         draw_labels(sketch, labels, &places, 1.3 * radius, area);
@@ -59,11 +65,9 @@ fn draw(sketch: &mut Sketch, figure: &ScatterPlot, geometry: &ScatterGeometry, p
 fn draw_labels(sketch: &mut Sketch, labels: &[String], places: &[Point], radius: f64, area: Area) {
     let pen = sketch.pen;
     let size = 0.8 * pen.em;
-    let mut texts = Vec::new();
-    for label in labels {
-        let text = Text { size, ..pen.text(label, [0.0; 2], Align::Middle) };
-        texts.push(sketch.within(text, 0.4 * area.size()[0]));
-    }
+    let text = |label: &String| Text { size, ..pen.text(label, [0.0; 2], Align::Middle) };
+    let texts: Vec<_> =
+        sketch.all_within(labels, 0.4 * area.size()[0] / size).iter().map(text).collect();
     let widths: Vec<_> = texts.iter().map(Text::width).collect();
     let rules = LabelRules::all_around(pen.em, size * font::HEIGHT, radius, area);
     let placed = rules.place(places, &widths);
@@ -79,12 +83,17 @@ fn draw_labels(sketch: &mut Sketch, labels: &[String], places: &[Point], radius:
 }
 
 /// The points as discs on a white image with pixels of this size.
-fn stamped(places: &[Point], colours: &[Colour], radius: f64, plot: Point, pixel: f64) -> Image {
+fn stamped(
+    dots: impl Iterator<Item = (Point, Colour)>,
+    radius: f64,
+    plot: Point,
+    pixel: f64,
+) -> Image {
     let sides = plot.map(|side| (side / pixel).ceil() as usize);
     let [width, height] = sides;
     let mut pixels = vec![Colour::WHITE.0; width * height];
     let disc = disc((radius / pixel).max(0.5));
-    for (place, colour) in places.iter().zip(colours) {
+    for (place, colour) in dots {
         let [x, y] = [0, 1].map(|axis| (place[axis] / plot[axis] * sides[axis] as f64) as usize);
         for &[right, down] in &disc {
             let column = x.saturating_add_signed(right).min(width - 1);

@@ -88,6 +88,9 @@ fn furnish(sketch: &mut Sketch, style: &Style) {
         let above = body.min[1] - 0.9 * em - lines.bounds().max[1];
         sketch.place(lines, [middle, above]);
     }
+    if !style.footnote {
+        return;
+    }
     let mut sentences = sketch.captions.clone();
     sentences.extend(sketch.notes.iter().map(Note::to_string));
     let at = [sketch.bounds().min[0], body.max[1] + 1.3 * em];

@@ -16,7 +16,7 @@ impl Figure for SilhouettePlot<'_> {
     fn scene(&self, style: &Style) -> Result<Scene, Error> {
         let geometry = self.geometry(style)?;
         let bars = geometry.bars.order.len();
-        let height = if bars <= 70 { (1.15 * bars as f64).max(8.0) } else { 36.0 };
+        let height = if bars <= 120 { (1.15 * bars as f64).clamp(8.0, 80.0) } else { 36.0 };
         compose(style, [28.0, height], |sketch, plot| draw(sketch, &geometry, plot))
     }
 }
@@ -30,7 +30,7 @@ fn draw(sketch: &mut Sketch, geometry: &SilhouetteGeometry, [width, height]: Poi
     scale.draw(sketch, Edge::Bottom, height + 0.3 * pen.em, SilhouetteGeometry::AXIS_TITLE);
 
     let bars = Bars { geometry, track: &track, scale };
-    let are_labelled = track.pitch >= 0.8 * pen.em;
+    let are_labelled = track.lettering(sketch).is_complete();
     for (cluster, slots) in geometry.bars.runs() {
         let fill = cluster.map_or(Colour::FAINT, |cluster| geometry.clusters().colours[cluster]);
         if are_labelled {

@@ -2,7 +2,7 @@
 
 use cladix_core::visible;
 
-use crate::geometry::{Legend, Marker};
+use crate::geometry::{Crowd, Legend, Marker, shortened_apart};
 use crate::plane::step;
 use crate::{Align, Area, Colour, Note, Point, Shape, Text, font};
 
@@ -112,6 +112,35 @@ impl Sketch {
         };
         self.note(Note::LabelsShortened);
         Text { text: short, ..text }
+    }
+
+    /// A user's `labels`, shortened to so many font sizes in ways that keep them apart.
+    pub fn all_within(
+        &mut self,
+        labels: impl IntoIterator<Item = impl AsRef<str>>,
+        room: f64,
+    ) -> Vec<String> {
+        let whole: Vec<String> =
+            labels.into_iter().map(|label| visible(label.as_ref()).into()).collect();
+        let short = shortened_apart(&Vec::from_iter(whole.iter().map(String::as_str)), room);
+        if short != whole {
+            self.note(Note::LabelsShortened);
+        }
+        short.into_iter().map(String::from).collect()
+    }
+
+    /// The lines so far that come into an `area`, for keeping text clear of them.
+    pub fn lines_in(&self, area: Area) -> Crowd {
+        let mut lines = Crowd::new(self.pen.em);
+        for shape in &self.shapes {
+            let Shape::Line { points, .. } = shape else { continue };
+            for ends in points.array_windows::<2>() {
+                if Area::around(*ends).touches(area) {
+                    lines.add_line(ends);
+                }
+            }
+        }
+        lines
     }
 
     pub fn note(&mut self, note: Note) {

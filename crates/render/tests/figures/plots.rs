@@ -102,7 +102,7 @@ fn score_curves_ring_the_best_value() {
         let scene = draw(&ScoreCurves {
             counts: vec![2, 3, 4, 5],
             indices: vec![index(better)],
-            chosen: None,
+            ..ScoreCurves::default()
         });
         assert_eq!(dots(&scene).last().unwrap()[0], find(&scene, count).at[0]);
     }
@@ -110,6 +110,7 @@ fn score_curves_ring_the_best_value() {
         counts: vec![2, 3, 4, 5],
         indices: vec![index(Better::Lower); 5],
         chosen: Some(3),
+        passed_over: vec![2],
     };
     check(&curves, &sized("180x120mm"));
 }
