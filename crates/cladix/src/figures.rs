@@ -11,7 +11,7 @@
 //! # Ok::<(), cladix::Error>(())
 //! ```
 
-use cladix_core::Partition;
+use cladix_core::{Annotation, Partition};
 use cladix_linkage::Step;
 use cladix_render::{Better, Clustermap, Index, Margin, MergeStage, Ranking, ScoreCurves, Steps};
 
@@ -20,22 +20,37 @@ use crate::{Comparison, Data, Heatmap, HeatmapSide, Prepared, Profile, Scatter, 
 /// A curve for each index that any of `scores` has, with a line at the `chosen` clusters if they are
 /// among those scored.
 pub fn curves(scores: &[Score], chosen: Option<&Partition>) -> ScoreCurves {
-    let index = |name: &str, better, value: fn(&Score) -> Option<f64>| {
+    curves_with_truth(scores, chosen, None)
+}
+
+/// [`curves`], with one more for the agreement with the `truth` if that is known.
+pub fn curves_with_truth(
+    scores: &[Score],
+    chosen: Option<&Partition>,
+    truth: Option<&Annotation>,
+) -> ScoreCurves {
+    let index = |name: &str, better, value: &dyn Fn(&Score) -> Option<f64>| {
         let values = scores.iter().map(|score| value(score).unwrap_or(f64::NAN)).collect();
         Index { name: name.into(), values, better }
     };
+    let agreement = |score: &Score| cladix_quality::agreement(&score.clusters.partition, truth?);
     let indices = [
-        index("Silhouette", Better::Higher, Score::silhouette),
-        index("Dunn", Better::Higher, |score| score.indices.dunn),
-        index("Calinski-Harabasz", Better::Higher, |score| score.indices.calinski_harabasz),
-        index("Davies-Bouldin", Better::Lower, |score| score.indices.davies_bouldin),
-        index("Height gap", Better::Higher, |score| score.height_gap),
+        index("Silhouette", Better::Higher, &Score::silhouette),
+        index("Dunn", Better::Higher, &|score| score.indices.dunn),
+        index("Calinski-Harabasz", Better::Higher, &|score| score.indices.calinski_harabasz),
+        index("Davies-Bouldin", Better::Lower, &|score| score.indices.davies_bouldin),
+        index("Height gap", Better::Higher, &|score| score.height_gap),
+        index("Adjusted Rand", Better::Higher, &agreement),
     ];
-    let chosen = scores.iter().find(|score| Some(&score.clusters.partition) == chosen);
+    let is_chosen = |score: &&Score| {
+        chosen
+            .is_some_and(|ours| ours.count() == score.count() && *ours == score.clusters.partition)
+    };
     ScoreCurves {
         counts: scores.iter().map(Score::count).collect(),
-        indices: indices.into_iter().filter(|index| index.best().is_some()).collect(),
-        chosen: chosen.map(Score::count),
+        indices: indices.into_iter().filter(Index::is_defined).collect(),
+        chosen: scores.iter().find(is_chosen).map(Score::count),
+        passed_over: Vec::new(),
     }
 }
 
@@ -72,15 +87,13 @@ pub fn steps<'a>(steps: &'a [Step], labels: &'a [String]) -> Steps<'a> {
     Steps { labels, stages: steps.iter().map(stage).collect() }
 }
 
-/// The distinctive columns of each cluster, from the highest down.
+/// The distinctive columns of each cluster.
 pub fn profiles(prepared: &Prepared, profiles: &[Profile]) -> cladix_render::ProfilePlot {
     let names = prepared.data().columns();
     let cluster = |profile: &Profile| {
         let contrasts = profile.contrasts.iter();
-        let mut bars: Vec<_> =
-            contrasts.map(|contrast| (names[contrast.column].clone(), contrast.z)).collect();
-        bars.sort_by(|a, b| b.1.total_cmp(&a.1));
-        (profile.size, bars)
+        let bars = contrasts.map(|contrast| (names[contrast.column].clone(), contrast.z));
+        (profile.size, bars.collect())
     };
     let what = if matches!(prepared.data(), Data::Terms { .. }) { "frequency" } else { "value" };
     cladix_render::ProfilePlot {
@@ -107,6 +120,7 @@ pub fn clustermap(heatmap: &Heatmap) -> Clustermap<'_> {
     let Heatmap { cells, rows, columns, .. } = heatmap;
     Clustermap {
         value_title: cells.title,
+        caption: heatmap.caption.as_deref(),
         ..Clustermap::new(&cells.cells, margin(rows), margin(columns))
     }
 }
@@ -116,6 +130,8 @@ fn margin(side: &HeatmapSide) -> Margin<'_> {
         tree: side.tree.as_ref(),
         clusters: side.clusters.as_ref(),
         strips: &side.strips,
-        ..Margin::new(&side.labels)
+        whole_strips: &side.whole_strips,
+        split_by: side.split_by.as_ref(),
+        ..Margin::new(side.drawn_labels())
     }
 }

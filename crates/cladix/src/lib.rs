@@ -67,6 +67,7 @@ mod scatter;
 mod scores;
 mod settings;
 mod shown;
+mod slices;
 mod source;
 mod support;
 
@@ -98,7 +99,7 @@ pub use report::Report;
 pub use scatter::Scatter;
 pub use scores::{Score, Scores};
 pub use settings::{Dissimilarity, LeafOrder, Settings, View};
-pub use shown::HeatmapCells;
+pub use shown::{CellScale, HeatmapCells, LeftOut};
 pub use support::{Consensus, ConsensusSettings, Target, Vary};
 pub use {
     cladix_consensus as consensus, cladix_core as core, cladix_io as io, cladix_linkage as linkage,

@@ -1,24 +1,84 @@
 //! The cells that a clustermap shows, and the tree of their columns.
 
-use cladix_core::Table;
+use cladix_core::memory::Bytes;
+use cladix_core::{Annotation, Cells, Explain, Names, Table, some_of};
 use cladix_linkage::Method;
 use cladix_metrics::Measure;
 use cladix_prepare::{Missing, Scaling, column_variances};
 use cladix_tree::Tree;
-use ndarray::Array2;
+use ndarray::{Array2, ArrayView2, Axis};
 
 use crate::{Cause, Clustering, Data, Dissimilarity, Error, Place, Prepared, Settings};
 
-/// The cells of a heatmap, with a row for each item.
+/// The most columns of categories that get a strip without being named.
+const MOST_CATEGORIES: usize = 30;
+
+/// The cells of a heatmap.
 #[derive(Clone, Debug, PartialEq)]
 pub struct HeatmapCells {
     /// The numbers.
     pub cells: Array2<f64>,
+    /// The item in each row, ascending.
+    pub items: Vec<usize>,
     /// The name of each column.
     pub columns: Vec<String>,
     /// What the numbers are, such as "z-score".
     pub title: &'static str,
+    /// What is not shown.
+    pub left_out: Vec<LeftOut>,
+    /// The place of each column in the table.
+    places: Vec<usize>,
+    /// The columns of categories that are clustered, for all the items.
+    categories: Vec<Annotation>,
 }
+
+/// A part of a table that its heatmap does not show. It prints as a sentence.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant explains its fields")]
+pub enum LeftOut {
+    /// Only the most variable of `all` the rows are `shown`, and clustered.
+    Rows { shown: usize, all: usize },
+    /// Only the most variable of `all` the columns of numbers are `shown`.
+    Columns { shown: usize, all: usize },
+    /// These columns of categories are clustered, but get no strip.
+    Categories(Vec<String>),
+}
+
+impl Explain for LeftOut {
+    fn explain(&self, _: Names) -> String {
+        match self {
+            Self::Rows { shown, all } => {
+                format!("Only the most variable rows, {shown} of {all}, are clustered and shown.")
+            }
+            Self::Columns { shown, all } => format!(
+                "Only the most variable columns, {shown} of {all}, are shown; the rows are clustered on all."
+            ),
+            Self::Categories(names) => {
+                format!("These categories have no strip: {}.", some_of(names.iter()))
+            }
+        }
+    }
+}
+
+cladix_core::display_by_index!(LeftOut);
+
+/// A scale for the colours of a heatmap, whatever scale its trees were built on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CellScale {
+    /// Each column is scaled in this way, or else left in the units of the input.
+    Columns(Scaling),
+    /// Each row is.
+    Rows(Scaling),
+}
+
+cladix_core::named!(CellScale {
+    "none" => Self::Columns(Scaling::None),
+    "z" => Self::Columns(Scaling::Z),
+    "range" => Self::Columns(Scaling::Range),
+    "row-z" => Self::Rows(Scaling::Z),
+    "row-range" => Self::Rows(Scaling::Range),
+} aliases { "raw" => Self::Columns(Scaling::None) });
 
 impl HeatmapCells {
     /// A copy of the cells as the clustering sees them: scaled if they were, and as z-scores under a
@@ -28,36 +88,82 @@ impl HeatmapCells {
     /// # Errors
     /// The data has no columns of numbers, or they do not fit in memory.
     pub fn of(prepared: &Prepared, most: usize) -> Result<Self, Error> {
+        Self::most_variable(prepared, usize::MAX, most)
+    }
+
+    /// The same for at most so many `rows` and `columns`: those of the greatest variance before they
+    /// were scaled themselves, and the earlier of equals.
+    ///
+    /// # Errors
+    /// As for [`HeatmapCells::of`].
+    pub fn most_variable(prepared: &Prepared, rows: usize, columns: usize) -> Result<Self, Error> {
         let table = prepared.table().ok_or(Cause::NoCellsToShow)?;
-        let categories = prepared.data().categories();
-        let mut kept: Vec<_> =
-            (0..table.columns().len()).filter(|column| !categories.contains(column)).collect();
-        if kept.len() > most {
-            let unscaled = prepared.unscaled().unwrap_or(table.cells());
-            let variances = column_variances(unscaled.dense()?.view());
-            kept.sort_by(|&a, &b| variances[b].max(0.0).total_cmp(&variances[a].max(0.0)));
-            kept.truncate(most);
-            kept.sort_unstable();
+        let unscaled = prepared.unscaled().unwrap_or(table.cells());
+        let settings = prepared.settings();
+        let mut items: Vec<_> = (0..prepared.items()).collect();
+        let mut places = columns_of_numbers(prepared);
+        let mut left_out = Vec::new();
+        if items.len() > rows {
+            let source =
+                if settings.scale_rows == Scaling::None { table.cells() } else { unscaled };
+            left_out.push(LeftOut::Rows { shown: rows, all: items.len() });
+            items = most_variable(&items, copy(source, &items, &places)?.t(), rows);
         }
-        if kept.is_empty() {
+        if places.len() > columns {
+            let all_items: Vec<_> = (0..prepared.items()).collect();
+            left_out.push(LeftOut::Columns { shown: columns, all: places.len() });
+            places = most_variable(&places, copy(unscaled, &all_items, &places)?.view(), columns);
+        }
+        if items.is_empty() || places.is_empty() {
             return Err(Cause::NoCellsToShow.into());
         }
-        let mut cells = table.cells().select_columns(&kept).dense()?.into_owned();
-        let settings = prepared.settings();
         let is_standardised = settings.measure().is_some_and(Measure::needs_all_rows);
-        if is_standardised {
-            Scaling::Z.columns(cells.view_mut());
-        }
-        let title = match (settings.scale_rows, settings.scale, prepared.data()) {
-            _ if is_standardised => "z-score",
-            (Scaling::Z, ..) => "Row z-score",
-            (Scaling::None, Scaling::Z, _) => "z-score",
-            (Scaling::None, Scaling::None, Data::Terms { .. }) => "Frequency",
-            (Scaling::None, Scaling::None, _) => "Value",
-            _ => "Scaled value",
+        let (scaling, title) = match is_standardised {
+            true => (Scaling::Z, title(prepared, Scaling::Z, Scaling::None)),
+            false => (Scaling::None, title(prepared, settings.scale, settings.scale_rows)),
         };
-        let columns = kept.into_iter().map(|column| table.columns()[column].clone()).collect();
-        Ok(Self { cells, columns, title })
+        Ok(Self {
+            cells: by_columns(table.cells(), &items, &places, scaling)?,
+            columns: picked(table.columns(), &places),
+            categories: categories(prepared, &mut left_out),
+            items,
+            title,
+            left_out,
+            places,
+        })
+    }
+
+    /// The same rows and columns of `prepared` on another `scale`, which is fitted to the whole table.
+    ///
+    /// # Errors
+    /// The cells do not fit in memory.
+    pub fn rescaled(self, prepared: &Prepared, scale: CellScale) -> Result<Self, Error> {
+        let unscaled = prepared.unscaled().ok_or(Cause::NoCellsToShow)?;
+        let (cells, title) = match scale {
+            CellScale::Columns(scaling) => (
+                by_columns(unscaled, &self.items, &self.places, scaling)?,
+                title(prepared, scaling, Scaling::None),
+            ),
+            CellScale::Rows(scaling) => {
+                let all = columns_of_numbers(prepared);
+                let mut cells = copy(unscaled, &self.items, &all)?;
+                scaling.rows(cells.view_mut());
+                let kept = self.places.iter().filter_map(|place| all.binary_search(place).ok());
+                (
+                    cells.select(Axis(1), &Vec::from_iter(kept)),
+                    title(prepared, Scaling::None, scaling),
+                )
+            }
+        };
+        Ok(Self { cells, title, ..self })
+    }
+
+    /// These `strips` of all the items, and one for each column of categories that was clustered, since
+    /// no cell can show those.
+    pub fn with_categories(&self, strips: &[Annotation]) -> Vec<Annotation> {
+        let is_new =
+            |category: &&Annotation| strips.iter().all(|strip| strip.name != category.name);
+        strips.iter().chain(self.categories.iter().filter(is_new)).cloned().collect()
     }
 
     /// The tree of the columns. By default it has the method or linker of the `rows`, and their metric
@@ -68,6 +174,17 @@ impl HeatmapCells {
     /// The metric is undefined for a column, or the tree cannot be built.
     pub fn column_tree(
         &self,
+        rows: &Prepared,
+        metric: Option<Dissimilarity>,
+        method: Option<Method>,
+    ) -> Result<Tree, Error> {
+        self.tree_of_columns(&Vec::from_iter(0..self.columns.len()), rows, metric, method)
+    }
+
+    /// The same for some of the `columns`.
+    pub(crate) fn tree_of_columns(
+        &self,
+        columns: &[usize],
         rows: &Prepared,
         metric: Option<Dissimilarity>,
         method: Option<Method>,
@@ -86,10 +203,80 @@ impl HeatmapCells {
             scale_rows: Scaling::None,
             ..of_rows.clone()
         };
-        let turned = self.cells.t().to_owned();
-        let table = Table::new(turned, Some(self.columns.clone()), Some(rows.labels().into()))?;
+        let turned = self.cells.t().select(Axis(0), columns);
+        let labels = picked(&self.columns, columns);
+        let table = Table::new(turned, Some(labels), Some(picked(rows.labels(), &self.items)))?;
         let clustering = Prepared::new(table.into(), settings)
             .and_then(|columns| Clustering::of(&columns.with_progress(rows.progress().clone())));
         Ok(clustering.map_err(|error| error.at(Place::ColumnTree))?.tree)
+    }
+}
+
+/// The `labels` at these `places`.
+pub fn picked(labels: &[String], places: &[usize]) -> Vec<String> {
+    places.iter().map(|&place| labels[place].clone()).collect()
+}
+
+fn columns_of_numbers(prepared: &Prepared) -> Vec<usize> {
+    let data = prepared.data();
+    (0..data.columns().len()).filter(|column| !data.categories().contains(column)).collect()
+}
+
+fn categories(prepared: &Prepared, left_out: &mut Vec<LeftOut>) -> Vec<Annotation> {
+    let mut strips = Vec::new();
+    let mut lacking = Vec::new();
+    for name in picked(prepared.data().columns(), prepared.data().categories()) {
+        match prepared.dataset().annotation(&name) {
+            Ok(annotation) if strips.len() < MOST_CATEGORIES => strips.push(annotation.clone()),
+            _ => lacking.push(name),
+        }
+    }
+    if !lacking.is_empty() {
+        left_out.push(LeftOut::Categories(lacking));
+    }
+    strips
+}
+
+/// The `most` of these `places` whose columns of `cells` vary most, in their order.
+fn most_variable(places: &[usize], cells: ArrayView2<f64>, most: usize) -> Vec<usize> {
+    let variances = column_variances(cells);
+    let mut kept: Vec<_> = (0..places.len()).collect();
+    kept.sort_by(|&a, &b| variances[b].max(0.0).total_cmp(&variances[a].max(0.0)));
+    kept.truncate(most);
+    kept.sort_unstable();
+    kept.into_iter().map(|at| places[at]).collect()
+}
+
+/// Some `rows` of some `columns`, after each of those has had this `scaling` over all its rows.
+fn by_columns(
+    cells: &Cells,
+    rows: &[usize],
+    columns: &[usize],
+    scaling: Scaling,
+) -> Result<Array2<f64>, Error> {
+    if scaling == Scaling::None {
+        return copy(cells, rows, columns);
+    }
+    let mut whole = copy(cells, &Vec::from_iter(0..cells.shape().0), columns)?;
+    scaling.columns(whole.view_mut());
+    Ok(if rows.len() == whole.nrows() { whole } else { whole.select(Axis(0), rows) })
+}
+
+fn copy(cells: &Cells, rows: &[usize], columns: &[usize]) -> Result<Array2<f64>, Error> {
+    Bytes::of::<f64>(rows.len() as u128 * columns.len() as u128).check_available()?;
+    Ok(match cells.select(rows, columns) {
+        Cells::Dense(cells) => cells,
+        other => other.dense()?.into_owned(),
+    })
+}
+
+/// What cells are called after their `columns` and then their `rows` were scaled.
+fn title(prepared: &Prepared, columns: Scaling, rows: Scaling) -> &'static str {
+    match (rows, columns, prepared.data()) {
+        (Scaling::Z, ..) => "Row z-score",
+        (Scaling::None, Scaling::Z, _) => "z-score",
+        (Scaling::None, Scaling::None, Data::Terms { .. }) => "Frequency",
+        (Scaling::None, Scaling::None, _) => "Value",
+        _ => "Scaled value",
     }
 }

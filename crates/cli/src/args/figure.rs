@@ -34,6 +34,9 @@ pub struct StyleArgs {
     /// The colours of an annotation, such as species:husl or species:setosa=red,virginica=blue
     #[arg(long, value_name = "COL:PALETTE", value_parser = named_palette)]
     annotation_palette: Vec<(String, Palette)>,
+    /// Leave out the text at the foot of the figure; notes still go to standard error
+    #[arg(long)]
+    no_footnote: bool,
 }
 
 fn named_palette(text: &str) -> Result<(String, Palette), String> {
@@ -54,6 +57,7 @@ impl StyleArgs {
                 clusters: self.palette.clone().unwrap_or_default(),
                 annotations: self.annotation_palette.clone(),
             },
+            footnote: !self.no_footnote,
         };
         style.check()?;
         Ok(style)
@@ -90,7 +94,7 @@ impl StyleArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Figure")]
 pub struct StripArgs {
-    /// Show these columns as strips; they are not clustered [default: --truth, or all of --annotations]
+    /// Show these columns as strips; they are not clustered without --also-cluster [default: --truth, or all of --annotations]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     pub annotate: Vec<String>,
 }

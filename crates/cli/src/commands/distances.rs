@@ -5,10 +5,10 @@ use cladix::render::{Clustermap, Margin, Pairs};
 use cladix::{Condensed, Distances, ndarray};
 
 use crate::args::{CellArgs, Common, CutArgs, StripArgs, StyleArgs};
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 use crate::format::{
     Format::{Csv, Npy, Text},
-    and_pictures,
+    PICTURES, and_pictures,
 };
 use crate::messages::say;
 use crate::output::Outputs;
@@ -42,31 +42,40 @@ pub fn run(args: &Args) -> Outcome {
     let style = args.style.to_style()?;
     args.cells.check()?;
     let formats = &and_pictures(&[Csv, Npy, Text]);
-    // Only a figure has a tree.
-    let is_drawn = Outputs::plan(&args.common.options.output, formats)?.has_picture();
+    let outputs = Outputs::plan(&args.common.options.output, formats)?;
+    if args.cut.given().is_some() && !outputs.has_picture() {
+        return Err(Failure::usage("a cut shows only in a figure, such as -o distances.png"));
+    }
+    let has_tree = outputs.has_picture() && !args.no_cluster;
     let needs = Needs {
         formats,
         set_aside: &args.strips.annotate,
-        unused: if is_drawn { &[] } else { &["method"] },
+        unused: if has_tree { &[] } else { &["method"] },
         ..Needs::default()
     };
     let session = Session::start(&args.common, &needs)?;
-    let labels = session.analysis.labels();
-    let strips = args.strips.strips(session.analysis.dataset(), &args.common.options.input)?;
+    let analysis = &session.analysis;
+    let labels = analysis.labels();
+    let strips = args.strips.strips(analysis.dataset(), &args.common.options.input)?;
     StyleArgs::check_palettes(&style, &strips)?;
 
-    let matrix = session.analysis.matrix()?;
-    let tree = (is_drawn && !args.no_cluster).then(|| session.tree()).transpose()?;
-    let request = tree.and(args.cut.given());
-    let clusters = request.map(|request| session.cut(&request)).transpose()?;
+    let computed = analysis.distances()?;
+    let tree = has_tree.then(|| session.tree()).transpose()?;
+    let clusters = args.cut.given().map(|request| session.cut(&request)).transpose()?;
     let clusters = clusters.as_ref().map(|clusters| &clusters.partition);
+    // A figure reads only what it has pixels for, and the tree's own matrix is gone by now.
+    let has_numbers = outputs.formats().any(|format| !PICTURES.contains(&format));
+    let copy =
+        (has_numbers && computed.stored().is_none()).then(|| analysis.matrix()).transpose()?;
+    let matrix = copy.as_ref().or(computed.stored());
     let items = Margin { tree, clusters, strips: &strips, ..Margin::new(labels) };
-    let pairs = Pairs(&matrix);
+    let pairs = Pairs(matrix.map_or(computed, |matrix| matrix));
     let figure = args.cells.applied(Clustermap::of_distances(&pairs, items));
     session.draw(&figure, &style, |target, out| {
+        let matrix = matrix.expect("the distances are stored if they are to be written");
         Ok(match target.format {
             Npy => write_npy(out, ndarray::aview1(matrix.as_slice()).into_dyn()),
-            Text => write_text(&matrix, labels, out),
+            Text => write_text(matrix, labels, out),
             _ => write_matrix_csv(out, labels, labels, &|i, row| {
                 matrix.block(i, 0..labels.len(), &mut [row])
             }),
