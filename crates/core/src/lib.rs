@@ -12,6 +12,7 @@
 //! # Ok::<(), cladix_core::Error>(())
 //! ```
 
+mod cgroup;
 mod condensed;
 mod distances;
 mod error;

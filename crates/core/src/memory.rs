@@ -1,14 +1,20 @@
 //! Large allocations that fail with an error instead of ending the process.
 
+use std::cell::Cell;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
+use std::path::Path;
 
 use bytemuck::Zeroable;
 
-use crate::Error;
+use crate::{Error, cgroup};
 
 /// Asking the system what is free takes 0.1 ms, so smaller needs are simply tried.
 const ASK_FROM: u128 = 64 << 20;
+
+thread_local! {
+    static IS_ATTEMPTING: Cell<bool> = const { Cell::new(false) };
+}
 
 /// An amount of memory, printed in decimal units.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,21 +31,49 @@ impl Bytes {
         if self.0 < ASK_FROM {
             return Ok(());
         }
-        let mut system = sysinfo::System::new();
-        system.refresh_memory();
-        // A container's page cache counts as used, but gives way to us.
-        let container = system.cgroup_limits().map(|c| c.total_memory.saturating_sub(c.rss));
-        let available = Self(system.available_memory().min(container.unwrap_or(u64::MAX)).into());
-        if self > available && sysinfo::IS_SUPPORTED_SYSTEM {
-            return Err(Error::OutOfMemory { needed: self, available: Some(available) });
-        }
+        self.check_free()?;
         // Only an attempt shows a limit set by `ulimit`. Memory that is never written costs nothing.
-        let mut attempt = Vec::<u8>::new();
-        let granted =
-            usize::try_from(self.0).is_ok_and(|size| attempt.try_reserve_exact(size).is_ok());
-        std::hint::black_box(&attempt);
+        let mut trial = Vec::<u8>::new();
+        let granted = usize::try_from(self.0)
+            .is_ok_and(|size| attempt(|| trial.try_reserve_exact(size)).is_ok());
+        std::hint::black_box(&trial);
         granted.then_some(()).ok_or(Error::OutOfMemory { needed: self, available: None })
     }
+
+    /// `Ok` unless this is more than the machine or its container has free. The system would grant
+    /// that much, and end the process once it is used.
+    #[doc(hidden)]
+    #[inline]
+    pub fn check_free(self) -> Result<(), Error> {
+        if self.0 < ASK_FROM || !sysinfo::IS_SUPPORTED_SYSTEM {
+            return Ok(());
+        }
+        match free() {
+            free if self > free => Err(Error::OutOfMemory { needed: self, available: Some(free) }),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn free() -> Bytes {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    let in_container = cgroup::room(Path::new("/")).unwrap_or(u64::MAX);
+    Bytes(system.available_memory().min(in_container).into())
+}
+
+/// Runs an `allocation` that reports its own failure, as `try_reserve` does.
+pub fn attempt<R>(allocation: impl FnOnce() -> R) -> R {
+    let was_attempting = IS_ATTEMPTING.replace(true);
+    let result = allocation();
+    IS_ATTEMPTING.set(was_attempting);
+    result
+}
+
+/// Whether this thread is within an [`attempt`]. If it is not, a failed allocation aborts the process,
+/// which a program's allocator may forestall.
+pub fn is_attempting() -> bool {
+    IS_ATTEMPTING.get()
 }
 
 impl fmt::Display for Bytes {
@@ -55,7 +89,9 @@ impl fmt::Display for Bytes {
 pub fn zeros<T: Zeroable>(count: u128) -> Result<Vec<T>, Error> {
     let needed = Bytes::of::<T>(count);
     needed.check_available()?;
-    let zeros = usize::try_from(count).ok().and_then(|count| bytemuck::try_zeroed_vec(count).ok());
+    let zeros = usize::try_from(count)
+        .ok()
+        .and_then(|count| attempt(|| bytemuck::try_zeroed_vec(count)).ok());
     Ok(in_huge_pages(zeros.ok_or(Error::OutOfMemory { needed, available: None })?))
 }
 

@@ -1,6 +1,10 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
+use crate::counted;
+
+const MOST_SIZES_SHOWN: usize = 20;
+
 /// Items sorted into clusters, which are numbered from 0 by their first item. An item may be
 /// unassigned, and is then in no cluster.
 ///
@@ -94,6 +98,44 @@ impl Partition {
         self.sizes.len()
     }
 
+    /// The clusters and their sizes in words, such as "3 clusters, of 12, 30 and 8 items". Of many,
+    /// it gives the largest sizes and the range of the rest.
+    pub fn describe(&self) -> String {
+        let sizes = if self.count() <= MOST_SIZES_SHOWN {
+            self.sizes_in_turn()
+        } else {
+            self.sizes_by_rank()
+        };
+        let unassigned = match self.unassigned() {
+            0 => String::new(),
+            count => format!("; {count} unassigned"),
+        };
+        format!("{}{sizes}{unassigned}", counted(self.count(), "cluster"))
+    }
+
+    fn sizes_in_turn(&self) -> String {
+        match self.sizes[..] {
+            [] => String::new(),
+            [only] => format!(", of {}", counted(only, "item")),
+            [ref first @ .., last] => format!(", of {} and {last} items", listed(first)),
+        }
+    }
+
+    fn sizes_by_rank(&self) -> String {
+        let mut sizes = self.sizes.clone();
+        sizes.sort_unstable_by(|a, b| b.cmp(a));
+        let (largest, rest) = sizes.split_at(MOST_SIZES_SHOWN / 2);
+        let range = match (rest[rest.len() - 1], rest[0]) {
+            (least, most) if least == most => most.to_string(),
+            (least, most) => format!("{least} to {most}"),
+        };
+        format!(
+            ", the largest of {} items and the other {} of {range}",
+            listed(largest),
+            rest.len()
+        )
+    }
+
     /// The items of each cluster, ascending.
     pub fn members(&self) -> Vec<Vec<usize>> {
         let mut members: Vec<_> = self.sizes.iter().map(|&size| Vec::with_capacity(size)).collect();
@@ -108,5 +150,33 @@ impl Partition {
     /// The partition of just these `items`, in this order.
     pub fn select(&self, items: &[usize]) -> Self {
         Self::from_numbers(items.iter().map(|&item| self.clusters[item]))
+    }
+}
+
+fn listed(sizes: &[usize]) -> String {
+    sizes.iter().map(usize::to_string).collect::<Vec<_>>().join(", ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_description_gives_the_sizes() {
+        let described = |sizes: &[usize]| {
+            let clusters = sizes.iter().enumerate().flat_map(|(at, &size)| vec![at; size]);
+            Partition::from_numbers(clusters).describe()
+        };
+        assert_eq!(described(&[1]), "1 cluster, of 1 item");
+        assert_eq!(described(&[2, 5, 1]), "3 clusters, of 2, 5 and 1 items");
+        assert_eq!(
+            described(&Vec::from_iter(1..=21)),
+            "21 clusters, the largest of 21, 20, 19, 18, 17, 16, 15, 14, 13, 12 items and the other \
+             11 of 1 to 11"
+        );
+        assert_eq!(
+            Partition::from_optional_keys([None::<u8>]).describe(),
+            "0 clusters; 1 unassigned"
+        );
     }
 }

@@ -180,6 +180,8 @@ pub enum Setting {
     ColourBy,
     /// The annotation that splits a clustermap.
     SplitBy,
+    /// The share of the trees that a clade of a consensus needs.
+    Cutoff,
     /// Not a setting of this step, but another step to take, such as `consensus`.
     Step,
 }
@@ -239,6 +241,7 @@ crate::named!(Setting {
     "truncate" => Self::Truncate,
     "colour_by" => Self::ColourBy,
     "split_by" => Self::SplitBy,
+    "cutoff" => Self::Cutoff,
     "step" => Self::Step,
 });
 
