@@ -3,6 +3,9 @@
 use cladix_core::memory::Bytes;
 use cladix_core::{Cells, Error, Float, Partition};
 
+/// The members of a cluster whose cells are copied together.
+const ROWS_AT_A_TIME: usize = 16;
+
 /// How one column differs in one cluster.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Contrast {
@@ -33,47 +36,94 @@ pub struct Contrast {
 /// # Ok::<(), cladix_core::Error>(())
 /// ```
 pub fn contrasts(cells: &Cells, partition: &Partition) -> Result<Vec<Vec<Contrast>>, Error> {
-    let (items, width) = cells.shape();
-    Error::check_count("items in the partition", items, partition.items())?;
-    Bytes::of::<[f64; 6]>(width as u128 * partition.count() as u128).check_available()?;
-    let units = Unit::of_columns(cells, partition);
-
-    // Every member counts until it is seen to be missing, since a sparse table stores no zeros.
-    let start = |&size: &usize| vec![Sum { total: 0.0, count: size as f64 }; width];
-    let mut sums: Vec<_> = partition.sizes().iter().map(start).collect();
-    let mut squares = vec![0.0; width];
-    cells.for_each(|item, column, cell| {
-        let Some(cluster) = partition.cluster_of(item) else { return };
-        if cell.is_nan() {
-            sums[cluster][column].count -= 1.0;
-        } else {
-            let measured = units[column].measure(cell);
-            sums[cluster][column].total += measured;
-            squares[column] += measured * measured;
-        }
-    });
-
-    let overall = |column: usize| Overall::new(sums.iter().map(|of| of[column]), squares[column]);
-    let overalls: Vec<_> = (0..width).map(overall).collect();
-    Ok(sums.iter().map(|sums| ranked(sums, &overalls, &units)).collect())
+    Bytes::of::<Contrast>(cells.shape().1 as u128 * partition.count() as u128).check_available()?;
+    let contrasts = Contrasts::new(cells, partition)?;
+    Ok((0..partition.count()).map(|cluster| contrasts.leading(cluster, usize::MAX, &[])).collect())
 }
 
-/// The contrasts of the cluster with these `sums`.
-fn ranked(sums: &[Sum], overalls: &[Overall], units: &[Unit]) -> Vec<Contrast> {
-    let contrast = |column: usize| {
-        let mean = sums[column].total / sums[column].count;
-        let overall = &overalls[column];
-        Contrast {
-            column,
-            mean: units[column].restore(mean),
-            overall: units[column].restore(overall.mean),
-            z: (mean - overall.mean) / overall.deviation,
+/// The contrasts of one cluster at a time, in memory that follows the columns.
+///
+/// ```
+/// use cladix_core::ndarray::array;
+/// use cladix_quality::{Contrasts, Partition};
+///
+/// let cells = array![[1.0, 5.0], [2.0, 4.0], [3.0, 9.0]].into();
+/// let contrasts = Contrasts::new(&cells, &Partition::from_numbers([0, 0, 1]))?;
+/// assert_eq!(contrasts.leading(1, 1, &[])[0].column, 1);
+/// # Ok::<(), cladix_core::Error>(())
+/// ```
+pub struct Contrasts<'a> {
+    cells: &'a Cells,
+    members: Vec<Vec<usize>>,
+    units: Vec<Unit>,
+    overalls: Vec<Overall>,
+}
+
+impl<'a> Contrasts<'a> {
+    /// Takes the mean and the deviation of each column, in time linear in the stored cells.
+    ///
+    /// # Errors
+    /// The partition has another number of items.
+    pub fn new(cells: &'a Cells, partition: &Partition) -> Result<Self, Error> {
+        let (items, width) = cells.shape();
+        Error::check_count("items in the partition", items, partition.items())?;
+        let units = Unit::of_columns(cells, partition);
+        let mut sums = vec![Sum::before(items - partition.unassigned()); width];
+        cells.for_each(|item, column, cell| {
+            if partition.cluster_of(item).is_some() {
+                sums[column].add(units[column].measure(cell));
+            }
+        });
+        let overalls = sums.into_iter().map(Overall::of).collect();
+        Ok(Self { cells, members: partition.members(), units, overalls })
+    }
+
+    /// The `most` distinctive columns of a `cluster` that vary and are not `left_out`, from the most
+    /// distinctive down.
+    pub fn leading(&self, cluster: usize, most: usize, left_out: &[usize]) -> Vec<Contrast> {
+        let sums = self.sums(cluster);
+        let columns = (0..sums.len()).filter(|column| !left_out.contains(column));
+        let mut contrasts: Vec<_> =
+            columns.filter_map(|column| self.contrast(column, sums[column])).collect();
+        let by_rank = |a: &Contrast, b: &Contrast| {
+            b.z.abs().total_cmp(&a.z.abs()).then(a.column.cmp(&b.column))
+        };
+        if most < contrasts.len() {
+            contrasts.select_nth_unstable_by(most, by_rank);
+            contrasts = contrasts[..most].to_vec();
         }
-    };
-    let mut contrasts: Vec<_> =
-        (0..sums.len()).map(contrast).filter(|contrast| contrast.z.is_finite()).collect();
-    contrasts.sort_by(|a, b| b.z.abs().total_cmp(&a.z.abs()));
-    contrasts
+        contrasts.sort_unstable_by(by_rank);
+        contrasts
+    }
+
+    /// The contrasts of a `cluster` in those of these `columns` that vary and that it has values in.
+    pub fn in_columns(&self, cluster: usize, columns: &[usize]) -> Vec<Contrast> {
+        let sums = self.sums(cluster);
+        columns.iter().filter_map(|&column| self.contrast(column, sums[column])).collect()
+    }
+
+    fn sums(&self, cluster: usize) -> Vec<Sum> {
+        let members = &self.members[cluster];
+        let mut sums = vec![Sum::before(members.len()); self.units.len()];
+        for rows in members.chunks(ROWS_AT_A_TIME) {
+            let cells = self.cells.select_rows(rows);
+            cells.for_each(|_, column, cell| sums[column].add(self.units[column].measure(cell)));
+        }
+        sums
+    }
+
+    fn contrast(&self, column: usize, sum: Sum) -> Option<Contrast> {
+        let mean = sum.total / sum.count;
+        let overall = &self.overalls[column];
+        let unit = &self.units[column];
+        let z = (mean - overall.mean) / overall.deviation;
+        z.is_finite().then(|| Contrast {
+            column,
+            mean: unit.restore(mean),
+            overall: unit.restore(overall.mean),
+            z,
+        })
+    }
 }
 
 /// A column's cells are measured from one of them and scaled, so that no sum loses digits.
@@ -116,7 +166,24 @@ impl Unit {
 #[derive(Clone, Copy)]
 struct Sum {
     total: f64,
+    squares: f64,
     count: f64,
+}
+
+impl Sum {
+    /// Each of the `rows` counts until it is seen to be missing, since a sparse table stores no zeros.
+    fn before(rows: usize) -> Self {
+        Self { total: 0.0, squares: 0.0, count: rows as f64 }
+    }
+
+    fn add(&mut self, cell: f64) {
+        if cell.is_nan() {
+            self.count -= 1.0;
+        } else {
+            self.total += cell;
+            self.squares += cell * cell;
+        }
+    }
 }
 
 /// One column over all clusters.
@@ -126,13 +193,7 @@ struct Overall {
 }
 
 impl Overall {
-    fn new(sums: impl Iterator<Item = Sum>, squares: f64) -> Self {
-        let mut total = 0.0;
-        let mut count = 0.0;
-        for sum in sums {
-            total += sum.total;
-            count += sum.count;
-        }
+    fn of(Sum { total, squares, count }: Sum) -> Self {
         let variance = (squares - total * total / count) / (count - 1.0);
         Self { mean: total / count, deviation: variance.sqrt() }
     }

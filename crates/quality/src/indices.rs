@@ -1,15 +1,20 @@
 //! The indices of Dunn (1974), Caliński and Harabasz (1974), and Davies and Bouldin (1979), from
 //! distances alone.
 //!
-//! The partitions together cut the items into parts that none of them divides. One pass sums the
-//! distances by part, and each partition adds up its own parts. No centroid is needed: the mean
-//! squared distance to a cluster is that to its centroid plus its variance.
+//! One pass sums the distances from each item to each part of a [`Nest`], and every partition is
+//! judged from those sums.
 
-use cladix_core::memory::Bytes;
 use cladix_core::{Distances, Error, Float, Merges, Partition};
 
-use crate::silhouette::{Silhouette, width};
-use crate::sweep::{Detail, Reach, sweep};
+use crate::descent::{Descent, Level};
+use crate::overlap::{Between, davies_bouldin};
+use crate::sweep::{Detail, sweep};
+use crate::{Nest, Silhouette, Standing};
+
+/// The most clusters for Davies-Bouldin, which holds a number for each two of them.
+const MOST_FOR_OVERLAPS: usize = 10_000;
+/// The most widths that several partitions keep together.
+const MOST_WIDTHS: usize = 1 << 22;
 
 /// The indices of one partition.
 ///
@@ -19,17 +24,28 @@ use crate::sweep::{Detail, Reach, sweep};
 pub struct Indices {
     /// Higher is better.
     pub silhouette: Option<Silhouette>,
-    /// The least distance between clusters over the greatest within one. Higher is better.
+    /// The least distance between clusters over the greatest within one. Higher is better. A sample
+    /// cannot tell such extremes, and has none.
     pub dunn: Option<f64>,
     /// The variance between clusters over that within them. Higher is better.
     pub calinski_harabasz: Option<f64>,
-    /// The mean overlap of a cluster with the one most like it. Lower is better.
+    /// The mean overlap of a cluster with the one most like it. Lower is better. Over 10,000
+    /// clusters have none.
     pub davies_bouldin: Option<f64>,
 }
 
-/// The indices of each of `partitions`, in one pass over the distances: O(n²) time. That suits the
-/// cuts of one tree best, since memory grows with the square of the clusters that all the partitions
-/// make together.
+/// How one partition of a [`Nest`] does.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Verdict {
+    /// Its indices.
+    pub indices: Indices,
+    /// What a choice goes by, if it is a [candidate](Standing::is_candidate): the mean silhouette, in
+    /// which outliers count as 0 and are nobody's next cluster.
+    pub merit: Option<f64>,
+}
+
+/// The indices of each of `partitions`, in O(n²) time: one pass over the distances if they are nested,
+/// as the cuts of a tree are, and otherwise one for each.
 ///
 /// # Errors
 /// A partition has another number of items, a distance is invalid, or the clusters are too many for
@@ -49,22 +65,13 @@ pub fn indices<T: Float>(
     distances: &dyn Distances<T>,
     partitions: &[Partition],
 ) -> Result<Vec<Indices>, Error> {
-    let parts = common_parts(distances.items(), partitions)?;
-    let count = parts.count();
-    Bytes::of::<f64>(2 * count as u128 * count as u128).check_available()?;
-    let first_items: Vec<_> = parts.members().iter().map(|members| members[0]).collect();
-    let mut tallies: Vec<_> =
-        partitions.iter().map(|partition| Tally::new(partition, &first_items)).collect();
-    let mut part_squares = vec![vec![0.0; count]; count];
-    sweep(distances, &parts, Detail::All, &mut |item, part, reach| {
-        for tally in &mut tallies {
-            tally.add(item, reach);
-        }
-        for (sum, reach) in part_squares[part].iter_mut().zip(reach) {
-            *sum += reach.squares;
-        }
-    })?;
-    Ok(tallies.into_iter().map(|tally| tally.finish(&part_squares)).collect())
+    let partitions: Vec<_> = partitions.iter().collect();
+    let mut indices = Vec::new();
+    for nest in Nest::of_partitions(distances.items(), &partitions)? {
+        let verdicts = nest.judge_all(distances, nest.parts(), true)?;
+        indices.extend(verdicts.into_iter().map(|verdict| verdict.indices));
+    }
+    Ok(indices)
 }
 
 /// How far the next merge lies above the last one that a cut into so many `clusters` keeps. `None`
@@ -75,136 +82,118 @@ pub fn height_gap(merges: &Merges, clusters: usize) -> Option<f64> {
     Some(merges.get(kept)?.height - last_height?)
 }
 
-/// The largest groups of items that all `partitions` treat alike. Every item is in one.
-fn common_parts(items: usize, partitions: &[Partition]) -> Result<Partition, Error> {
-    let mut parts = Partition::from_numbers(vec![0; items]);
-    for partition in partitions {
-        Error::check_count("items in the partition", items, partition.items())?;
-        parts = Partition::from_keys(parts.clusters().iter().zip(partition.clusters()));
-    }
-    Ok(parts)
-}
-
-fn ratio(top: f64, bottom: f64) -> Option<f64> {
-    Some(top / bottom).filter(|ratio| ratio.is_finite())
-}
-
-/// What the pass collects for one partition.
-struct Tally<'a> {
-    partition: &'a Partition,
-    /// Each part that is assigned, with the cluster that it lies in.
-    parts: Vec<(usize, usize)>,
-    reach: Vec<Reach>,
-    widths: Vec<f64>,
-    /// For each item, the sum of its squared distances within its cluster.
-    inner_squares: Vec<f64>,
-    separation: f64,
-    diameter: f64,
-}
-
-impl<'a> Tally<'a> {
-    fn new(partition: &'a Partition, first_items: &[usize]) -> Self {
-        let placed = |(part, &item)| Some((part, partition.cluster_of(item)?));
-        Self {
-            partition,
-            parts: first_items.iter().enumerate().filter_map(placed).collect(),
-            reach: vec![Reach::NONE; partition.count()],
-            widths: vec![f64::NAN; partition.items()],
-            inner_squares: vec![0.0; partition.items()],
-            separation: f64::INFINITY,
-            diameter: 0.0,
-        }
+impl Nest {
+    /// The verdict on each partition, in one pass over the distances. Memory follows the items, and
+    /// the square of the parts; so of very many partitions, a silhouette has only its mean.
+    ///
+    /// With a `sample` only its items are read, and each stands for its share of its part. It should
+    /// have two items of each part that has two. A silhouette's `items` are then the sample's.
+    ///
+    /// # Errors
+    /// The distances are of other items or invalid, the sample does not come to each part in turn, or
+    /// the clusters are too many for the memory.
+    pub fn judge<T: Float>(
+        &self,
+        distances: &dyn Distances<T>,
+        sample: Option<&[usize]>,
+    ) -> Result<Vec<Verdict>, Error> {
+        Error::check_count("items in the partition", distances.items(), self.parts().items())?;
+        let judged_items = sample.map_or(distances.items(), <[usize]>::len);
+        let partitions = self.counts().len();
+        let keeps_widths = partitions == 1 || partitions * judged_items <= MOST_WIDTHS;
+        let Some(rows) = sample else {
+            return self.judge_all(distances, self.parts(), keeps_widths);
+        };
+        let judged = self.parts().select(rows);
+        let in_turn = judged.members().into_iter().enumerate();
+        let in_turn = in_turn.filter(|(part, at)| self.parts().clusters()[rows[at[0]]] == *part);
+        Error::check_count("parts in turn in the sample", self.parts().count(), in_turn.count())?;
+        self.judge_all(&*distances.subset(rows)?, &judged, keeps_widths)
     }
 
-    fn add(&mut self, item: usize, reach_to_parts: &[Reach]) {
-        let Some(home) = self.partition.cluster_of(item) else { return };
-        self.reach.fill(Reach::NONE);
-        for &(part, cluster) in &self.parts {
-            self.reach[cluster] = self.reach[cluster].join(reach_to_parts[part]);
-        }
-        self.widths[item] = width(home, self.partition.sizes(), &self.reach);
-        self.inner_squares[item] = self.reach[home].squares;
-        self.diameter = self.diameter.max(self.reach[home].most);
-        for earlier in &self.reach[..home] {
-            self.separation = self.separation.min(earlier.least);
-        }
-    }
-
-    /// `part_squares` sums the squared distances between each two parts.
-    fn finish(self, part_squares: &[Vec<f64>]) -> Indices {
-        let assigned = self.partition.items() - self.partition.unassigned();
-        if self.partition.count() == 0 {
-            return Indices::default();
-        }
-        let moments = Moments::new(self.partition.sizes(), &self.parts, part_squares);
-        let is_proper = (2..assigned).contains(&self.partition.count());
-        Indices {
-            dunn: ratio(self.separation, self.diameter),
-            calinski_harabasz: moments.calinski_harabasz(assigned),
-            davies_bouldin: moments.davies_bouldin(&self.scatter(&moments)).filter(|_| is_proper),
-            silhouette: Silhouette::of_widths(self.partition, self.widths),
-        }
-    }
-
-    /// The mean distance of each cluster's items from its centroid.
-    fn scatter(&self, moments: &Moments) -> Vec<f64> {
-        let mut scatter = vec![0.0; self.partition.count()];
-        for (item, squares) in self.inner_squares.iter().enumerate() {
-            let Some(cluster) = self.partition.cluster_of(item) else { continue };
-            let size = moments.sizes[cluster];
-            scatter[cluster] += (squares / size - moments.variance(cluster)).max(0.0).sqrt() / size;
-        }
-        scatter
-    }
-}
-
-/// The squared distances of one partition, by cluster.
-struct Moments {
-    sizes: Vec<f64>,
-    /// Their mean between each two clusters.
-    mean_squares: Vec<Vec<f64>>,
-    /// Their sum over all ordered pairs of assigned items.
-    sum: f64,
-}
-
-impl Moments {
-    fn new(sizes: &[usize], parts: &[(usize, usize)], part_squares: &[Vec<f64>]) -> Self {
-        let sizes: Vec<_> = sizes.iter().map(|&size| size as f64).collect();
-        let mut mean_squares = vec![vec![0.0; sizes.len()]; sizes.len()];
-        let mut sum = 0.0;
-        for &(part_a, a) in parts {
-            for &(part_b, b) in parts {
-                let squares = part_squares[part_a][part_b];
-                mean_squares[a][b] += squares / sizes[a] / sizes[b];
-                sum += squares;
+    /// `judged` has the part of each item of `distances`.
+    fn judge_all<T: Float>(
+        &self,
+        distances: &dyn Distances<T>,
+        judged: &Partition,
+        keeps_widths: bool,
+    ) -> Result<Vec<Verdict>, Error> {
+        let parts = self.parts().count();
+        let mut descent = Descent::new(self, judged, keeps_widths)?;
+        let mut between = (parts <= MOST_FOR_OVERLAPS).then(|| Between::new(parts)).transpose()?;
+        sweep(distances, judged, Detail::All, &mut |item, part, reach| {
+            let weight = descent.weight(part);
+            let reach = descent.add(item, part, reach);
+            if let Some(between) = &mut between {
+                between.add(part, weight, reach);
             }
+        })?;
+        let overlaps = between.map_or_else(Vec::new, |between| {
+            davies_bouldin(self, between, &descent.variances(), &descent.scatters())
+        });
+        let sums = Sums { nest: self, judged, descent, overlaps };
+        let standings = self.counts().iter().zip(self.standings());
+        Ok(standings.map(|(&count, standing)| sums.verdict(count, standing)).collect())
+    }
+}
+
+/// All that the pass has found.
+struct Sums<'a> {
+    nest: &'a Nest,
+    judged: &'a Partition,
+    descent: Descent<'a>,
+    /// Davies-Bouldin at each level, if it was taken.
+    overlaps: Vec<f64>,
+}
+
+impl Sums<'_> {
+    fn verdict(&self, count: usize, standing: Standing) -> Verdict {
+        let assigned = self.nest.assigned();
+        if !(2..assigned).contains(&count) {
+            return Verdict::default();
         }
-        Self { sizes, mean_squares, sum }
+        let level = self.nest.level(count);
+        let sums = &self.descent.levels[level];
+        let is_sample = self.judged.sizes() != self.nest.parts().sizes();
+        let indices = Indices {
+            silhouette: Some(self.silhouette(count, sums)),
+            dunn: finite(sums.separation / sums.diameter).filter(|_| !is_sample),
+            calinski_harabasz: self.calinski_harabasz(count),
+            davies_bouldin: self.overlaps.get(level).copied().and_then(finite),
+        };
+        let without_outliers = self.descent.without_outliers.iter().find(|of| of.level == level);
+        let width_sum = without_outliers.map_or(sums.width_sum, |partition| partition.width_sum);
+        Verdict { indices, merit: standing.is_candidate.then_some(width_sum / assigned as f64) }
     }
 
-    fn variance(&self, cluster: usize) -> f64 {
-        self.mean_squares[cluster][cluster] / 2.0
-    }
-
-    fn calinski_harabasz(&self, items: usize) -> Option<f64> {
-        let count = self.sizes.len();
-        let within: f64 =
-            (0..count).map(|cluster| self.variance(cluster) * self.sizes[cluster]).sum();
-        let total = self.sum / (2 * items) as f64;
-        ratio((total - within) * (items - count) as f64, within * (count - 1) as f64)
-    }
-
-    fn davies_bouldin(&self, scatter: &[f64]) -> Option<f64> {
-        let count = self.sizes.len();
-        let mut sum = 0.0;
-        for a in 0..count {
-            let mut worst_overlap: f64 = 0.0;
-            for b in (0..count).filter(|&b| b != a) {
-                let apart = (self.mean_squares[a][b] - self.variance(a) - self.variance(b)).sqrt();
-                worst_overlap = worst_overlap.max(ratio(scatter[a] + scatter[b], apart)?);
-            }
-            sum += worst_overlap;
+    fn silhouette(&self, count: usize, sums: &Level) -> Silhouette {
+        let mean = sums.width_sum / self.nest.assigned() as f64;
+        if sums.widths.is_empty() {
+            return Silhouette { mean, clusters: Vec::new(), items: Vec::new() };
         }
-        Some(sum / count as f64)
+        let of_parts = self.nest.of_parts(count);
+        let sizes = self.nest.sizes(count);
+        let mut clusters = vec![0.0; count];
+        for (part, width) in self.judged.iter().zip(&sums.widths) {
+            let Some(part) = part else { continue };
+            let cluster = of_parts.clusters()[part];
+            clusters[cluster] += self.descent.weight(part) * width / sizes[cluster] as f64;
+        }
+        Silhouette { mean, clusters, items: sums.widths.clone() }
     }
+
+    fn calinski_harabasz(&self, count: usize) -> Option<f64> {
+        let assigned = self.nest.assigned();
+        let about_centroid = |squares: f64, size: usize| squares / (2 * size) as f64;
+        let within_group = |group: usize| {
+            about_centroid(self.descent.inner_squares[group], self.nest.group_sizes[group])
+        };
+        let within: f64 = self.nest.groups_at(self.nest.level(count)).map(within_group).sum();
+        let between = about_centroid(self.descent.all_squares, assigned) - within;
+        finite(between * (assigned - count) as f64 / (within * (count - 1) as f64))
+    }
+}
+
+fn finite(index: f64) -> Option<f64> {
+    index.is_finite().then_some(index)
 }

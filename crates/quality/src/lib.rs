@@ -7,6 +7,7 @@
 //! | Question | Answer |
 //! |---|---|
 //! | Are the clusters tight and apart? | [`silhouette`], [`indices`], [`height_gap`] |
+//! | Which of many cuts is best, outliers aside? | [`Nest`] |
 //! | Do they match other groups? | [`adjusted_rand`], [`agreement`] |
 //! | Do two trees agree? | [`robinson_foulds`], [`cophenetic_agreement`] |
 //! | What is each cluster like? | [`medoids`], [`contrasts`] |
@@ -24,15 +25,21 @@
 
 mod agreement;
 mod contrasts;
+mod descent;
 mod indices;
 mod medoids;
+mod nest;
+mod outliers;
+mod overlap;
 mod silhouette;
 mod sweep;
 
 pub use agreement::{adjusted_rand, agreement, cophenetic_agreement, robinson_foulds};
 pub use cladix_core::{Annotation, Cells, Condensed, Distances, Error, Partition};
 pub use cladix_tree::Tree;
-pub use contrasts::{Contrast, contrasts};
-pub use indices::{Indices, height_gap, indices};
+pub use contrasts::{Contrast, Contrasts, contrasts};
+pub use indices::{Indices, Verdict, height_gap, indices};
 pub use medoids::medoids;
+pub use nest::Nest;
+pub use outliers::Standing;
 pub use silhouette::{Silhouette, silhouette};

@@ -2,7 +2,7 @@
 
 use cladix_core::{Distances, Error, Float, Partition};
 
-use crate::sweep::{Detail, Reach, sweep};
+use crate::sweep::{Detail, sweep};
 
 /// How much closer items are to their own cluster than to the next, from −1 to 1.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,13 +36,17 @@ pub fn silhouette<T: Float>(
 ) -> Result<Option<Silhouette>, Error> {
     let mut widths = vec![f64::NAN; partition.items()];
     sweep(distances, partition, Detail::Sums, &mut |item, cluster, reach| {
-        widths[item] = width(cluster, partition.sizes(), reach);
+        let sizes = partition.sizes();
+        let others = (0..sizes.len()).filter(|&other| other != cluster);
+        let means = others.map(|other| reach[other].sum / sizes[other] as f64);
+        widths[item] =
+            width(reach[cluster].sum, sizes[cluster], means.fold(f64::INFINITY, f64::min));
     })?;
     Ok(Silhouette::of_widths(partition, widths))
 }
 
 impl Silhouette {
-    pub(crate) fn of_widths(partition: &Partition, widths: Vec<f64>) -> Option<Self> {
+    fn of_widths(partition: &Partition, widths: Vec<f64>) -> Option<Self> {
         let assigned = partition.items() - partition.unassigned();
         if !(2..assigned).contains(&partition.count()) {
             return None;
@@ -59,12 +63,10 @@ impl Silhouette {
     }
 }
 
-/// The width of an item of `cluster`, from its `reach` to clusters of these `sizes`.
-pub fn width(cluster: usize, sizes: &[usize], reach: &[Reach]) -> f64 {
-    let within = reach[cluster].sum / (sizes[cluster] - 1) as f64;
-    let others = (0..sizes.len()).filter(|&other| other != cluster);
-    let next =
-        others.map(|other| reach[other].sum / sizes[other] as f64).fold(f64::INFINITY, f64::min);
+/// The width of an item from the `sum` of its distances within its cluster of this `size`, and its mean
+/// distance to the `next` cluster.
+pub fn width(sum: f64, size: usize, next: f64) -> f64 {
+    let within = sum / (size - 1) as f64;
     let width = (next - within) / next.max(within);
     if width.is_finite() { width } else { 0.0 }
 }

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use cladix_core::memory::Bytes;
 use cladix_core::{
     Block, Distances, Error, Float, Partition, parallel, precompiled, unit_factor, vectorized,
 };
@@ -13,6 +14,8 @@ const STRIPE: usize = 256;
 const BLOCK_ROWS: usize = 16;
 /// Stripes held at a time for each thread.
 const WAVE: usize = 8;
+/// With many clusters fewer stripes are held, so that they take no more bytes than this.
+const MOST_HELD: usize = 128 << 20;
 
 /// What is known of the distances from one item to one cluster, after scaling by a power of two.
 #[derive(Clone, Copy)]
@@ -24,7 +27,10 @@ pub struct Reach {
 }
 
 impl Reach {
-    pub const NONE: Self = Self { sum: 0.0, squares: 0.0, least: f64::INFINITY, most: 0.0 };
+    /// The reach to so many times as many items like these.
+    pub fn times(self, factor: f64) -> Self {
+        Self { sum: self.sum * factor, squares: self.squares * factor, ..self }
+    }
 
     pub fn join(self, other: Self) -> Self {
         Self {
@@ -69,8 +75,11 @@ fn sweep_in_waves<T: Float>(
     let threads = parallel::threads_for(items * items * distances.cost());
     let stripes: Vec<_> =
         (0..items).step_by(STRIPE).map(|first| first..items.min(first + STRIPE)).collect();
+    let stripe_bytes = size_of::<Reaches>() * partition.count().max(1);
+    let held = (MOST_HELD / stripe_bytes).clamp(1, WAVE * threads);
+    Bytes((held * stripe_bytes) as u128).check_available()?;
     let mut reach = Vec::new();
-    for wave in stripes.chunks(WAVE * threads) {
+    for wave in stripes.chunks(held) {
         let results = parallel::map(threads, wave.iter().cloned(), |stripe| pass.over(stripe));
         for (stripe, result) in wave.iter().zip(results) {
             let by_cluster = result?;

@@ -1,5 +1,7 @@
 //! Every cut picks the merges that stand; one routine then numbers the clusters.
 
+use std::borrow::Cow;
+
 use cladix_core::{Float, Merge, Merges, Partition};
 
 use crate::{Error, Misuse, Tree};
@@ -54,7 +56,7 @@ impl Cut {
     /// # Ok::<(), cladix_tree::Error>(())
     /// ```
     pub fn of(self, merges: &Merges) -> Result<Clusters, Error> {
-        Ok(all_of(merges, true, &[self])?.swap_remove(0))
+        Cutter::new(Cow::Borrowed(merges), true).cut(self)
     }
 }
 
@@ -73,16 +75,23 @@ impl Tree {
     /// # Errors
     /// The parameter is out of range, or the cut needs heights and the tree has none.
     pub fn cut(&self, cut: Cut) -> Result<Clusters, Error> {
-        Ok(self.cuts(&[cut])?.swap_remove(0))
+        self.cutter().cut(cut)
     }
 
     /// Several cuts, which share their preparation.
     pub fn cuts(&self, cuts: &[Cut]) -> Result<Vec<Clusters>, Error> {
+        let cutter = self.cutter();
+        cuts.iter().map(|&cut| cutter.cut(cut)).collect()
+    }
+
+    /// What all cuts of this tree share, for making them one at a time.
+    pub fn cutter(&self) -> Cutter<'static> {
         match self.merges() {
-            Ok(merges) => all_of(&merges, true, cuts),
+            Ok(merges) => Cutter::new(Cow::Owned(merges), true),
             Err(_) => {
                 let levels = self.levels();
-                all_of(&self.merges_at(|node| levels[node.index()].min(f64::MAX)), false, cuts)
+                let merges = self.merges_at(|node| levels[node.index()].min(f64::MAX));
+                Cutter::new(Cow::Owned(merges), false)
             }
         }
     }
@@ -101,23 +110,30 @@ impl Tree {
     }
 }
 
-/// Without heights, those of the `merges` only give their order.
-fn all_of(merges: &Merges, has_heights: bool, cuts: &[Cut]) -> Result<Vec<Clusters>, Error> {
-    let highest = highest_below(merges, merges.heights().collect());
-    let cutter = Cutter { merges, has_heights, highest };
-    cuts.iter().map(|&cut| cutter.clusters(cut)).collect()
-}
-
-struct Cutter<'a> {
-    merges: &'a Merges,
+/// A tree made ready for many cuts, by [`Tree::cutter`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cutter<'a> {
+    merges: Cow<'a, Merges>,
     has_heights: bool,
     /// For each merge, the greatest height in its subtree.
     highest: Vec<f64>,
 }
 
-impl Cutter<'_> {
-    fn clusters(&self, cut: Cut) -> Result<Clusters, Error> {
-        let (partition, stands) = number(self.merges, self.standing(cut)?);
+impl<'a> Cutter<'a> {
+    fn new(merges: Cow<'a, Merges>, has_heights: bool) -> Self {
+        let highest = highest_below(&merges, merges.heights().collect());
+        Self { merges, has_heights, highest }
+    }
+
+    /// The merges that a cut by count undoes from the last. If the tree has no heights, theirs only
+    /// give that order.
+    pub fn merges(&self) -> &Merges {
+        &self.merges
+    }
+
+    /// [`Tree::cut`].
+    pub fn cut(&self, cut: Cut) -> Result<Clusters, Error> {
+        let (partition, stands) = number(&self.merges, self.standing(cut)?);
         let height = match cut {
             Cut::AtHeight(height) => Some(height),
             _ => self.straight_line(&stands),

@@ -35,7 +35,7 @@ pub use clades::{Clade, match_labels};
 pub use cladix_core::{Merges, Partition};
 pub use cophenetic::Cophenetic;
 pub use correlation::correlation;
-pub use cut::{Clusters, Cut};
+pub use cut::{Clusters, Cut, Cutter};
 pub use error::{Error, Malformed, Mismatch, Misuse};
 pub use hclust::Hclust;
 pub use order::Order;

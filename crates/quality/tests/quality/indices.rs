@@ -120,6 +120,15 @@ proptest! {
     fn indices_follow_their_definitions((points, partitions) in clustered_points()) {
         check_definitions(&points, &partitions)?;
     }
+
+    #[test]
+    fn all_the_cuts_of_a_tree_follow_the_definitions_together((points, _) in clustered_points()) {
+        let merges = average_linkage(&euclidean(&points));
+        let cut = |count| cladix_tree::Cut::Count(count).of(&merges).unwrap().partition;
+        for step in [1, 3] {
+            check_definitions(&points, &Vec::from_iter((1..=points.nrows()).step_by(step).map(cut)))?;
+        }
+    }
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod agreement;
 mod indices;
+mod nests;
 mod peers;
 mod profiles;
 
