@@ -47,6 +47,8 @@ pub enum OutOfRange {
     Fraction,
     /// The cutoff is not from 0 to 1.
     Cutoff,
+    /// A tree's weight is negative or not finite, or all are 0.
+    Weights,
 }
 
 cladix_core::phrases!(OutOfRange {
@@ -57,6 +59,7 @@ cladix_core::phrases!(OutOfRange {
     Band => "a band must have from one column to all of them",
     Fraction => "the fraction of the columns must be above 0 and at most 1, or 2 with replacement",
     Cutoff => "the cutoff must be a share from 0 to 1",
+    Weights => "the trees' weights must be finite, not negative, and not all 0",
 });
 
 impl From<cladix_tree::Error> for Error {

@@ -13,6 +13,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod closeness;
 mod error;
 mod multiscale;
 mod nesting;
@@ -21,6 +22,8 @@ mod part;
 mod replicates;
 mod resampled;
 mod sampler;
+mod selection;
+mod spans;
 mod tally;
 
 pub use cladix_core::{Merges, Partition, Progress, Silent};

@@ -3,14 +3,27 @@
 use std::mem::take;
 
 use crate::Error;
+use crate::spans::{Span, chains};
 
 /// The items are the first nodes and the root is the next; each further node has a value.
 pub struct Nesting<V> {
     items: usize,
     nodes: Vec<Set>,
     values: Vec<Option<V>>,
-    /// For each node, how many of the new set's items it is known to hold.
+    offered: Offered,
+}
+
+/// What is known of a set that is offered item by item. It fits if the largest nodes inside it are
+/// siblings, that is, if just one node has some children inside and some not.
+#[derive(Default)]
+struct Offered {
+    /// For each node, the items of its children that lie wholly inside.
     covered: Vec<usize>,
+    /// The nodes with any such child, and the number of them that also have others.
+    touched: Vec<usize>,
+    partly_covered: usize,
+    /// Nodes that lie wholly inside, among which are the largest.
+    inside: Vec<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -25,70 +38,53 @@ impl<V: Copy> Nesting<V> {
         let leaves = (0..items).map(|item| Set { parent: items, size: 1, lowest: item });
         let root = Set { parent: items, size: items, lowest: 0 };
         let nodes = leaves.chain([root]).collect();
-        Self { items, nodes, values: vec![None; items + 1], covered: vec![0; 2 * items + 1] }
+        let offered = Offered { covered: vec![0; 2 * items + 1], ..Offered::default() };
+        Self { items, nodes, values: vec![None; items + 1], offered }
     }
 
     pub fn is_resolved(&self) -> bool {
         self.nodes.len() + 1 >= 2 * self.items
     }
 
-    /// Adds the ascending `members` and returns true, unless they conflict with a set that is here.
-    pub fn add(&mut self, members: &[u32], value: V) -> bool {
-        let largest = self.largest_inside(members);
-        let parent = self.nodes[largest[0]].parent;
-        let fits = largest.iter().all(|&node| self.nodes[node].parent == parent);
-        if fits {
-            for node in largest {
-                self.nodes[node].parent = self.values.len();
-            }
-            self.nodes.push(Set { parent, size: members.len(), lowest: members[0] as usize });
-            self.values.push(Some(value));
-        }
-        fits
-    }
-
-    /// The largest nodes that lie wholly inside `members`. These fit if the nodes are siblings.
-    fn largest_inside(&mut self, members: &[u32]) -> Vec<usize> {
-        let mut inside: Vec<_> = members.iter().map(|&item| item as usize).collect();
-        let mut next = 0;
-        while let Some(&node) = inside.get(next) {
-            let Set { parent, size, .. } = self.nodes[node];
-            self.covered[parent] += size;
-            if self.covered[parent] == self.nodes[parent].size {
-                inside.push(parent);
-            }
-            next += 1;
-        }
-        let parent = |node: &usize| self.nodes[*node].parent;
-        let largest: Vec<_> = inside
-            .iter()
-            .copied()
-            .filter(|node| self.covered[parent(node)] < self.nodes[parent(node)].size)
-            .collect();
-        for node in &inside {
-            self.covered[parent(node)] = 0;
-        }
-        largest
-    }
-
-    /// Drops the sets that conflict with `members`.
-    pub fn drop_conflicting(&mut self, members: &[u32]) {
-        let mut touched = Vec::new();
-        for part in self.largest_inside(members) {
-            let mut node = self.nodes[part].parent;
-            while node != self.items {
-                if self.covered[node] == 0 {
-                    touched.push(node);
+    /// Tries each of `spans` of `order`, which are new and nested or apart, in O(n log n) time for the
+    /// n items in them. `on_fit` gets the place of each that conflicts with no set here, and has it
+    /// added by giving it a value.
+    pub fn offer(
+        &mut self,
+        order: &[u32],
+        spans: &[Span],
+        mut on_fit: impl FnMut(usize) -> Option<V>,
+    ) {
+        for chain in chains(spans) {
+            let mut inside = None;
+            for at in chain {
+                for item in spans[at].beyond(inside, order) {
+                    self.offered.cover(item as usize, &self.nodes);
                 }
-                self.covered[node] += self.nodes[part].size;
-                node = self.nodes[node].parent;
+                inside = Some(spans[at]);
+                if self.offered.partly_covered == 1
+                    && let Some(value) = on_fit(at)
+                {
+                    self.add_offered(spans[at].size(), value);
+                }
             }
+            self.offered.clear();
         }
-        for node in touched {
-            if take(&mut self.covered[node]) < members.len() {
-                self.values[node] = None;
-            }
+    }
+
+    fn add_offered(&mut self, size: usize, value: V) {
+        let Offered { covered, inside, .. } = &mut self.offered;
+        let nodes = &mut self.nodes;
+        inside.retain(|&node| covered[nodes[node].parent] < nodes[nodes[node].parent].size);
+        let added = nodes.len();
+        let mut set = Set { parent: nodes[inside[0]].parent, size, lowest: usize::MAX };
+        for child in inside.drain(..) {
+            nodes[child].parent = added;
+            set.lowest = set.lowest.min(nodes[child].lowest);
         }
+        inside.push(added);
+        nodes.push(set);
+        self.values.push(Some(value));
     }
 
     /// Calls `join` for each set from the smallest up, with its children by their lowest items. The
@@ -107,15 +103,38 @@ impl<V: Copy> Nesting<V> {
         for node in sets {
             let Set { parent, lowest, .. } = self.nodes[node];
             let mut below = take(&mut children[node]);
-            let was_dropped = self.values[node].is_none() && node != self.items;
-            if was_dropped {
-                children[parent].extend(below);
-                continue;
-            }
             below.sort_unstable_by_key(|&(lowest, _)| lowest);
             let in_order = below.into_iter().map(|(_, child)| child).collect();
             children[parent].push((lowest, join(in_order, self.values[node])?));
         }
         Ok(())
+    }
+}
+
+impl Offered {
+    fn cover(&mut self, item: usize, nodes: &[Set]) {
+        let mut node = item;
+        loop {
+            self.inside.push(node);
+            let Set { parent, size, .. } = nodes[node];
+            if self.covered[parent] == 0 {
+                self.touched.push(parent);
+                self.partly_covered += 1;
+            }
+            self.covered[parent] += size;
+            if self.covered[parent] < nodes[parent].size {
+                return;
+            }
+            self.partly_covered -= 1;
+            node = parent;
+        }
+    }
+
+    fn clear(&mut self) {
+        for node in self.touched.drain(..) {
+            self.covered[node] = 0;
+        }
+        self.partly_covered = 0;
+        self.inside.clear();
     }
 }

@@ -28,6 +28,9 @@ pub struct Part {
     version: u64,
     /// Whatever must agree between the parts of one run.
     pub settings: BTreeMap<String, String>,
+    /// The items as they stand in the full data's tree, if that was saved.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub order: Option<Vec<usize>>,
     labels: Vec<String>,
     replicates: Vec<Numbered>,
 }
@@ -41,7 +44,7 @@ struct Numbered {
 }
 
 impl Part {
-    /// Makes the replicates with these `numbers`, which must be dendrograms.
+    /// Makes the replicates with these `numbers`, which must be dendrograms. Weights are not saved.
     pub fn of(
         replicates: &dyn Replicates,
         numbers: Range<usize>,
@@ -57,6 +60,7 @@ impl Part {
         Ok(Self {
             version: VERSION,
             settings,
+            order: None,
             labels: replicates.labels().to_vec(),
             replicates: made,
         })
@@ -105,7 +109,7 @@ impl Part {
             let tree = Tree::from_merges(&merges, Some(vec![String::new(); labels.len()]))?;
             replicates.push(Replicate { tree, items, redraws });
         }
-        Ok(Given { replicates, labels, rooted: true })
+        Ok(Given { weights: vec![1.0; replicates.len()], replicates, labels, rooted: true })
     }
 
     /// The name of something in which `other` differs.

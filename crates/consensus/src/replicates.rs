@@ -23,6 +23,11 @@ pub trait Replicates: Sync {
     fn rooted(&self) -> bool {
         true
     }
+
+    /// How much the tree of this number counts.
+    fn weight(&self, _number: usize) -> f64 {
+        1.0
+    }
 }
 
 /// One of the [`Replicates`].
@@ -85,11 +90,13 @@ pub(crate) fn run(
 pub struct Given {
     pub(crate) labels: Vec<String>,
     pub(crate) replicates: Vec<Replicate>,
+    pub(crate) weights: Vec<f64>,
     pub(crate) rooted: bool,
 }
 
 impl Given {
-    /// Unless `rooted` says, clades are counted if all the trees are rooted, and splits otherwise.
+    /// Unless `rooted` says, clades are counted if all the trees are rooted, and splits otherwise. A
+    /// tree counts by its [weight](Tree::weight), or else as 1.
     ///
     /// # Errors
     /// There are no trees, or one has a leaf that is repeated, extra or missing.
@@ -102,12 +109,13 @@ impl Given {
             return Err(Error::Leaves { tree: 0, cause });
         }
         let rooted = rooted.unwrap_or_else(|| trees.iter().all(Tree::is_rooted));
+        let weights = trees.iter().map(|tree| tree.weight().unwrap_or(1.0)).collect();
         let replicates = trees.into_iter().enumerate().map(|(number, tree)| {
             let items = match_labels(&labels, tree.labels())
                 .map_err(|cause| Error::Leaves { tree: number, cause })?;
             Ok(Replicate { tree, items, redraws: 0 })
         });
-        Ok(Self { replicates: replicates.collect::<Result<_, Error>>()?, labels, rooted })
+        Ok(Self { replicates: replicates.collect::<Result<_, Error>>()?, labels, weights, rooted })
     }
 }
 
@@ -126,5 +134,9 @@ impl Replicates for Given {
 
     fn rooted(&self) -> bool {
         self.rooted
+    }
+
+    fn weight(&self, number: usize) -> f64 {
+        self.weights[number]
     }
 }

@@ -1,12 +1,15 @@
 use cladix_core::{Partition, Progress, Silent};
-use cladix_tree::{Builder, Clade, Cut, Node, NodeId, Tree};
+use cladix_tree::{Builder, Clade, Cut, Layout, Node, NodeId, Tree};
 use rustc_hash::FxHashMap;
 
 use crate::nesting::Nesting;
 use crate::replicates::run;
+use crate::selection::{Candidate, Selection, WHOLE};
+use crate::spans::Span;
 use crate::{Error, OutOfRange, Replicate, Replicates};
 
-/// How often each clade occurs among some replicates, in memory that follows the distinct clades.
+/// How often each clade occurs among some replicates, by their weights. Memory follows the distinct
+/// clades, and the trees that first had any.
 ///
 /// ```
 /// use cladix_consensus::{Given, Tally, Tree};
@@ -24,10 +27,11 @@ pub struct Tally {
     trees: usize,
     redraws: usize,
     clades: FxHashMap<Clade, Count>,
-    /// Every set of items seen, as the smaller sets that first made it. The items come first.
-    sets: Vec<Box<[u32]>>,
-    set_numbers: FxHashMap<Clade, u32>,
-    /// Sums over the trees, which are NaN once a tree lacks the value.
+    /// The order of the items in each tree that was the first to have some clade.
+    witnesses: Vec<Box<[u32]>>,
+    weight: f64,
+    is_weighted: bool,
+    /// Sums over the trees by weight, which are NaN once a tree lacks the value.
     root_height: f64,
     leaf_lengths: Vec<f64>,
     stability: Vec<f64>,
@@ -35,12 +39,11 @@ pub struct Tally {
 
 #[derive(Clone, Copy, Debug)]
 struct Count {
-    trees: usize,
+    weight: f64,
     height: f64,
     length: f64,
-    /// The items are this set, or all but this set.
-    set: u32,
-    complement: bool,
+    witness: u32,
+    span: Span,
 }
 
 impl Tally {
@@ -69,23 +72,39 @@ impl Tally {
             trees: 0,
             redraws: 0,
             clades: FxHashMap::default(),
-            sets: vec![Box::default(); items],
-            set_numbers: FxHashMap::default(),
+            witnesses: Vec::new(),
+            weight: 0.0,
+            is_weighted: false,
             root_height: 0.0,
             leaf_lengths: vec![0.0; items],
             stability: vec![0.0; clusters.map_or(0, Partition::count)],
         };
         run(replicates, 0..replicates.count(), progress, |replicate| {
-            tally.add(&replicate);
+            let weight = replicates.weight(tally.trees);
+            tally.trees += 1;
+            tally.redraws += replicate.redraws;
+            tally.is_weighted |= weight != 1.0;
+            if !(0.0..f64::INFINITY).contains(&weight) {
+                return Err(Error::BadParameter(OutOfRange::Weights));
+            }
+            if weight > 0.0 {
+                tally.add(&replicate, weight);
+            }
             if let Some(clusters) = clusters {
-                add_best_jaccard(&mut tally.stability, clusters, &replicate)?;
+                let best = best_jaccard(clusters, &replicate)?;
+                for (sum, best) in tally.stability.iter_mut().zip(best) {
+                    *sum += weight * best;
+                }
             }
             Ok(())
         })?;
+        if !tally.weight.is_normal() {
+            return Err(Error::BadParameter(OutOfRange::Weights));
+        }
         Ok(tally)
     }
 
-    fn add(&mut self, Replicate { tree, items, redraws }: &Replicate) {
+    fn add(&mut self, Replicate { tree, items, .. }: &Replicate, weight: f64) {
         let height = |node| tree.height(node).filter(|_| self.rooted).unwrap_or(f64::NAN);
         // Without a root, the two branches at a two-way root are one.
         let top: Vec<_> = tree.children(tree.root()).collect();
@@ -97,35 +116,35 @@ impl Tally {
                 branch(node)
             }
         };
-        let mut sets: Vec<_> = items.iter().map(|&item| (Clade::of(item), item as u32)).collect();
         let clades = tree.clades(items, self.rooted);
+        let mut as_witness = None;
         for node in tree.inner_nodes() {
-            let parts = tree.children(node).map(|child| sets[child.index()]);
-            let key = parts.clone().fold(Clade::default(), |key, (part, _)| key.join(part));
-            let set = *self.set_numbers.entry(key).or_insert_with(|| {
-                self.sets.push(parts.map(|(_, set)| set).collect());
-                self.sets.len() as u32 - 1
-            });
-            sets.push((key, set));
             let Some(clade) = clades[node.index()] else { continue };
-            let unseen =
-                Count { trees: 0, height: 0.0, length: 0.0, set, complement: clade != key };
-            let count = self.clades.entry(clade).or_insert(unseen);
-            count.trees += 1;
-            count.height += height(node);
-            count.length += length(node);
+            let count = self.clades.entry(clade).or_insert_with(|| {
+                let leaves = as_witness.get_or_insert_with(|| Leaves::of(tree, items, self.rooted));
+                let witness = self.witnesses.len() as u32;
+                Count { weight: 0.0, height: 0.0, length: 0.0, witness, span: leaves.span(node) }
+            });
+            count.weight += weight;
+            count.height += weight * height(node);
+            count.length += weight * length(node);
         }
+        self.witnesses.extend(as_witness.map(|leaves| leaves.order(items)));
         for (leaf, &item) in tree.nodes().zip(items) {
-            self.leaf_lengths[item] += length(leaf);
+            self.leaf_lengths[item] += weight * length(leaf);
         }
-        self.root_height += height(tree.root());
-        self.trees += 1;
-        self.redraws += redraws;
+        self.root_height += weight * height(tree.root());
+        self.weight += weight;
     }
 
     /// The number of trees counted.
     pub fn trees(&self) -> usize {
         self.trees
+    }
+
+    /// Whether any tree counted for more or less than one.
+    pub fn is_weighted(&self) -> bool {
+        self.is_weighted
     }
 
     /// Whether clades were counted, or else splits.
@@ -141,7 +160,7 @@ impl Tally {
     /// For each cluster given to [`Tally::of_with`], its best Jaccard similarity to a cluster of a
     /// replicate cut into as many, averaged over the replicates (Hennig 2007).
     pub fn stability(&self) -> Vec<f64> {
-        self.stability.iter().map(|sum| sum / self.trees as f64).collect()
+        self.stability.iter().map(|sum| sum / self.weight).collect()
     }
 
     /// `tree`, which has the same items in the same order, with the percentage of replicates that have
@@ -149,15 +168,21 @@ impl Tally {
     pub fn support(&self, mut tree: Tree) -> Result<Tree, Error> {
         cladix_core::Error::check_count("leaves", self.labels.len(), tree.items())?;
         let clades = tree.clades(&(0..tree.items()).collect::<Vec<_>>(), self.rooted);
-        let support = |clade| self.percent(self.clades.get(&clade).map_or(0, |count| count.trees));
+        let support =
+            |clade| self.percent(self.clades.get(&clade).map_or(0.0, |count| count.weight));
         for node in tree.inner_nodes() {
             tree.set_support(node, clades[node.index()].map(support));
         }
         Ok(tree)
     }
 
-    fn percent(&self, trees: usize) -> f64 {
-        100.0 * trees as f64 / self.trees as f64
+    fn percent(&self, weight: f64) -> f64 {
+        if self.is_weighted {
+            // The weights' own rounding should not show.
+            100.0 * of_whole(weight / self.weight) as f64 / WHOLE as f64
+        } else {
+            100.0 * weight / self.weight
+        }
     }
 
     /// The tree of the clades that at least the share `cutoff` of the replicates have: 1 is the strict
@@ -165,7 +190,8 @@ impl Tally {
     ///
     /// At 0.5, two clades that conflict are both left out. Below it, compatible clades are added by
     /// falling support and then by their lowest items. Nodes have their support in percent, and their
-    /// mean height or else mean branch length where the replicates have those.
+    /// mean height or else mean branch length where the replicates have those. Children stand in the
+    /// order of their lowest items, which says nothing of how close they are.
     ///
     /// # Errors
     /// The cutoff is not from 0 to 1.
@@ -176,59 +202,36 @@ impl Tally {
 
     /// The clades of the consensus.
     fn nest(&self, cutoff: f64) -> Nesting<&Count> {
-        let mut candidates: Vec<_> = self
-            .clades
-            .values()
-            .filter(|count| count.trees as f64 / self.trees as f64 >= cutoff)
-            .collect();
-        candidates.sort_unstable_by_key(|count| std::cmp::Reverse(count.trees));
-        let mut nesting = Nesting::new(self.labels.len());
-        for equal in candidates.chunk_by(|a, b| a.trees == b.trees) {
-            if nesting.is_resolved() {
-                break;
-            }
-            let mut refused = Vec::new();
-            for (members, count) in self.in_order(equal) {
-                if !nesting.add(&members, count) && cutoff >= 0.5 {
-                    refused.push(members);
-                }
-            }
-            for members in &refused {
-                nesting.drop_conflicting(members);
-            }
+        let candidates = self.clades.values().map(|count| Candidate {
+            share: of_whole(count.weight / self.weight),
+            witness: count.witness as usize,
+            span: count.span,
+            value: count,
+        });
+        let candidates = candidates.filter(|clade| clade.share >= of_whole(cutoff)).collect();
+        let selection = Selection { items: self.labels.len(), orders: &self.witnesses };
+        if cutoff >= 0.5 {
+            selection.without_conflicts(candidates)
+        } else {
+            selection.greedy(candidates)
         }
-        nesting
-    }
-
-    /// Clades of `equal` support with their members, by their lowest items. Those in over half the
-    /// trees cannot conflict, so they stay as they come and are written out one at a time.
-    fn in_order<'a>(&self, equal: &[&'a Count]) -> impl Iterator<Item = (Vec<u32>, &'a Count)> {
-        let may_conflict = 2 * equal[0].trees <= self.trees;
-        let with_members = |&count| (may_conflict.then(|| self.members(count)), count);
-        let mut clades: Vec<_> = equal.iter().map(with_members).collect();
-        clades.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        let written_out = |(members, count): (Option<_>, _)| {
-            (members.unwrap_or_else(|| self.members(count)), count)
-        };
-        clades.into_iter().map(written_out)
     }
 
     fn tree_of(&self, nesting: Nesting<&Count>) -> Result<Tree, Error> {
-        let mean =
-            |sum: f64, trees: usize| Some(sum / trees as f64).filter(|mean| mean.is_finite());
-        let root_height = mean(self.root_height, self.trees);
-        let length = |sum, trees| mean(sum, trees).filter(|_| root_height.is_none());
+        let mean = |sum: f64, weight: f64| Some(sum / weight).filter(|mean| mean.is_finite());
+        let root_height = mean(self.root_height, self.weight);
+        let length = |sum, weight| mean(sum, weight).filter(|_| root_height.is_none());
         let mut builder = Builder::new(self.labels.clone());
         let leaves = self
             .leaf_lengths
             .iter()
             .enumerate()
-            .map(|(item, &sum)| (NodeId::new(item), length(sum, self.trees)));
+            .map(|(item, &sum)| (NodeId::new(item), length(sum, self.weight)));
         nesting.build(leaves.collect(), |children, count| {
-            let height = count.map_or(root_height, |count| mean(count.height, count.trees));
+            let height = count.map_or(root_height, |count| mean(count.height, count.weight));
             let node =
-                Node { name: None, height, support: count.map(|count| self.percent(count.trees)) };
-            let length = count.and_then(|count| length(count.length, count.trees));
+                Node { name: None, height, support: count.map(|count| self.percent(count.weight)) };
+            let length = count.and_then(|count| length(count.length, count.weight));
             Ok((builder.join(children, node)?, length))
         })?;
         Ok(builder.finish()?.with_rooted(self.rooted))
@@ -241,33 +244,45 @@ impl Tally {
         }
         Ok(())
     }
+}
 
-    /// The items of a clade, ascending.
-    fn members(&self, count: &Count) -> Vec<u32> {
-        let items = self.labels.len() as u32;
-        let mut members = Vec::new();
-        let mut stack = vec![count.set];
-        while let Some(set) = stack.pop() {
-            if set < items {
-                members.push(set);
-            }
-            stack.extend(&self.sets[set as usize]);
+fn of_whole(share: f64) -> u64 {
+    (share * WHOLE as f64).round() as u64
+}
+
+/// A tree's leaves in a ring that starts where each clade is one stretch. A split is known by its
+/// side without item 0, so an unrooted tree starts at that item.
+struct Leaves {
+    layout: Layout,
+    first: usize,
+    rooted: bool,
+}
+
+impl Leaves {
+    fn of(tree: &Tree, items: &[usize], rooted: bool) -> Self {
+        let layout = tree.layout();
+        let first = layout.order.iter().position(|&leaf| rooted || items[leaf] == 0);
+        Self { first: first.expect("item 0 is there"), layout, rooted }
+    }
+
+    fn span(&self, node: NodeId) -> Span {
+        let count = self.layout.order.len();
+        let mut places = self.layout.span(node);
+        if !self.rooted && places.contains(&self.first) {
+            places = places.end..places.start + count;
         }
-        members.sort_unstable();
-        if count.complement {
-            (0..items).filter(|item| members.binary_search(item).is_err()).collect()
-        } else {
-            members
-        }
+        let start = (places.start + count - self.first) % count;
+        Span { start: start as u32, end: (start + places.len()) as u32 }
+    }
+
+    fn order(&self, items: &[usize]) -> Box<[u32]> {
+        let (before, from_first) = self.layout.order.split_at(self.first);
+        from_first.iter().chain(before).map(|&leaf| items[leaf] as u32).collect()
     }
 }
 
-/// Items that `clusters` leaves unassigned count on neither side.
-fn add_best_jaccard(
-    sums: &mut [f64],
-    clusters: &Partition,
-    replicate: &Replicate,
-) -> Result<(), Error> {
+/// For each of the `clusters`. Items that they leave unassigned count on neither side.
+fn best_jaccard(clusters: &Partition, replicate: &Replicate) -> Result<Vec<f64>, Error> {
     let theirs = replicate.tree.cut(Cut::Count(clusters.count().max(1)))?.partition;
     let mut shared = FxHashMap::default();
     let mut their_sizes = vec![0; theirs.count()];
@@ -277,13 +292,10 @@ fn add_best_jaccard(
             their_sizes[other] += 1;
         }
     }
-    let mut best = vec![0f64; sums.len()];
+    let mut best = vec![0f64; clusters.count()];
     for ((cluster, other), shared) in shared {
         let either = clusters.sizes()[cluster] + their_sizes[other] - shared;
         best[cluster] = best[cluster].max(shared as f64 / either as f64);
     }
-    for (sum, best) in sums.iter_mut().zip(best) {
-        *sum += best;
-    }
-    Ok(())
+    Ok(best)
 }

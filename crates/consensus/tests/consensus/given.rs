@@ -30,6 +30,41 @@ proptest! {
         let expected = by_definition(&trees, rooted, cutoff);
         prop_assert_eq!(sets(&consensus(trees, Some(rooted), cutoff)?, rooted), expected);
     }
+
+    #[test]
+    fn a_weight_counts_as_so_many_copies(
+        points in points(2..12, 2..6),
+        copies in proptest::collection::vec(0..4usize, 5),
+        rooted: bool,
+        tenths in 0..=10u8,
+    ) {
+        let mut weighted = Vec::new();
+        let mut copied = Vec::new();
+        for (tree, &copies) in similar_trees(&points).into_iter().zip([1].iter().chain(&copies)) {
+            let newick = format!("[&W {}] {}", copies as f64 / 10.0, tree.to_newick());
+            weighted.push(Tree::from_newick(&newick)?);
+            copied.extend(vec![Tree::from_newick(&tree.to_newick())?; copies]);
+        }
+        let [weighted, copied] = [weighted, copied].map(|trees| {
+            let tree = consensus(trees, Some(rooted), f64::from(tenths) / 10.0).unwrap();
+            let supports = sets(&tree, rooted).into_iter();
+            supports.map(|(set, support)| (set, format!("{support:.5?}"))).collect::<Vec<_>>()
+        });
+        prop_assert_eq!(weighted, copied);
+    }
+}
+
+#[test]
+fn weights_that_are_all_zero_are_refused() {
+    assert_fails(of_newick("[&W 0] ((A,B),C); [&W 0] ((A,C),B);", 0.5), &["not all 0"]);
+}
+
+#[test]
+fn paths_are_counted_in_branches() {
+    let trees =
+        ["[&W 2] (a,(b,c,d));", "((d,a),(c,b));"].map(|text| Tree::from_newick(text).unwrap());
+    let paths = Given::new(trees.into(), None).unwrap().path_lengths().unwrap().unwrap();
+    assert_eq!(paths.as_slice(), [10.0, 10.0, 8.0, 6.0, 8.0, 8.0]);
 }
 
 /// A tree of the first column together with each of the others.
