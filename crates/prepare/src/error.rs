@@ -14,28 +14,40 @@ pub enum Error {
     /// The limit on a row's missing cells is not a share from 0 to 1.
     BadLimit,
     /// The cell at `row` and `column` is the first of a `total` that are missing, and nothing says
-    /// what to do about them. `rows` and `columns` are those that have any, and `suits_pairwise`
-    /// tells whether every row is within the limit.
-    MissingCell {
-        row: usize,
-        column: usize,
-        total: usize,
-        rows: Share,
-        columns: Share,
-        suits_pairwise: bool,
-    },
+    /// what to do about them. `rows` and `columns` are those that have any, and `ways` would work.
+    MissingCell { row: usize, column: usize, total: usize, rows: Share, columns: Share, ways: Ways },
     /// A `row` has no values, as a heading or a footnote has none. `rows` are those that lack any.
     EmptyRow { row: usize, rows: Share },
-    /// Every row would be dropped.
-    NoWholeRow,
-    /// Every column would be dropped.
-    NoWholeColumn,
+    /// Every row would be dropped. These other ways would work.
+    NoWholeRow(Ways),
+    /// Every column would be dropped. These other ways would work.
+    NoWholeColumn(Ways),
     /// A `row` lacks more of its `cells` than the share that is the `limit`.
     TooEmpty { row: usize, cells: Share, limit: f64 },
-    /// A `column` with missing cells holds categories, or nothing.
-    NoMean { column: usize },
+    /// A `column` with missing cells holds categories, or nothing. The other `ways` would work.
+    NoMean { column: usize, ways: Ways },
     /// A new `row` lacks a `column` that was kept because no fitted row lacked it.
     NewGap { row: usize, column: usize },
+}
+
+/// The choices about missing cells that are open for a table.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Ways {
+    /// Those that would work.
+    pub working: Vec<Missing>,
+    /// Those that too much is missing for.
+    pub overtaxed: Vec<Missing>,
+}
+
+impl Ways {
+    /// Such as "; give a or b", with the `cost` of each choice after it.
+    fn offered(&self, names: Names, cost: impl Fn(Missing) -> String) -> String {
+        let offer = |&choice: &Missing| names.remedy(Setting::Missing.to(choice)) + &cost(choice);
+        match self.working.iter().map(offer).collect::<Vec<_>>()[..] {
+            [] => "; no choice about missing cells fits here, so fill them in".into(),
+            ref offers => format!("; give {}", offers.join(" or ")),
+        }
+    }
 }
 
 /// So many of so many rows, columns or cells.
@@ -53,6 +65,21 @@ impl fmt::Display for Share {
     }
 }
 
+impl Error {
+    /// The same error, offering only the choices that are `allowed` by what is to follow.
+    pub fn offering_only(mut self, allowed: impl Fn(Missing) -> bool) -> Self {
+        if let Self::MissingCell { ways, .. }
+        | Self::NoWholeRow(ways)
+        | Self::NoWholeColumn(ways)
+        | Self::NoMean { ways, .. } = &mut self
+        {
+            ways.working.retain(|&choice| allowed(choice));
+            ways.overtaxed.retain(|&choice| allowed(choice));
+        }
+        self
+    }
+}
+
 impl From<cladix_core::Error> for Error {
     fn from(error: cladix_core::Error) -> Self {
         Self::Core(error)
@@ -62,30 +89,33 @@ impl From<cladix_core::Error> for Error {
 impl Explain for Error {
     fn explain(&self, names: Names) -> String {
         let remedy = |choice: Missing| names.remedy(Setting::Missing.to(choice));
+        let others = |ways: &Ways| ways.offered(names, |_| String::new());
         match *self {
             Self::Core(ref error) => error.explain(names),
             Self::BadLimit => "the limit on missing cells must be a share from 0 to 1".into(),
-            Self::MissingCell { row, column, total, rows, columns, suits_pairwise } => format!(
-                "{}, {} is missing ({total} in all); give {}",
-                names.row(row),
-                names.column(column),
-                ways_out(names, rows, columns, suits_pairwise)
-            ),
+            Self::MissingCell { row, column, total, rows, columns, ref ways } => {
+                let cost = |choice| match choice {
+                    Missing::DropRows => format!(" (drops {rows})"),
+                    Missing::DropColumns => format!(" (drops {columns})"),
+                    Missing::Pairwise | Missing::Mean => String::new(),
+                };
+                let cell = format!("{}, {}", names.row(row), names.column(column));
+                let offered = ways.offered(names, cost);
+                let failing = ways
+                    .overtaxed
+                    .iter()
+                    .map(|choice| format!("; too much is missing for {choice}"));
+                format!("{cell} is missing ({total} in all){offered}{}", String::from_iter(failing))
+            }
             Self::EmptyRow { row, rows } => format!(
                 "{} has no values; remove it, or give {} (drops {rows})",
                 names.row(row),
                 remedy(Missing::DropRows)
             ),
-            Self::NoWholeRow => format!(
-                "every row has a missing cell; give {} or {}",
-                remedy(Missing::Pairwise),
-                remedy(Missing::Mean)
-            ),
-            Self::NoWholeColumn => format!(
-                "every column has a missing cell; give {} or {}",
-                remedy(Missing::DropRows),
-                remedy(Missing::Mean)
-            ),
+            Self::NoWholeRow(ref ways) => format!("every row has a missing cell{}", others(ways)),
+            Self::NoWholeColumn(ref ways) => {
+                format!("every column has a missing cell{}", others(ways))
+            }
             Self::TooEmpty { row, cells, limit } => format!(
                 "{} lacks {} of its {} cells; give {}, or raise {} from {limit}",
                 names.row(row),
@@ -94,9 +124,11 @@ impl Explain for Error {
                 remedy(Missing::DropRows),
                 names.remedy(Setting::MaxMissing)
             ),
-            Self::NoMean { column } => {
-                format!("{} has no mean to fill its missing cells with", names.column(column))
-            }
+            Self::NoMean { column, ref ways } => format!(
+                "{} has no mean to fill its missing cells with{}",
+                names.column(column),
+                others(ways)
+            ),
             Self::NewGap { row, column } => format!(
                 "{}, {} is missing, and none of the fitted rows lacked that column",
                 names.row(row),
@@ -104,26 +136,6 @@ impl Explain for Error {
             ),
         }
     }
-}
-
-/// The choices that would work, each with what it costs, and then those that would not.
-fn ways_out(names: Names, rows: Share, columns: Share, suits_pairwise: bool) -> String {
-    let choices = [
-        (Missing::Pairwise, suits_pairwise, String::new()),
-        (Missing::DropRows, rows.some < rows.all, format!(" (drops {rows})")),
-        (Missing::DropColumns, columns.some < columns.all, format!(" (drops {columns})")),
-        (Missing::Mean, true, String::new()),
-    ];
-    let mut working = Vec::new();
-    let mut failing = String::new();
-    for (choice, works, cost) in choices {
-        if works {
-            working.push(names.remedy(Setting::Missing.to(choice)) + &cost);
-        } else {
-            failing += &format!("; too much is missing for {choice}");
-        }
-    }
-    working.join(" or ") + &failing
 }
 
 cladix_core::display_by_index!(Error);

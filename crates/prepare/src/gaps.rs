@@ -3,53 +3,78 @@
 use cladix_core::{Cells, Labelled, Table};
 
 use crate::census::Census;
-use crate::{Changes, Error, Missing, Note, Share};
+use crate::{Changes, Error, Missing, Note, Share, Ways};
 
 /// A choice about missing cells, with what it learnt from the table that it was fitted to.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub enum Gaps {
-    /// They are an error, which says whether the rows are within the `limit` for keeping them.
-    Refuse {
-        limit: f64,
-    },
+pub struct Gaps {
+    action: Action,
+    /// The largest share of its cells that a row may lack, if they stay.
+    limit: f64,
+    categories: Vec<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+enum Action {
+    Refuse,
     DropRows,
     /// These columns go, whether or not later rows have them.
     DropColumns(Vec<usize>),
-    /// They stay, unless a row lacks a larger share than the `limit`.
-    Keep {
-        limit: f64,
-    },
+    Keep,
     /// They take the value for their column, if it has one.
     Fill(Vec<Option<f64>>),
 }
 
 impl Gaps {
     pub fn fit(choice: Option<Missing>, limit: f64, cells: &Cells, categories: &[usize]) -> Self {
-        match choice {
-            None => Self::Refuse { limit },
-            Some(Missing::DropRows) => Self::DropRows,
-            Some(Missing::DropColumns) => Self::DropColumns(
+        let action = match choice {
+            None => Action::Refuse,
+            Some(Missing::DropRows) => Action::DropRows,
+            Some(Missing::DropColumns) => Action::DropColumns(
                 Census::of(cells).map_or_else(Vec::new, |census| census.split_columns().1),
             ),
-            Some(Missing::Pairwise) => Self::Keep { limit },
-            Some(Missing::Mean) => Self::Fill(column_means(cells, categories)),
-        }
+            Some(Missing::Pairwise) => Action::Keep,
+            Some(Missing::Mean) => Action::Fill(column_means(cells, categories)),
+        };
+        Self { action, limit, categories: categories.to_vec() }
     }
 
     /// After an error the table is as it was.
     pub fn apply(&self, table: &mut Table) -> Result<Changes, Error> {
-        match (self, Census::of(table.cells())) {
-            (Self::DropColumns(dropped), census) => drop_columns(table, dropped, census),
+        let census = Census::of(table.cells());
+        let ways = census.as_ref().map(|census| self.ways(census)).unwrap_or_default();
+        match (&self.action, census) {
+            (Action::DropColumns(dropped), census) => drop_columns(table, dropped, census, ways),
             (_, None) => Ok(Changes::default()),
-            (&Self::Refuse { limit }, Some(census)) => {
+            (Action::Refuse, Some(census)) => {
                 check_no_empty_row(&census)?;
-                Err(refusal(&census, limit))
+                Err(refusal(&census, ways))
             }
-            (Self::DropRows, Some(census)) => drop_rows(table, &census),
-            (&Self::Keep { limit }, Some(census)) => keep(&census, limit),
-            (Self::Fill(values), Some(census)) => fill(table, values, &census),
+            (Action::DropRows, Some(census)) => drop_rows(table, &census, ways),
+            (Action::Keep, Some(census)) => keep(&census, self.limit),
+            (Action::Fill(values), Some(census)) => fill(table, values, &census, ways),
         }
+    }
+
+    fn ways(&self, census: &Census) -> Ways {
+        let height = census.in_row.len();
+        let suits = |choice: &Missing| match choice {
+            Missing::Pairwise => census.row_lacking_over(self.limit).is_none(),
+            Missing::DropRows => census.in_row.contains(&0),
+            Missing::DropColumns => census.in_column.contains(&0),
+            Missing::Mean => {
+                !census.in_column.contains(&height) && check_no_empty_row(census).is_ok()
+            }
+        };
+        let mut choices = vec![Missing::Pairwise, Missing::DropRows, Missing::DropColumns];
+        let lacks_some = |&column: &usize| census.in_column.get(column) > Some(&0);
+        if !self.categories.iter().any(lacks_some) {
+            choices.push(Missing::Mean);
+        }
+        let (working, overtaxed) = choices.into_iter().partition(suits);
+        Ways { working, overtaxed }
     }
 }
 
@@ -81,7 +106,7 @@ fn check_no_empty_row(census: &Census) -> Result<(), Error> {
     }
 }
 
-fn refusal(census: &Census, limit: f64) -> Error {
+fn refusal(census: &Census, ways: Ways) -> Error {
     let (row, column) = census.first;
     Error::MissingCell {
         row,
@@ -89,14 +114,14 @@ fn refusal(census: &Census, limit: f64) -> Error {
         total: census.total(),
         rows: with_gaps(&census.in_row),
         columns: with_gaps(&census.in_column),
-        suits_pairwise: census.row_lacking_over(limit).is_none(),
+        ways,
     }
 }
 
-fn drop_rows(table: &mut Table, census: &Census) -> Result<Changes, Error> {
+fn drop_rows(table: &mut Table, census: &Census, ways: Ways) -> Result<Changes, Error> {
     let (kept, dropped) = census.split_rows();
     if kept.is_empty() {
-        return Err(Error::NoWholeRow);
+        return Err(Error::NoWholeRow(ways));
     }
     let note = Labelled::new(Note::DroppedRows(dropped), table.labels(), &[]);
     *table = table.select_rows(&kept);
@@ -108,6 +133,7 @@ fn drop_columns(
     table: &mut Table,
     dropped: &[usize],
     census: Option<Census>,
+    ways: Ways,
 ) -> Result<Changes, Error> {
     let is_kept = |column: &usize| dropped.binary_search(column).is_err();
     if let Some(census) = census
@@ -122,7 +148,7 @@ fn drop_columns(
     }
     let (kept, dropped): (Vec<_>, Vec<_>) = (0..table.columns().len()).partition(is_kept);
     if kept.is_empty() {
-        return Err(Error::NoWholeColumn);
+        return Err(Error::NoWholeColumn(ways));
     }
     let names = dropped.iter().map(|&column| table.columns()[column].clone()).collect();
     *table = table.select_columns(&kept);
@@ -137,11 +163,18 @@ fn keep(census: &Census, limit: f64) -> Result<Changes, Error> {
     Ok(Changes { has_gaps: true, ..noting(Note::KeptGaps(census.total())) })
 }
 
-fn fill(table: &mut Table, values: &[Option<f64>], census: &Census) -> Result<Changes, Error> {
+fn fill(
+    table: &mut Table,
+    values: &[Option<f64>],
+    census: &Census,
+    ways: Ways,
+) -> Result<Changes, Error> {
     check_no_empty_row(census)?;
     let mut fillings = Vec::new();
     for column in census.split_columns().1 {
-        let value = values.get(column).copied().flatten().ok_or(Error::NoMean { column })?;
+        let Some(&Some(value)) = values.get(column) else {
+            return Err(Error::NoMean { column, ways });
+        };
         fillings.push((column, value));
     }
     let mut cells = table.dense_mut()?;

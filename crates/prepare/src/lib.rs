@@ -31,7 +31,7 @@ mod spread;
 
 pub use changes::Changes;
 pub use cladix_core::{Table, ndarray};
-pub use error::{Error, Share};
+pub use error::{Error, Share, Ways};
 pub use missing::Missing;
 pub use note::Note;
 pub use preparation::{Preparation, Recipe};

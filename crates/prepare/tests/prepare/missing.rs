@@ -71,13 +71,15 @@ fn what_cannot_be_filled_or_dropped_is_refused() {
         assert_eq!(with(missing, heading.clone()).unwrap_err(), expected);
     }
     let crossed = array![[1.0, GAP], [GAP, 2.0]];
-    assert_eq!(with(Some(Missing::DropRows), crossed.clone()).unwrap_err(), Error::NoWholeRow);
-    assert_eq!(with(Some(Missing::DropColumns), crossed).unwrap_err(), Error::NoWholeColumn);
+    let no_row = with(Some(Missing::DropRows), crossed.clone()).unwrap_err();
+    let no_column = with(Some(Missing::DropColumns), crossed).unwrap_err();
+    assert!(matches!((no_row, no_column), (Error::NoWholeRow(_), Error::NoWholeColumn(_))));
 
     let mean = Recipe { missing: Some(Missing::Mean), ..Recipe::default() };
-    assert_eq!(mean.fit(&mut table_of(gappy()), &[2]).unwrap_err(), Error::NoMean { column: 2 });
-    let blank = array![[1.0, GAP], [2.0, GAP]];
-    assert_eq!(with(Some(Missing::Mean), blank).unwrap_err(), Error::NoMean { column: 1 });
+    let of_category = mean.fit(&mut table_of(gappy()), &[2]).unwrap_err();
+    assert!(matches!(of_category, Error::NoMean { column: 2, .. }));
+    let of_blank = with(Some(Missing::Mean), array![[1.0, GAP], [2.0, GAP]]).unwrap_err();
+    assert!(matches!(of_blank, Error::NoMean { column: 1, .. }));
 }
 
 proptest! {
@@ -86,11 +88,20 @@ proptest! {
     #[test]
     fn the_ways_out_that_are_offered_are_those_that_work(
         cells in strategy::tables(1..5, 1..4, prop_oneof![3 => Just(1.0), 1 => Just(GAP)]),
+        tried in 0..5usize,
+        categories in prop_oneof![Just(vec![]), Just(vec![0])],
     ) {
-        let Err(error @ Error::MissingCell { .. }) = with(None, cells.clone()) else { return Ok(()) };
-        for choice in [Missing::Pairwise, Missing::DropRows, Missing::DropColumns] {
+        let fit = |missing| {
+            Recipe { missing, ..Recipe::default() }.fit(&mut table_of(cells.clone()), &categories)
+        };
+        let choices = Missing::NAMES.iter().map(|&(_, choice)| choice);
+        let error = match fit(choices.clone().nth(tried)) {
+            Ok(_) | Err(Error::EmptyRow { .. } | Error::TooEmpty { .. }) => return Ok(()),
+            Err(error) => error,
+        };
+        for choice in choices {
             let is_offered = error.remedies().contains(&Setting::Missing.to(choice));
-            prop_assert_eq!(is_offered, with(Some(choice), cells.clone()).is_ok(), "{}", choice);
+            prop_assert_eq!(is_offered, fit(Some(choice)).is_ok(), "{}", choice);
         }
     }
 }
