@@ -123,6 +123,30 @@ impl<'a> Centred<'a> {
         (0..self.items()).map(|item| self.row_times(item, vector) - offset).collect()
     }
 
+    pub fn is_sparse(&self) -> bool {
+        !matches!(*self.cells, Cells::Dense(_))
+    }
+
+    /// The sum of the centred rows, each times its entry of `weights`.
+    pub fn combine_rows(&self, weights: &[f64]) -> Vec<f64> {
+        let mut sum = vec![0.0; self.means.len()];
+        for (item, &weight) in weights.iter().enumerate() {
+            self.add_row(item, weight, &mut sum);
+        }
+        add_scaled(&mut sum, -weights.iter().sum::<f64>(), &self.means);
+        sum
+    }
+
+    /// The products of the centred rows with each other, over n, times each of `vectors`. That matrix
+    /// has the covariance's eigenvalues.
+    pub fn gram_times(&self, vectors: &[Vec<f64>]) -> Vectors {
+        let (items, width) = self.cells.shape();
+        parallel::map(parallel::threads_for(items * width), vectors.iter(), |vector| {
+            let scores = self.project(&self.combine_rows(vector));
+            scores.into_iter().map(|score| score / items as f64).collect()
+        })
+    }
+
     pub fn covariance_times(&self, vectors: &[Vec<f64>]) -> Vectors {
         if let Some(covariance) = &self.covariance {
             return vectors

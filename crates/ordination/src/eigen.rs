@@ -65,6 +65,13 @@ pub fn leading(size: usize, guesses: &[Vec<f64>], times: &Product) -> Result<[Ax
 }
 
 impl Axis {
+    /// The axis of this `value` along a `direction` of any length.
+    pub fn along(value: f64, direction: Vec<f64>) -> Self {
+        let length = length(&direction).max(f64::MIN_POSITIVE);
+        Self { value, vector: direction.into_iter().map(|entry| entry / length).collect() }
+            .oriented()
+    }
+
     fn oriented(self) -> Self {
         // Of entries that are equal but for rounding, the first decides.
         let largest = self.vector.iter().fold(0.0, |largest, entry| entry.abs().max(largest));

@@ -3,6 +3,7 @@ use cladix_core::simd::dot;
 
 use crate::centred::Centred;
 use crate::eigen::{Axis, leading};
+use crate::occupied::without_empty_columns;
 use crate::{Error, Ordination};
 
 /// scikit-learn's limits, which are needed to stop where it stops.
@@ -26,6 +27,10 @@ const LEAST_NOISE: f64 = 1e-12;
 /// # Errors
 /// There are no items, or a cell is NaN or infinite.
 pub fn factors(cells: &Cells) -> Result<Ordination, Error> {
+    without_empty_columns(cells, scores)
+}
+
+fn scores(cells: &Cells) -> Result<Ordination, Error> {
     let centred = Centred::new(cells)?;
     let (loadings, noise) = fit(&centred)?;
     // The expected factors given an item: (I + WΨ⁻¹Wᵀ)⁻¹ WΨ⁻¹ x.

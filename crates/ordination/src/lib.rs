@@ -17,6 +17,7 @@ mod columns;
 mod eigen;
 mod error;
 mod factors;
+mod occupied;
 mod pca;
 mod pcoa;
 
@@ -25,14 +26,15 @@ pub use columns::columns;
 pub use error::Error;
 pub use factors::factors;
 pub use pca::pca;
-pub use pcoa::pcoa;
+pub use pcoa::{pcoa, pcoa_of_euclidean};
 
 /// Items in a plane.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ordination {
     /// The place of each item. An axis that the data does not have is all zeros.
     pub points: Vec<[f64; 2]>,
-    /// The share of the total variance on each axis. Together they are at most 1.
+    /// The share of the total variance on each axis. Together they are at most 1. They are NaN where
+    /// [`pcoa`] cannot tell them within a few percent.
     pub shares: [f64; 2],
     /// Whether that total comes from a sample, as it may under [`pcoa`]. The points never do.
     pub estimated: bool,

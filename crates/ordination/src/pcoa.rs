@@ -11,13 +11,16 @@ const BLOCK_ROWS: usize = 16;
 const MOST_FOR_SPECTRUM: usize = 500;
 /// A negative part below this share of the variance is rounding, even in single precision.
 const ROUNDING: f64 = 1e-5;
+/// The share by which the total may be expected to grow beyond the sample's, for an estimate to be given.
+const MOST_DRIFT: f64 = 0.02;
 
 /// Principal coordinates (Gower 1966), as R's `cmdscale` gives them, in a few dozen passes over the
 /// distances and linear memory.
 ///
 /// Distances that are not Euclidean have negative eigenvalues, which belong to no axis. Shares are of
 /// the sum of the positive ones, so that they add up to `cmdscale`'s second `GOF`. Above 500 items that
-/// sum is [estimated](Ordination::estimated) from an even sample of 500.
+/// sum is [estimated](Ordination::estimated) from an even sample of 500, if a sample of half as many
+/// shows that it has settled. Mostly it keeps growing with the items, and the shares are then NaN.
 ///
 /// ```
 /// use cladix_ordination::{Condensed, pcoa};
@@ -31,11 +34,26 @@ const ROUNDING: f64 = 1e-5;
 /// # Errors
 /// There are no items, or a distance is invalid.
 pub fn pcoa<T: Float>(distances: &dyn Distances<T>) -> Result<Ordination, Error> {
-    type Solve<T> = fn(&dyn Distances<T>) -> Result<Ordination, Error>;
-    precompiled!(coordinates::<T> as Solve<T>)(distances)
+    solve(distances, false)
 }
 
-fn coordinates<T: Float>(distances: &dyn Distances<T>) -> Result<Ordination, Error> {
+/// [`pcoa`] for distances that are known to be Euclidean, whose shares are always exact.
+///
+/// # Errors
+/// There are no items, or a distance is invalid.
+pub fn pcoa_of_euclidean<T: Float>(distances: &dyn Distances<T>) -> Result<Ordination, Error> {
+    solve(distances, true)
+}
+
+fn solve<T: Float>(distances: &dyn Distances<T>, is_euclidean: bool) -> Result<Ordination, Error> {
+    type Solve<T> = fn(&dyn Distances<T>, bool) -> Result<Ordination, Error>;
+    precompiled!(coordinates::<T> as Solve<T>)(distances, is_euclidean)
+}
+
+fn coordinates<T: Float>(
+    distances: &dyn Distances<T>,
+    is_euclidean: bool,
+) -> Result<Ordination, Error> {
     let items = distances.items();
     let factor = unit_factor(distances)?;
     let squares_times = |vectors: &[Vec<f64>]| {
@@ -49,13 +67,15 @@ fn coordinates<T: Float>(distances: &dyn Distances<T>) -> Result<Ordination, Err
         axis.vector.iter().map(|entry| entry * axis.value.sqrt() / factor).collect::<Vec<_>>()
     });
     let variances = axes.map(|axis| axis.value);
-    let negative = negative_part(distances, factor)?;
-    // A sample may miss the few items that make an axis.
-    let total = trace * (1.0 + negative);
+    let negative = if is_euclidean { Some(0.0) } else { negative_part(distances, factor)? };
     let shown = variances[0] + variances[1];
-    let estimated =
-        items > MOST_FOR_SPECTRUM && (negative > 0.0 || shown > trace * (1.0 + ROUNDING));
-    Ok(Ordination { estimated, ..Ordination::new(&x, &y, variances, total.max(shown)) })
+    // A sample may miss the few items that make an axis.
+    let total = negative.map(|negative| trace * (1.0 + negative));
+    let view = Ordination::new(&x, &y, variances, total.unwrap_or(trace).max(shown));
+    Ok(match total.filter(|total| shown <= total * (1.0 + ROUNDING)) {
+        Some(total) => Ordination { estimated: items > MOST_FOR_SPECTRUM && total > trace, ..view },
+        None => Ordination { shares: [f64::NAN; 2], ..view },
+    })
 }
 
 /// What one `share` of the rows adds to the matrix of squared distances times each of `vectors`.
@@ -92,8 +112,11 @@ fn centred(vectors: &[Vec<f64>], times: f64) -> Vectors {
     vectors.iter().map(centre).collect()
 }
 
-/// The size of the negative eigenvalues together, as a share of the sum of all.
-fn negative_part<T: Float>(distances: &dyn Distances<T>, factor: f64) -> Result<f64, Error> {
+/// The size of the negative eigenvalues together, as a share of the sum of all, if it can be told.
+fn negative_part<T: Float>(
+    distances: &dyn Distances<T>,
+    factor: f64,
+) -> Result<Option<f64>, Error> {
     let items = distances.items();
     let mut block = Block::default();
     let count = items.min(MOST_FOR_SPECTRUM);
@@ -105,17 +128,49 @@ fn negative_part<T: Float>(distances: &dyn Distances<T>, factor: f64) -> Result<
             *square = (row[other].widen() * factor).powi(2);
         }
     }
-    let means = squares.column_mean();
-    let mean = squares.mean();
-    if !mean.is_normal() {
-        return Ok(0.0);
+    let spectrum = Spectrum::of(&squares);
+    if items == count {
+        return Ok(Some(spectrum.negative));
     }
-    // Gower's centring, in units that make the eigenvalues add up to 1.
-    let unit = mean * count as f64;
-    let centred =
-        squares.map_with_location(|i, j, square| (means[i] + means[j] - mean - square) / unit);
-    let negative: f64 = centred.symmetric_eigenvalues().iter().map(|value| (-value).max(0.0)).sum();
-    Ok(if negative > ROUNDING { negative } else { 0.0 })
+    if spectrum.negative == 0.0 {
+        // Items that each have a dimension of their own may hide negative ones that more would show.
+        return Ok((spectrum.dimensions < count * 9 / 10).then_some(0.0));
+    }
+    let half =
+        Spectrum::of(&DMatrix::from_fn(count / 2, count / 2, |i, j| squares[(2 * i, 2 * j)]));
+    let doublings = (items as f64 / count as f64).log2();
+    let growth = (spectrum.negative / half.negative).powf(doublings);
+    let drift = spectrum.negative * (growth - 1.0).abs() / (1.0 + spectrum.negative);
+    Ok((drift <= MOST_DRIFT).then_some(spectrum.negative))
+}
+
+/// The eigenvalues of some items' coordinates.
+struct Spectrum {
+    /// The size of the negative ones together, as a share of the sum of all.
+    negative: f64,
+    /// The number of positive ones.
+    dimensions: usize,
+}
+
+impl Spectrum {
+    fn of(squares: &DMatrix<f64>) -> Self {
+        let means = squares.column_mean();
+        let mean = squares.mean();
+        if !mean.is_normal() {
+            return Self { negative: 0.0, dimensions: 0 };
+        }
+        // Gower's centring, in units that make the eigenvalues add up to 1.
+        let count = squares.nrows() as f64;
+        let centred = squares.map_with_location(|i, j, square| {
+            (means[i] + means[j] - mean - square) / (mean * count)
+        });
+        let values = centred.symmetric_eigenvalues();
+        let negative: f64 = values.iter().map(|value| (-value).max(0.0)).sum();
+        Self {
+            negative: if negative > ROUNDING { negative } else { 0.0 },
+            dimensions: values.iter().filter(|&&value| value * count > ROUNDING).count(),
+        }
+    }
 }
 
 #[cfg(test)]
@@ -149,6 +204,22 @@ mod tests {
     #[test]
     fn items_outside_the_sample_cannot_take_the_shares_past_all() {
         let broken = of(1000, |i, j| if (i, j) == (1, 3) { 100_000 } else { j - i });
-        assert!(broken.shares[0] + broken.shares[1] < 1.0 + 1e-12 && broken.estimated);
+        assert!(broken.shares.iter().all(|share| share.is_nan()));
+    }
+
+    #[test]
+    fn no_share_is_given_while_the_total_still_grows_with_the_items() {
+        // Of 2,000 such items a sample of 500 makes the shares a tenth too high.
+        let cells = cladix_testkit::cells(900, 10, 1000, 1).mapv(|cell| (1000.0 * cell) as usize);
+        let apart = |i, j| cells.row(i).iter().zip(cells.row(j)).map(|(a, b)| a.abs_diff(*b)).sum();
+        assert!(of(900, apart).shares.iter().all(|share| share.is_nan()));
+        assert!(of(500, apart).shares.iter().all(|share| *share > 0.0));
+    }
+
+    #[test]
+    fn a_sample_of_full_rank_does_not_prove_the_distances_euclidean() {
+        let equal = Condensed::new(vec![1.0; 600 * 599 / 2]).unwrap();
+        assert!(pcoa(&equal).unwrap().shares[0].is_nan());
+        assert!((pcoa_of_euclidean(&equal).unwrap().shares[0] - 1.0 / 599.0).abs() < 1e-9);
     }
 }

@@ -64,3 +64,27 @@ fn a_missing_cell_is_named() {
     let cells = array![[1.0, 2.0], [f64::NAN, 4.0]].into();
     assert_eq!(pca(&cells), Err(Error::BadCell { row: 1, column: 0 }));
 }
+
+#[cfg(feature = "sparse")]
+#[test]
+fn empty_columns_change_no_view_and_no_column_number() {
+    use cladix_core::sprs::CsMat;
+
+    let spread_out = |dense: &Array2<f64>| {
+        let rows = CsMat::csr_from_dense(dense.view(), 0.0);
+        let columns = rows.indices().iter().map(|column| 1000 * column + 7).collect();
+        let starts = rows.proper_indptr().to_vec();
+        CsMat::new((dense.nrows(), 100_000), starts, columns, rows.data().to_vec()).into()
+    };
+    for width in [9, 70] {
+        let mut dense = noise(30, width, 2).mapv(|cell| (cell - 0.5).max(0.0));
+        for view in [pca, cladix_ordination::factors] {
+            let found = view(&spread_out(&dense)).unwrap();
+            let expected = view(&dense.clone().into()).unwrap();
+            let pairs = found.points.as_flattened().iter().zip(expected.points.as_flattened());
+            assert!(pairs.into_iter().all(|(found, expected)| (found - expected).abs() < 1e-6));
+        }
+        dense[[4, 2]] = f64::INFINITY;
+        assert_eq!(pca(&spread_out(&dense)), Err(Error::BadCell { row: 4, column: 2007 }));
+    }
+}
