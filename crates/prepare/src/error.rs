@@ -22,8 +22,9 @@ pub enum Error {
     NoWholeRow(Ways),
     /// Every column would be dropped. These other ways would work.
     NoWholeColumn(Ways),
-    /// A `row` lacks more of its `cells` than the share that is the `limit`.
-    TooEmpty { row: usize, cells: Share, limit: f64 },
+    /// A `row` lacks more of its `cells` than the share that is the `limit`. Rows can be dropped
+    /// if `some_are_whole`.
+    TooEmpty { row: usize, cells: Share, limit: f64, some_are_whole: bool },
     /// A `column` with missing cells holds categories, or nothing. The other `ways` would work.
     NoMean { column: usize, ways: Ways },
     /// A new `row` lacks a `column` that was kept because no fitted row lacked it.
@@ -116,12 +117,15 @@ impl Explain for Error {
             Self::NoWholeColumn(ref ways) => {
                 format!("every column has a missing cell{}", others(ways))
             }
-            Self::TooEmpty { row, cells, limit } => format!(
-                "{} lacks {} of its {} cells; give {}, or raise {} from {limit}",
+            Self::TooEmpty { row, cells, limit, some_are_whole } => format!(
+                "{} lacks {} of its {} cells; {}raise {} from {limit}",
                 names.row(row),
                 cells.some,
                 cells.all,
-                remedy(Missing::DropRows),
+                match some_are_whole {
+                    true => format!("give {}, or ", remedy(Missing::DropRows)),
+                    false => String::new(),
+                },
                 names.remedy(Setting::MaxMissing)
             ),
             Self::NoMean { column, ref ways } => format!(

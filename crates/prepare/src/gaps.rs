@@ -158,7 +158,8 @@ fn drop_columns(
 fn keep(census: &Census, limit: f64) -> Result<Changes, Error> {
     if let Some(row) = census.row_lacking_over(limit) {
         let cells = Share { some: census.in_row[row], all: census.in_column.len() };
-        return Err(Error::TooEmpty { row, cells, limit });
+        let some_are_whole = census.in_row.contains(&0);
+        return Err(Error::TooEmpty { row, cells, limit, some_are_whole });
     }
     Ok(Changes { has_gaps: true, ..noting(Note::KeptGaps(census.total())) })
 }

@@ -42,7 +42,12 @@ fn each_choice_does_what_it_says() {
 
 #[test]
 fn pairwise_keeps_the_gaps_up_to_its_limit() {
-    let too_empty = Error::TooEmpty { row: 0, cells: Share { some: 2, all: 3 }, limit: 0.5 };
+    let too_empty = Error::TooEmpty {
+        row: 0,
+        cells: Share { some: 2, all: 3 },
+        limit: 0.5,
+        some_are_whole: true,
+    };
     assert_eq!(with(Some(Missing::Pairwise), gappy()).unwrap_err(), too_empty);
 
     let recipe = Recipe { missing: Some(Missing::Pairwise), max_missing: 0.7, ..Recipe::default() };
