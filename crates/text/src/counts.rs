@@ -1,9 +1,16 @@
 //! From counts of terms to a weighted matrix.
 
+use std::hash::BuildHasher;
+
 use cladix_core::sprs::CsMat;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::{Error, Terms, Weighting};
+
+/// Terms are ranked in up to so many rounds, each of about so many of the documents' entries. Long
+/// n-grams are nearly all different, and a table of them all would outweigh the texts a hundred times.
+const MOST_ROUNDS: usize = 16;
+const ENTRIES_PER_ROUND: usize = 2_000_000;
 
 /// How often one document uses each of its terms.
 pub struct Counts {
@@ -20,7 +27,7 @@ impl Counts {
         for &term in terms {
             *counts.entry(term).or_insert(0) += 1;
         }
-        let mut text = String::new();
+        let mut text = String::with_capacity(counts.keys().map(|term| term.len()).sum());
         let ends = counts.into_iter().map(|(term, count)| {
             text.push_str(term);
             (text.len(), count)
@@ -41,36 +48,32 @@ struct Term<'a> {
     documents: usize,
 }
 
-/// The number of each term that a document uses, and how often it does.
-type Uses = Vec<(usize, usize)>;
-
 /// The matrix and the names of its columns.
 pub fn matrix(documents: &[Counts], settings: &Terms) -> Result<(CsMat<f64>, Vec<String>), Error> {
-    let (terms, numbered) = number_terms(documents);
-    let count = documents.len() as f64;
-    let kept = kept_terms(&terms, count, settings);
+    let entries: usize = documents.iter().map(|counts| counts.ends.len()).sum();
+    let rounds = entries.div_ceil(ENTRIES_PER_ROUND).clamp(1, MOST_ROUNDS);
+    let kept = kept_terms(documents, settings, rounds);
     if kept.is_empty() {
         return Err(Error::NoTerms);
     }
-    let mut columns = vec![None; terms.len()];
-    for (column, &term) in kept.iter().enumerate() {
-        columns[term] = Some(column);
-    }
+    let columns: FxHashMap<_, _> = kept.iter().map(|term| term.text).zip(0usize..).collect();
+    let count = documents.len() as f64;
 
     let mut starts = vec![0];
     let mut indices = Vec::new();
     let mut values = Vec::new();
-    for (cells, counts) in numbered.into_iter().zip(documents) {
-        let weigh = |term: usize, uses: f64| match settings.weighting {
+    for counts in documents {
+        let weigh = |column: usize, uses: f64| match settings.weighting {
             Weighting::Counts => uses,
             Weighting::Relative => uses / counts.total as f64,
             Weighting::TfIdf => {
-                uses * (1.0 + ((1.0 + count) / (1.0 + terms[term].documents as f64)).ln())
+                uses * (1.0 + ((1.0 + count) / (1.0 + kept[column].documents as f64)).ln())
             }
         };
-        let weighted =
-            |(term, uses): (usize, usize)| Some((columns[term]?, weigh(term, uses as f64)));
-        let mut cells: Vec<_> = cells.into_iter().filter_map(weighted).collect();
+        let weighted = |(text, uses): (&str, usize)| {
+            columns.get(text).map(|&column| (column, weigh(column, uses as f64)))
+        };
+        let mut cells: Vec<_> = counts.iter().filter_map(weighted).collect();
         cells.sort_unstable_by_key(|&(column, _)| column);
         let length = match settings.weighting {
             Weighting::TfIdf => cells.iter().map(|(_, value)| value * value).sum::<f64>().sqrt(),
@@ -80,40 +83,51 @@ pub fn matrix(documents: &[Counts], settings: &Terms) -> Result<(CsMat<f64>, Vec
         values.extend(cells.iter().map(|(_, value)| value / length));
         starts.push(values.len());
     }
-    let names = kept.iter().map(|&term| terms[term].text.to_owned()).collect();
+    let names = kept.iter().map(|term| term.text.to_owned()).collect();
     Ok((CsMat::new((documents.len(), kept.len()), starts, indices, values), names))
 }
 
-/// All terms, numbered as they appear, and each document's uses of them.
-fn number_terms(documents: &[Counts]) -> (Vec<Term<'_>>, Vec<Uses>) {
-    let mut numbers = FxHashMap::default();
-    let mut terms = Vec::new();
-    let mut numbered = Vec::with_capacity(documents.len());
-    for counts in documents {
-        let mut uses = Vec::with_capacity(counts.ends.len());
-        for (text, count) in counts.iter() {
-            let number = *numbers.entry(text).or_insert(terms.len());
-            if number == terms.len() {
-                terms.push(Term { text, uses: 0, documents: 0 });
-            }
-            terms[number].uses += count;
-            terms[number].documents += 1;
-            uses.push((number, count));
+/// The terms that get a column, the most frequent first. Each of the `rounds` sums a share of them.
+fn kept_terms<'a>(documents: &'a [Counts], settings: &Terms, rounds: usize) -> Vec<Term<'a>> {
+    let rank = |term: &Term<'a>| (std::cmp::Reverse(term.uses), term.text);
+    // A table's own use of the hash leaves its middle bits to us.
+    let round_of = |text: &str| (FxBuildHasher.hash_one(text) >> 32) as usize % rounds;
+    let mut kept = Vec::new();
+    for round in 0..rounds {
+        let mut sums: FxHashMap<&str, (usize, usize)> = FxHashMap::default();
+        let entries = documents.iter().flat_map(Counts::iter);
+        for (text, uses) in entries.filter(|(text, _)| rounds == 1 || round_of(text) == round) {
+            let (all_uses, users) = sums.entry(text).or_default();
+            *all_uses += uses;
+            *users += 1;
         }
-        numbered.push(uses);
-    }
-    (terms, numbered)
-}
-
-/// The numbers of the terms that get a column among so many `documents`, the most frequent first.
-fn kept_terms(terms: &[Term], documents: f64, settings: &Terms) -> Vec<usize> {
-    let is_widespread = |&term: &usize| terms[term].documents as f64 / documents >= settings.cull;
-    let mut kept: Vec<_> = (0..terms.len()).filter(is_widespread).collect();
-    let rank = |&term: &usize| (std::cmp::Reverse(terms[term].uses), terms[term].text);
-    if let Some(most) = settings.most_frequent.filter(|&most| most < kept.len()) {
-        kept.select_nth_unstable_by_key(most, rank);
-        kept.truncate(most);
+        let terms =
+            sums.into_iter().map(|(text, (uses, documents))| Term { text, uses, documents });
+        kept.extend(terms.filter(|term| settings.is_widespread(term.documents, documents.len())));
+        if let Some(most) = settings.most_frequent.filter(|&most| most < kept.len()) {
+            kept.select_nth_unstable_by_key(most, rank);
+            kept.truncate(most);
+        }
     }
     kept.sort_unstable_by_key(rank);
     kept
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounds_change_no_term() {
+        let texts = cladix_testkit::documents(5, 400);
+        let counts: Vec<_> =
+            texts.iter().map(|text| Counts::of(&crate::tokens::words(text))).collect();
+        let settings = Terms { most_frequent: Some(30), cull: 0.4, ..Terms::default() };
+        let kept = |rounds| {
+            let terms = kept_terms(&counts, &settings, rounds).into_iter();
+            terms.map(|term| (term.text, term.uses, term.documents)).collect::<Vec<_>>()
+        };
+        assert_eq!(kept(1).len(), 30);
+        assert_eq!(kept(7), kept(1));
+    }
 }

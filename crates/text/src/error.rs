@@ -12,6 +12,13 @@ pub enum Error {
     ShortDocument(String),
     /// No term is left after culling.
     NoTerms,
+    /// A table of frequencies has a negative cell.
+    NotAFrequency {
+        /// Its row, from 0.
+        row: usize,
+        /// Its column.
+        column: usize,
+    },
     /// The named setting is out of range.
     BadSetting(OutOfRange),
 }
@@ -56,6 +63,11 @@ impl Explain for Error {
                 names.remedy(Setting::Segment)
             ),
             Self::NoTerms => "no term is left after culling".into(),
+            &Self::NotAFrequency { row, column } => format!(
+                "{}, {} is negative, so the table has no frequencies to choose terms by",
+                names.row(row),
+                names.column(column)
+            ),
             Self::BadSetting(setting) => setting.to_string(),
         }
     }

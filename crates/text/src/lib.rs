@@ -15,7 +15,9 @@
 
 mod counts;
 mod error;
+mod frequencies;
 mod language;
+mod sieve;
 mod terms;
 mod tokens;
 

@@ -1,9 +1,8 @@
-use std::borrow::Cow;
-
 use cladix_core::{Table, parallel};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::counts::{Counts, matrix};
+use crate::sieve::Sieve;
 use crate::{Error, Language, OutOfRange, tokens};
 
 /// How documents become rows. The default is stylometry's: the 500 most frequent words in lower
@@ -14,9 +13,11 @@ pub struct Terms {
     pub unit: Unit,
     /// Tells `The` from `the`.
     pub keep_case: bool,
-    /// Words to remove before anything is counted.
+    /// Words to remove before anything is counted. One that ends in an apostrophe is also taken off
+    /// the start of a word. With a [language's list](Language::stop_words) among them, or a stemmer,
+    /// that language's elisions, capitals and variant spellings are followed.
     pub stop_words: Vec<String>,
-    /// Reduces words to their stems.
+    /// Reduces words to their stems, which keep their capitals if case is kept.
     pub stem: Option<Language>,
     /// Keeps only so many terms, by their count in all documents and then by spelling.
     pub most_frequent: Option<usize>,
@@ -97,8 +98,8 @@ impl Terms {
         texts: &[impl AsRef<str> + Sync],
     ) -> Result<TermTable, Error> {
         let size: usize = texts.iter().map(|text| text.as_ref().len()).sum();
-        self.count(labels, texts, size, |text, rows| {
-            rows(tokens::words(&tokens::normalise(text.as_ref(), self.keep_case)))
+        self.count(labels, texts, size, |text, sieve| {
+            self.rows(tokens::words(&sieve.normalise(text.as_ref())), sieve)
         })
     }
 
@@ -109,13 +110,10 @@ impl Terms {
         documents: &[impl AsRef<[Token]> + Sync],
     ) -> Result<TermTable, Error> {
         let size: usize = documents.iter().map(|tokens| 6 * tokens.as_ref().len()).sum();
-        self.count(labels, documents, size, |document, rows| {
-            let words: Vec<_> = document
-                .as_ref()
-                .iter()
-                .map(|token| tokens::normalise(token.as_ref(), self.keep_case))
-                .collect();
-            rows(words.iter().map(AsRef::as_ref).collect())
+        self.count(labels, documents, size, |document, sieve| {
+            let words: Vec<_> =
+                document.as_ref().iter().map(|token| sieve.normalise(token.as_ref())).collect();
+            self.rows(words.iter().map(AsRef::as_ref).collect(), sieve)
         })
     }
 
@@ -124,19 +122,17 @@ impl Terms {
         labels: &[impl AsRef<str>],
         documents: &[Document],
         size: usize,
-        split: impl Fn(&Document, &dyn Fn(Vec<&str>) -> Segments) -> Segments + Sync,
+        segments: impl Fn(&Document, &Sieve) -> Segments + Sync,
     ) -> Result<TermTable, Error> {
         self.check()?;
         cladix_core::Error::check_count("labels", documents.len(), labels.len())?;
         if documents.is_empty() {
             return Err(cladix_core::Error::NoItems.into());
         }
-        let stop_words: FxHashSet<_> =
-            self.stop_words.iter().map(|word| tokens::normalise(word, false)).collect();
+        let sieve = Sieve::new(self);
+        let threads = parallel::threads_for(10 * size);
         let counted =
-            parallel::map(parallel::threads_for(10 * size), documents.iter(), |document| {
-                split(document, &|words| self.rows(words, &stop_words))
-            });
+            parallel::map(threads, documents.iter(), |document| segments(document, &sieve));
         let labels: Vec<_> = labels.iter().map(AsRef::as_ref).collect();
         self.table(&labels, counted)
     }
@@ -163,24 +159,20 @@ impl Terms {
         })
     }
 
-    fn rows(&self, words: Vec<&str>, stop_words: &FxHashSet<Cow<str>>) -> Segments {
+    fn rows(&self, words: Vec<&str>, sieve: &Sieve) -> Segments {
         // The stems must outlive the words that come to point at them.
-        let mut stems = FxHashMap::default();
+        let mut sifted = Vec::new();
         let mut words = words;
-        if !stop_words.is_empty() {
-            words.retain(|&word| {
-                let lower =
-                    if self.keep_case { word.to_lowercase().into() } else { Cow::from(word) };
-                !stop_words.contains(&*lower)
-            });
-        }
-        if let Some(stemmer) = self.stem.map(Language::stemmer) {
-            for &word in &words {
-                stems.entry(word).or_insert_with(|| stemmer.stem(word));
-            }
-            for word in &mut words {
-                *word = &stems[*word];
-            }
+        if !sieve.passes_all() {
+            let mut places = FxHashMap::default();
+            let mut place_of = |word| {
+                *places.entry(word).or_insert_with(|| {
+                    sifted.push(sieve.sift(word));
+                    sifted.len() - 1
+                })
+            };
+            let places: Vec<_> = words.into_iter().map(&mut place_of).collect();
+            words = places.into_iter().filter_map(|place| sifted[place].as_deref()).collect();
         }
         let count = |words: &[&str]| match self.unit {
             Unit::Words => Counts::of(words),
@@ -192,7 +184,7 @@ impl Terms {
             .then(|| words.chunks_exact(self.segment.unwrap_or(words.len())).map(count).collect())
     }
 
-    fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         let out_of_range = match self {
             Self { unit: Unit::Characters(0), .. } => OutOfRange::Characters,
             Self { most_frequent: Some(0), .. } => OutOfRange::MostFrequent,

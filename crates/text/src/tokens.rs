@@ -6,8 +6,8 @@ use unicode_normalization::{UnicodeNormalization, is_nfkc};
 use unicode_segmentation::UnicodeSegmentation;
 
 /// One spelling for what readers take as the same: composed accents, no ligatures or soft hyphens,
-/// one kind of apostrophe and, unless it is kept, one case.
-pub fn normalise(text: &str, keep_case: bool) -> Cow<'_, str> {
+/// and one kind of apostrophe.
+pub fn normalise(text: &str) -> Cow<'_, str> {
     let mut text = Cow::from(text);
     if !text.is_ascii() {
         if !is_nfkc(&text) {
@@ -15,7 +15,7 @@ pub fn normalise(text: &str, keep_case: bool) -> Cow<'_, str> {
         }
         text = text.replace(['’', 'ʼ'], "'").replace(['\u{ad}', '\u{feff}'], "").into();
     }
-    if keep_case { text } else { text.to_lowercase().into() }
+    text
 }
 
 /// Unicode's words (UAX #29) that have a letter. Underscores, which mark emphasis, separate them.

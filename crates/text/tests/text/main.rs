@@ -1,4 +1,5 @@
 //! The tests of `cladix-text`.
 
+mod languages;
 mod laws;
 mod settings;
