@@ -1,6 +1,9 @@
-use cladix_core::{Explain, Names};
+use cladix_core::{Explain, Names, Setting, counted};
 
 use crate::Measure;
+
+/// The most rows that a message offers to leave out by name.
+const MOST_TO_NAME: usize = 50;
 
 /// Why there are no distances. Rows and columns count from 0.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,8 +16,8 @@ pub enum Error {
     NoColumns,
     /// A cell holds a `value` that the measure cannot take, and what it `must` be instead.
     BadCell { row: usize, column: usize, value: f64, must: Requirement },
-    /// The `measure` has no value for a `row`, for this `reason`.
-    UndefinedRow { row: usize, measure: Measure, reason: RowFault },
+    /// The `measure` has no value for a `row`, for this `reason`, nor for some `later` rows.
+    UndefinedRow { row: usize, later: Vec<usize>, measure: Measure, reason: RowFault },
     /// The weight of a `column` is negative, infinite or NaN.
     BadWeight { column: usize },
     /// Minkowski's `p` is not above 0.
@@ -88,6 +91,19 @@ cladix_core::phrases!(Request {
     Totals => "stored totals",
 });
 
+impl Error {
+    /// `Ok` unless some `rows`, in any order, have no distance under `measure`.
+    pub(crate) fn check_defined(
+        mut rows: Vec<usize>,
+        measure: Measure,
+        reason: RowFault,
+    ) -> Result<(), Self> {
+        rows.sort_unstable();
+        let Some((&row, later)) = rows.split_first() else { return Ok(()) };
+        Err(Self::UndefinedRow { row, later: later.to_vec(), measure, reason })
+    }
+}
+
 impl From<cladix_core::Error> for Error {
     fn from(error: cladix_core::Error) -> Self {
         Self::Core(error)
@@ -106,9 +122,11 @@ impl Explain for Error {
                     names.column(column)
                 )
             }
-            Self::UndefinedRow { row, measure, reason } => {
-                format!("{} {reason}, so its {measure} distance is undefined", names.row(row))
-            }
+            Self::UndefinedRow { row, ref later, measure, reason } => format!(
+                "{} {reason}, so its {measure} distance is undefined{}",
+                names.row(row),
+                ways_without(names, row, later)
+            ),
             Self::BadWeight { column } => {
                 format!("the weight of {} must be finite and not negative", names.column(column))
             }
@@ -119,6 +137,23 @@ impl Explain for Error {
             }
         }
     }
+}
+
+/// How to go on without a `row` and the `later` ones.
+fn ways_without(names: Names, row: usize, later: &[usize]) -> String {
+    let others = match later.len() {
+        0 => String::new(),
+        count => format!(", like that of {}", counted(count, "further row")),
+    };
+    let labels: Option<Vec<_>> = [row].iter().chain(later).map(|&row| names.label(row)).collect();
+    let remedy = match labels {
+        None => return others,
+        Some(labels) if labels.len() > MOST_TO_NAME => {
+            format!("remove them, or give {}", names.remedy(Setting::Metric.to(Measure::Euclidean)))
+        }
+        Some(labels) => format!("give {}", names.remedy(Setting::Drop.naming(labels.join(",")))),
+    };
+    format!("{others}; {remedy}")
 }
 
 cladix_core::display_by_index!(Error);
@@ -149,7 +184,7 @@ impl Explain for Note {
             Self::LowRank { rank, columns } => {
                 format!(
                     "the {columns} columns have rank {rank}, so mahalanobis uses {}",
-                    cladix_core::counted(*rank, "dimension")
+                    counted(*rank, "dimension")
                 )
             }
         }

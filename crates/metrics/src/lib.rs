@@ -24,9 +24,12 @@ mod metric;
 mod panels;
 mod prepare;
 mod rows;
+#[cfg(feature = "words")]
+mod scripts;
 #[cfg(feature = "sparse")]
 mod sparse;
 mod subsample;
+mod unrounded;
 mod whiten;
 #[cfg(feature = "words")]
 mod words;
@@ -37,6 +40,8 @@ pub use error::{Error, Note, Request, Requirement, RowFault};
 pub use measure::{Measure, Options};
 pub use metric::{Items, Metric};
 pub use rows::{RowDistances, cdist, pdist};
+#[cfg(feature = "words")]
+pub use scripts::scripts;
 #[cfg(feature = "sparse")]
 pub use sparse::SparseDistances;
 pub use subsample::ColumnTotals;

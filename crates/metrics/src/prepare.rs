@@ -38,6 +38,14 @@ const TASK: usize = 1 << 18;
 
 const EUCLIDEAN: Form = Form::Squares { root: true, times: 1.0 };
 
+/// What became of a row that was to be scaled.
+#[derive(PartialEq)]
+enum Row {
+    Scaled,
+    Undefined,
+}
+
+#[derive(Clone)]
 pub struct Prepared<'a> {
     /// In standard layout, with only the columns that have a weight.
     pub cells: CowArray<'a, f64, Ix2>,
@@ -203,24 +211,26 @@ impl<'a> Prepared<'a> {
         Ok(())
     }
 
+    /// Has `change` go through the rows, and returns those that it finds without a direction.
     fn for_each_row(
         &mut self,
-        change: impl Fn(usize, &mut [f64], &[f64]) -> Result<(), Error> + Sync,
-    ) -> Result<(), Error> {
+        change: impl Fn(usize, &mut [f64], &[f64]) -> Result<Row, Error> + Sync,
+    ) -> Result<Vec<usize>, Error> {
         self.take_copy()?;
         let columns = self.cells.ncols();
         let weights = &self.weights;
         let cells = self.cells.as_slice_mut().expect("the layout is standard");
-        let mut team = vec![(); parallel::threads_for(4 * cells.len())];
-        parallel::try_share(
-            &mut team,
-            cells.chunks_mut(64 * columns).enumerate(),
-            |(), (task, rows)| {
-                (64 * task..)
-                    .zip(rows.chunks_mut(columns))
-                    .try_for_each(|(i, row)| change(i, row, weights))
-            },
-        )
+        let mut undefined = vec![Vec::new(); parallel::threads_for(4 * cells.len())];
+        let tasks = (0..).step_by(64).zip(cells.chunks_mut(64 * columns));
+        parallel::try_share(&mut undefined, tasks, |undefined, (first, rows)| {
+            for (i, row) in (first..).zip(rows.chunks_mut(columns)) {
+                if change(i, row, weights)? == Row::Undefined {
+                    undefined.push(i);
+                }
+            }
+            Ok::<(), Error>(())
+        })?;
+        Ok(undefined.concat())
     }
 
     /// Between rows of unit length, one minus the cosine is half the squared distance. That form is
@@ -233,7 +243,7 @@ impl<'a> Prepared<'a> {
             _ => RowFault::Constant,
         };
         let pairwise = self.pairwise;
-        self.for_each_row(|row, cells, weights| {
+        let undefined = self.for_each_row(|_, cells, weights| {
             if measure == Measure::Spearman {
                 rank(cells);
             }
@@ -253,13 +263,14 @@ impl<'a> Prepared<'a> {
             }
             let length = sum(cells, weights, |cell| cell * cell).sqrt();
             if length == 0.0 {
-                return Err(Error::UndefinedRow { row, measure, reason });
+                return Ok(Row::Undefined);
             }
             vectorized!(|_| for cell in cells {
                 *cell /= length;
             });
-            Ok(())
+            Ok(Row::Scaled)
         })?;
+        Error::check_defined(undefined, measure, reason)?;
         Ok(if pairwise {
             Form::Moments { centred }
         } else {
@@ -279,7 +290,7 @@ impl<'a> Prepared<'a> {
     }
 
     fn scale_to_shares(&mut self) -> Result<Form, Error> {
-        self.for_each_row(|row, cells, weights| {
+        let undefined = self.for_each_row(|row, cells, weights| {
             if let Some(column) = cells.iter().position(|&cell| cell < 0.0) {
                 let must = Requirement::NotNegative;
                 return Err(Error::BadCell { row, column, value: cells[column], must });
@@ -287,17 +298,14 @@ impl<'a> Prepared<'a> {
             let factor = largest(cells).factor_towards(0);
             let total = sum(cells, weights, |cell| cell * factor);
             if total == 0.0 {
-                return Err(Error::UndefinedRow {
-                    row,
-                    measure: Measure::JensenShannon,
-                    reason: RowFault::AllZeros,
-                });
+                return Ok(Row::Undefined);
             }
             for cell in cells {
                 *cell = *cell * factor / total;
             }
-            Ok(())
+            Ok(Row::Scaled)
         })?;
+        Error::check_defined(undefined, Measure::JensenShannon, RowFault::AllZeros)?;
         Ok(Form::JensenShannon)
     }
 

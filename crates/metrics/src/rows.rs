@@ -8,6 +8,7 @@ use crate::formula::Formula;
 use crate::gaps::Gaps;
 use crate::panels::Panels;
 use crate::prepare::{Prepared, column_weight};
+use crate::unrounded::Unrounded;
 use crate::{Error, Measure, Note, Options};
 
 /// Rows of one set that [`cdist`] computes as one task.
@@ -93,6 +94,7 @@ pub struct RowDistances<T> {
     panels: Panels<T>,
     formula: Formula<T>,
     gaps: Option<Box<Gaps<T>>>,
+    unrounded: Option<Box<Unrounded>>,
     /// The measure, if it prepared no column in a way that depends on the others.
     by_column: Option<Measure>,
     notes: Vec<Note>,
@@ -100,7 +102,7 @@ pub struct RowDistances<T> {
 
 impl<T: Float> RowDistances<T> {
     /// Prepares `rows` for `measure`. The distances may be of another type than the cells: going
-    /// from `f64` to `f32`, the rows are centred first wherever that keeps more digits.
+    /// from `f64` to `f32`, a pair that rounded cells would spoil is taken in `f64`, from a second copy.
     ///
     /// # Errors
     /// A cell or weight is invalid, the measure is undefined for a row, or it does not take the
@@ -111,30 +113,48 @@ impl<T: Float> RowDistances<T> {
         options: Options,
     ) -> Result<Self, Error> {
         let mut prepared = Prepared::new(rows, measure, options)?;
+        let mut unrounded = None;
         if size_of::<T>() < size_of::<Cell>() {
+            // Centred rows lose fewer digits, so that fewer pairs are taken twice.
+            let uncentred = prepared.clone();
             prepared.centre();
+            unrounded = Unrounded::of::<T>(&uncentred, &prepared)?.map(Box::new);
         }
-        type Pack<T> = fn(&Prepared) -> Result<(Formula<T>, Panels<T>), Error>;
-        let (formula, panels) = precompiled!(Formula::<T>::pack as Pack<T>)(&prepared)?;
-        let alone = prepared.by_column && options.weights.is_none() && formula.keeps_columns();
+        let packed = Self::packed(&prepared)?;
+        let alone = prepared.by_column && options.weights.is_none() && unrounded.is_none();
         Ok(Self {
-            by_column: alone.then_some(measure),
+            by_column: (alone && packed.formula.keeps_columns()).then_some(measure),
             notes: prepared.notes,
-            ..Self::of(panels, formula)
+            unrounded,
+            ..packed
         })
+    }
+
+    pub(crate) fn packed(prepared: &Prepared) -> Result<Self, Error> {
+        type Pack<T> = fn(&Prepared) -> Result<(Formula<T>, Panels<T>), Error>;
+        let (formula, panels) = precompiled!(Formula::<T>::pack as Pack<T>)(prepared)?;
+        Ok(Self::of(panels, formula))
     }
 
     fn of(panels: Panels<T>, formula: Formula<T>) -> Self {
         type Survey<T> = fn(&Formula<T>, &Panels<T>) -> Option<Gaps<T>>;
         let gaps = precompiled!(Formula::<T>::gaps as Survey<T>)(&formula, &panels);
-        Self { gaps: gaps.map(Box::new), panels, formula, by_column: None, notes: Vec::new() }
+        Self {
+            gaps: gaps.map(Box::new),
+            unrounded: None,
+            panels,
+            formula,
+            by_column: None,
+            notes: Vec::new(),
+        }
     }
 
     /// The distances of just these `rows`, in this order, with the values that they have here.
     pub fn select(&self, rows: &[usize]) -> Result<Self, cladix_core::Error> {
         let columns: Vec<_> = (0..self.panels.columns()).collect();
         let panels = self.panels.select(rows, &columns, self.panels.weights().to_vec())?;
-        Ok(Self::of(panels, self.formula))
+        let unrounded = self.unrounded.as_ref().map(|all| all.select(rows).map(Box::new));
+        Ok(Self { unrounded: unrounded.transpose()?, ..Self::of(panels, self.formula) })
     }
 
     /// The distances of all rows in another order on a draw of the `columns`, in which neighbours
@@ -158,9 +178,14 @@ impl<T: Float> RowDistances<T> {
     }
 
     fn fill_block(&self, first: usize, others: Range<usize>, out: &mut [&mut [T]]) {
-        self.formula.block(&self.panels, first, others.clone(), out);
-        if let Some(gaps) = &self.gaps {
-            gaps.finish(&self.panels, first, others, out);
+        if !self.unrounded.as_deref().is_some_and(Unrounded::trusts_none) {
+            self.formula.block(&self.panels, first, others.clone(), out);
+            if let Some(gaps) = &self.gaps {
+                gaps.finish(&self.panels, first, others.clone(), out);
+            }
+        }
+        if let Some(unrounded) = &self.unrounded {
+            unrounded.correct(first, others, out);
         }
     }
 }

@@ -302,19 +302,20 @@ fn presence(rows: &CsMat<f64>) -> CsMat<f64> {
 
 fn normalise_rows(rows: &mut CsMat<f64>, measure: Measure) -> Result<(), Error> {
     let columns = rows.cols();
+    let is_centred = measure != Measure::Cosine;
+    let mut undefined = Vec::new();
     for (row, mut cells) in rows.outer_iterator_mut().enumerate() {
         let factor = largest(cells.data()).factor_towards(0);
         cells.map_inplace(|cell| cell * factor);
-        let (length, reason) = match measure {
-            Measure::Cosine => (cells.l2_norm(), RowFault::AllZeros),
-            _ => (centred_length(cells.data(), columns), RowFault::Constant),
-        };
+        let length =
+            if is_centred { centred_length(cells.data(), columns) } else { cells.l2_norm() };
         if length == 0.0 {
-            return Err(Error::UndefinedRow { row, measure, reason });
+            undefined.push(row);
         }
         cells.map_inplace(|cell| cell / length);
     }
-    Ok(())
+    let reason = if is_centred { RowFault::Constant } else { RowFault::AllZeros };
+    Error::check_defined(undefined, measure, reason)
 }
 
 /// A column's mean drops out of a difference, so z-scores need only its spread.

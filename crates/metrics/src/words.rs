@@ -6,7 +6,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use crate::Error;
 
-/// How alike two words are, from 0 to 1. A letter is a grapheme, in lower case and normal form C.
+/// How two words are compared. A letter is a grapheme, in lower case and normal form C.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum WordSimilarity {
     /// The different letters that both words have, over those that either has.
@@ -14,13 +14,14 @@ pub enum WordSimilarity {
     SharedLetters,
     /// One minus the edit distance over the length of the longer word.
     Edit,
+    /// The edit distance itself: the fewest letters to insert, delete or replace.
+    Levenshtein,
 }
 
-cladix_core::named!(WordSimilarity { "letters" => Self::SharedLetters, "edit" => Self::Edit }
-    aliases { "levenshtein" => Self::Edit });
+cladix_core::named!(WordSimilarity { "letters" => Self::SharedLetters, "edit" => Self::Edit, "levenshtein" => Self::Levenshtein });
 
 /// Distances between lists of words for the same meanings, such as languages' Swadesh lists: one
-/// minus the mean similarity over the meanings for which both have a word.
+/// minus the mean similarity, or the mean count of edits, over the meanings for which both have a word.
 ///
 /// ```
 /// use cladix_metrics::{Distances, WordLists, WordSimilarity};
@@ -89,6 +90,7 @@ impl WordLists {
             WordSimilarity::Edit => {
                 strsim::generic_levenshtein(a, b) as f64 / a.len().max(b.len()) as f64
             }
+            WordSimilarity::Levenshtein => strsim::generic_levenshtein(a, b) as f64,
         }
     }
 }

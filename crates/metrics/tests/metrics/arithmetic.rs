@@ -142,3 +142,27 @@ fn deltas_match_the_worked_example() {
     assert_close(&distances(&rows, Measure::EderDelta), &[1.872872, 4.773315, 4.900444], 1e-6);
     assert_close(&distances(&rows, Measure::CosineDelta), &[0.5740783, 1.8241365, 1.8634658], 1e-6);
 }
+
+#[test]
+fn single_precision_rounds_the_distances_and_never_the_cells() {
+    // Few close pairs are taken again one by one, and many as a block.
+    for far_rows in [4, 100] {
+        let mut rows = noise(200, 3, 4) * 1e3 + 1.0;
+        for mut row in rows.rows_mut().into_iter().take(far_rows) {
+            row.mapv_inplace(|cell| 1.7e9 + cell / 10.0);
+        }
+        for &(_, measure) in Measure::NAMES.iter().filter(|(name, _)| *name != "haversine") {
+            let single =
+                RowDistances::<f32>::new(rows.view(), measure, Options::default()).unwrap();
+            let some = single.select(&[3, 1]).unwrap();
+            assert_eq!(some.pair(0, 1), single.pair(3, 1), "{measure}");
+            let single = Condensed::of(&single).unwrap();
+            for (&single, double) in single.as_slice().iter().zip(distances(&rows, measure)) {
+                assert!(
+                    (f64::from(single) - double).abs() <= 2e-6 * double,
+                    "{measure}: {single} for {double}"
+                );
+            }
+        }
+    }
+}
