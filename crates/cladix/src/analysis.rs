@@ -123,10 +123,10 @@ impl Analysis {
     /// Clusters the data many times over: see [`Consensus::of`].
     pub fn consensus(&self, settings: &ConsensusSettings) -> Result<Consensus, Error> {
         let full_tree = match settings.target {
-            Target::Consensus(_) => None,
-            Target::Support | Target::Unbiased => Some(&self.clustering()?.tree),
+            Target::Consensus(_) => self.clustering.get(),
+            Target::Support | Target::Unbiased => Some(self.clustering()?),
         };
-        Consensus::of(self, settings, full_tree)
+        Consensus::of(self, settings, full_tree.map(|clustering| &clustering.tree))
     }
 
     /// The cells of a heatmap, in at most the `most` variable columns: see [`HeatmapCells::of`].

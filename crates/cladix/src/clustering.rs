@@ -81,16 +81,25 @@ impl Clustering {
 }
 
 fn ordered(tree: Tree, prepared: &Prepared) -> Result<Tree, Error> {
-    prepared.labelled(match prepared.settings().order {
+    match prepared.settings().order {
         None => Ok(tree),
-        Some(LeafOrder::Merge) => tree.ordered(Order::Merge),
-        Some(LeafOrder::Count) => tree.ordered(Order::Count),
-        Some(LeafOrder::Distance) => tree.ordered(Order::Distance),
-        Some(LeafOrder::Input) => tree.ordered(Order::Like(&Vec::from_iter(0..prepared.items()))),
         Some(LeafOrder::Optimal) => {
-            tree.optimally_ordered(prepared.distances()?, &**prepared.progress())
+            prepared.labelled(tree.optimally_ordered(prepared.distances()?, &**prepared.progress()))
         }
-    })
+        Some(order) => ordered_without_data(tree, order),
+    }
+}
+
+/// `tree` in an `order` that needs no distances.
+pub fn ordered_without_data(tree: Tree, order: LeafOrder) -> Result<Tree, Error> {
+    let input = Vec::from_iter(0..tree.items());
+    Ok(tree.ordered(match order {
+        LeafOrder::Merge => Order::Merge,
+        LeafOrder::Count => Order::Count,
+        LeafOrder::Distance => Order::Distance,
+        LeafOrder::Input => Order::Like(&input),
+        LeafOrder::Optimal => return Err(Cause::NeedsData.into()),
+    })?)
 }
 
 /// Refuses data whose steps cannot be shown, before it is clustered.

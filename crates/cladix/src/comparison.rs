@@ -6,12 +6,13 @@ use cladix_core::{Distances, Merges, Pace};
 use cladix_linkage::{Auto, Engine, Job, Linker, Method, Workspace};
 use cladix_tree::{Cut, Tree, correlation};
 
-use crate::engine;
 use crate::note::add_new;
-use crate::sample::Sample;
+use crate::scores::Judge;
 use crate::settings::Joining;
-use crate::source::{Measured, Source};
-use crate::{Cause, Dissimilarity, Error, Estimate, Note, Prepared, Score, Scores};
+use crate::source::Measured;
+use crate::{
+    Cause, Dissimilarity, Error, ErrorClass, Estimate, Note, Prepared, Score, engine, sample,
+};
 
 /// SciPy's methods.
 const USUAL_METHODS: [Method; 7] = {
@@ -28,7 +29,7 @@ pub struct Comparison {
     pub method: Method,
     /// How faithful the tree is to the distances.
     pub cophenetic: Option<f64>,
-    /// Its best cut.
+    /// Its best cut, or all items in one cluster if [none is the best](Score::best_of).
     pub score: Score,
 }
 
@@ -46,10 +47,11 @@ pub struct Comparisons {
 impl Comparisons {
     /// Builds a tree for each metric and method, and judges it by the best of `cuts`. No metrics means
     /// that of `prepared`, and no methods SciPy's seven. Each costs a tree and two passes over the
-    /// distances, which are stored if two matrices are within the limit on memory.
+    /// distances, which are stored if two matrices are within the limit on memory. A method that does
+    /// not fit in memory, or that the engine cannot run, is left out with a note.
     ///
     /// # Errors
-    /// There are no cuts, a metric does not suit the data, or a tree cannot be built.
+    /// There are no cuts, a metric does not suit the data, or no tree can be built.
     ///
     /// ```
     /// use cladix::{Comparisons, Cut, Method, Prepared, Settings, Table, ndarray::array};
@@ -67,17 +69,22 @@ impl Comparisons {
         methods: &[Method],
         cuts: &[Cut],
     ) -> Result<Self, Error> {
-        let sample = Sample::if_needed(prepared, Estimate::Comparisons);
+        if cuts.is_empty() {
+            return Err(Cause::NoCuts.into());
+        }
+        // A metric that cannot be used is refused before any tree is built.
+        for metric in metrics.iter().skip(1) {
+            prepared.source_for(metric)?;
+        }
         let methods = if methods.is_empty() { &USUAL_METHODS } else { methods };
         let mut trials = Trials {
             prepared,
             methods,
             cuts,
-            sample: sample.as_ref().map(|sample| &sample.rows[..]),
             workspace: Workspace::default(),
             pace: Pace::new(&**prepared.progress()),
             trees_left: methods.len() * metrics.len().max(1),
-            notes: sample.iter().map(|sample| sample.note.clone()).collect(),
+            notes: Vec::new(),
         };
         let mut comparisons = Vec::new();
         if metrics.is_empty() {
@@ -86,7 +93,10 @@ impl Comparisons {
         for metric in metrics {
             comparisons.extend(trials.under(Some(metric))?);
         }
-        Ok(Self { comparisons, notes: trials.notes })
+        match trials.notes.last() {
+            Some(Note::MethodFailed(_, error)) if comparisons.is_empty() => Err(error.clone()),
+            _ => Ok(Self { comparisons, notes: trials.notes }),
+        }
     }
 }
 
@@ -121,7 +131,6 @@ struct Trials<'a> {
     prepared: &'a Prepared,
     methods: &'a [Method],
     cuts: &'a [Cut],
-    sample: Option<&'a [usize]>,
     workspace: Workspace<f64>,
     pace: Pace<'a>,
     /// The trees that are still to be built.
@@ -145,20 +154,66 @@ impl Trials<'_> {
         self.pace.begin(1.0 / (self.trees_left + 1) as f64);
         let stored = prepared.store_if_faster(computed.distances, 2, &self.pace)?;
         let all = stored.as_ref().map_or(computed, |distances| Measured { distances, ..computed });
-        let sampled = prepared.labelled(self.sample.map(|rows| all.select(rows)).transpose())?;
-        let judged = sampled.as_ref().map_or(all.distances, Source::distances);
+        let sample = self.sample(all.distances);
 
         let mut comparisons = Vec::new();
         for &method in self.methods {
             self.pace.begin(1.0 / self.trees_left as f64);
             self.trees_left -= 1;
-            let Some(merges) = prepared.labelled(self.link(metric, method, all))? else { continue };
-            let (cophenetic, score) = prepared.labelled(self.judge(&merges, judged))?;
-            comparisons.push(Comparison { metric: metric.cloned(), method, cophenetic, score });
+            match prepared.labelled(self.trial(metric, method, all, sample.as_deref())) {
+                Ok(comparison) => comparisons.extend(comparison),
+                Err(error) if concerns_one_method(&error) => {
+                    self.notes.push(Note::MethodFailed(method, error));
+                }
+                Err(error) => return Err(error),
+            }
         }
         let rank = |comparison: &Comparison| comparison.cophenetic.unwrap_or(f64::NEG_INFINITY);
         comparisons.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
         Ok(comparisons)
+    }
+
+    /// The items for the correlations, if all would take too long.
+    fn sample(&mut self, distances: &dyn Distances<f64>) -> Option<Vec<usize>> {
+        if !sample::is_needed(distances, 2 * self.methods.len()) {
+            return None;
+        }
+        let items = distances.items();
+        let seed = self.prepared.settings().seed;
+        let rows = sample::uniform(items, seed);
+        let note = Note::Sampled { what: Estimate::Comparisons, size: rows.len(), items, seed };
+        add_new(&mut self.notes, [note]);
+        Some(rows)
+    }
+
+    /// `None` for a method that is left out.
+    fn trial(
+        &mut self,
+        metric: Option<&Dissimilarity>,
+        method: Method,
+        all: Measured,
+        sample: Option<&[usize]>,
+    ) -> Result<Option<Comparison>, Cause> {
+        let Some(merges) = self.link(metric, method, all)? else { return Ok(None) };
+        let tree = Tree::from_merges(&merges, Some(vec![String::new(); merges.items()]))?;
+        let judge = Judge {
+            items: tree.items(),
+            distances: Some(all.distances),
+            sample_seed: sample.map(|_| self.prepared.settings().seed),
+        };
+        let scores = judge.cuts(&tree, self.cuts)?;
+        let score = match (&scores[..], scores.best()) {
+            ([best], _) | (_, Some(best)) => best.clone(),
+            _ => judge.cuts(&tree, &[Cut::Count(1)])?[0].clone(),
+        };
+        let heights = tree.cophenetic()?;
+        let cophenetic = match sample {
+            Some(rows) => {
+                correlation::<f64, f64>(&heights.select(rows), &*all.distances.subset(rows)?)
+            }
+            None => correlation::<f64, f64>(&heights, all.distances),
+        }?;
+        Ok(Some(Comparison { metric: metric.cloned(), method, cophenetic, score }))
     }
 
     /// `None` for a method that was not asked for by name and would pass the limit on memory.
@@ -190,18 +245,10 @@ impl Trials<'_> {
         add_new(&mut self.notes, note);
         Ok(Some(merges))
     }
+}
 
-    /// The cophenetic correlation and the best cut. `distances` are the sample's, if there is one.
-    fn judge(
-        &self,
-        merges: &Merges,
-        distances: &dyn Distances<f64>,
-    ) -> Result<(Option<f64>, Score), Cause> {
-        let tree = Tree::from_merges(merges, Some(vec![String::new(); merges.items()]))?;
-        let scores = Scores::judged(&tree, tree.cuts(self.cuts)?, distances, self.sample)?;
-        let best = scores.best().or(scores.first()).ok_or(Cause::NoCuts)?;
-        let heights = tree.cophenetic()?;
-        let heights = self.sample.map(|rows| heights.select(rows)).unwrap_or(heights);
-        Ok((correlation::<f64, f64>(&heights, distances)?, best.clone()))
-    }
+/// Whether the other methods may well succeed after this `error`.
+fn concerns_one_method(error: &Error) -> bool {
+    error.class() == ErrorClass::Memory
+        || matches!(error.cause(), Cause::Linkage(cladix_linkage::Error::NeedsMatrix(_)))
 }

@@ -1,20 +1,124 @@
 //! Settings that would undo each other, or come to nothing.
 
-use cladix_core::{Explain, Names, Setting};
+use cladix_core::{Explain, Names, Remedy, Setting};
 use cladix_metrics::Measure;
+use cladix_prepare::{Missing, Recipe, Scaling};
 
 /// Why some settings do not go together.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Conflict {
     /// This preparation would take away the meaning of the measure.
-    Meaningless(Setting, Measure),
+    Meaningless(Remedy, Measure),
+    /// Variation of the settings was asked with just one method, and no other metric.
+    NothingToVary,
+    /// Terms were to be chosen by frequency from something other than texts or a table of numbers.
+    NoFrequencies,
+    /// Saved replicates were to be counted as unrooted.
+    RootOfParts,
 }
+
+/// Refuses a `recipe` after which `measure` would not mean what its name says.
+pub fn check_preparation(recipe: &Recipe, measure: Measure) -> Result<(), Conflict> {
+    let spoiling = if !keeps_meaning(recipe.scale, measure, true) {
+        Setting::Scale.to(recipe.scale)
+    } else if !keeps_meaning(recipe.scale_rows, measure, false) {
+        Setting::ScaleRows.to(recipe.scale_rows)
+    } else if recipe.missing == Some(Missing::Mean) && !suits(Missing::Mean, measure) {
+        Setting::Missing.to(Missing::Mean)
+    } else {
+        return Ok(());
+    };
+    Err(Conflict::Meaningless(spoiling, measure))
+}
+
+/// Whether `measure` can follow this `choice` about missing cells.
+pub fn suits(choice: Missing, measure: Measure) -> bool {
+    match choice {
+        Missing::Pairwise => measure.takes_weights(),
+        Missing::Mean => {
+            !matches!(Reading::of(measure), Reading::Presence | Reading::Codes | Reading::Place)
+        }
+        Missing::DropRows => true,
+        Missing::DropColumns => measure != Measure::Haversine,
+    }
+}
+
+/// `keeps_codes` says that equal cells of a column stay equal, and others different.
+fn keeps_meaning(scaling: Scaling, measure: Measure, keeps_codes: bool) -> bool {
+    match (scaling, Reading::of(measure)) {
+        (Scaling::None, _) | (_, Reading::Measurements) => true,
+        (scaling, Reading::Amounts) => scaling == Scaling::Range,
+        (_, Reading::Codes) => keeps_codes,
+        (_, Reading::Presence | Reading::Place | Reading::Mixed) => false,
+    }
+}
+
+/// What a measure takes the cells for.
+#[derive(Clone, Copy)]
+enum Reading {
+    Measurements,
+    Amounts,
+    Presence,
+    Codes,
+    Place,
+    Mixed,
+}
+
+impl Reading {
+    fn of(measure: Measure) -> Self {
+        match measure {
+            Measure::BrayCurtis | Measure::Canberra | Measure::JensenShannon => Self::Amounts,
+            Measure::Hamming => Self::Codes,
+            Measure::Haversine => Self::Place,
+            Measure::Gower => Self::Mixed,
+            _ if measure.compares_sets() => Self::Presence,
+            _ => Self::Measurements,
+        }
+    }
+}
+
+cladix_core::phrases!(Reading {
+    Measurements => "compares measurements",
+    Amounts => "compares amounts of zero or more",
+    Presence => "takes a zero as absent and any other cell as present",
+    Codes => "asks only whether two cells are equal",
+    Place => "takes degrees of latitude and longitude, unscaled",
+    Mixed => "takes its columns unscaled, and scales them itself",
+});
 
 impl Explain for Conflict {
     fn explain(&self, names: Names) -> String {
-        let Self::Meaningless(setting, measure) = self;
-        format!("{measure} takes its columns unscaled; leave out {}", names.remedy(*setting))
+        match *self {
+            Self::Meaningless(ref spoiling, measure) => {
+                let without = Remedy::from(spoiling.setting);
+                let instead = match (spoiling.setting, Reading::of(measure)) {
+                    (Setting::Missing, _) => {
+                        let choices = [Missing::Pairwise, Missing::DropRows].into_iter();
+                        let suited = choices.filter(|&choice| suits(choice, measure));
+                        names.either(suited.map(|choice| Setting::Missing.to(choice)))
+                    }
+                    (setting, Reading::Amounts) => {
+                        names.either([Scaling::None, Scaling::Range].map(|to| setting.to(to)))
+                    }
+                    (setting, _) => names.remedy(setting.to(Scaling::None)),
+                };
+                format!(
+                    "{measure} {}, so it would lose its meaning if {} were {}; give {instead}",
+                    Reading::of(measure),
+                    names.remedy(without),
+                    spoiling.value.text()
+                )
+            }
+            Self::NothingToVary => format!(
+                "one method and one metric leave nothing to vary; list several, or leave out {}",
+                names.remedy(Setting::Method)
+            ),
+            Self::NoFrequencies => {
+                "terms are chosen by frequency only in texts, or in a table of numbers".into()
+            }
+            Self::RootOfParts => "saved replicates are always counted as rooted".into(),
+        }
     }
 }
 

@@ -2,12 +2,18 @@
 
 use std::ops::RangeInclusive;
 
+use cladix_linkage::Method;
+use cladix_quality::Nest;
 use cladix_tree::{Clusters, Cut, Tree};
 
-use crate::{Cause, Error, Note, Prepared, Scores};
+use crate::{Cause, Error, Note, Prepared, Score, Scores};
 
 /// The most clusters that are tried unless a range is given.
 const MOST_CLUSTERS: usize = 20;
+/// The most points on curves that are stretched to hold a chosen count.
+const MOST_AROUND: usize = 200;
+/// How far a first real split is looked for, when the range has none.
+const MOST_TO_SUGGEST: usize = 10_000;
 /// The levels of merges that an inconsistency is taken over, as in SciPy.
 const USUAL_DEPTH: usize = 2;
 
@@ -18,8 +24,9 @@ pub enum CutRequest {
     /// The best of 2 to 20 clusters, and of fewer than there are items.
     #[default]
     Best,
-    /// The cut into one of these numbers of clusters that has the best silhouette. A tree without its
-    /// data is cut at its largest gap in height instead.
+    /// The cut into one of these numbers of clusters that has the best silhouette, outliers aside:
+    /// see [`Score::best_of`]. A tree without its data is cut at its largest gap in height instead. If
+    /// only outliers make the cuts, or all score alike, the items stay in one cluster.
     BestAmong(RangeInclusive<usize>),
     /// This cut.
     Exactly(Cut),
@@ -50,6 +57,25 @@ impl CutRequest {
             Self::BestAmong(counts) => counts.clone().take(items + 1).map(Cut::Count).collect(),
             Self::Exactly(cut) => vec![*cut],
         }
+    }
+
+    /// The cuts for curves that hold the one into `count` clusters of so many `items`: the usual
+    /// ones, or more and a quarter beyond it.
+    ///
+    /// ```
+    /// use cladix::{Cut, CutRequest};
+    ///
+    /// assert_eq!(CutRequest::cuts_around(5, 100), CutRequest::Best.candidates(100));
+    /// assert_eq!(CutRequest::cuts_around(40, 100).last(), Some(&Cut::Count(50)));
+    /// ```
+    pub fn cuts_around(count: usize, items: usize) -> Vec<Cut> {
+        if count <= *usual_counts(items).end() {
+            return Self::Best.candidates(items);
+        }
+        let last = (count + count / 4).min(items - 1).max(count);
+        let step = last.div_ceil(MOST_AROUND);
+        let is_kept = |&other: &usize| other <= MOST_CLUSTERS || other.abs_diff(count) % step == 0;
+        (2..=last).filter(is_kept).map(Cut::Count).collect()
     }
 }
 
@@ -103,22 +129,91 @@ impl Cutting {
         if cutting.clusters.splits_ties {
             cutting.notes.push(Note::SplitsTies);
         }
+        if matches!(request, CutRequest::Exactly(Cut::MinSize(_)))
+            && cutting.clusters.partition.count() == 1
+            && let Some(side) = smaller_side_of_root(tree)
+        {
+            cutting.notes.push(Note::NothingSplits { side, method: evener_method(prepared) });
+        }
         Ok(cutting)
     }
 
     fn best(prepared: &Prepared, tree: &Tree, candidates: &[Cut]) -> Result<Self, Error> {
-        let scores = Scores::of(prepared, tree, tree.cuts(candidates)?)?;
-        let by_silhouette = scores.best().and_then(|best| Some((best, best.silhouette()?)));
-        let (clusters, reason) = if let Some((best, width)) = by_silhouette {
-            (best.clusters.clone(), Note::BestSilhouette { count: best.count(), width })
-        } else if tree.items() < 3 {
-            (tree.cut(Cut::Count(1))?, Note::TooFewToCut)
-        } else {
-            let widest = scores.highest(|score| score.height_gap).ok_or(Cause::NothingToCutBy)?;
-            let has_data = !prepared.data().is_clustered();
-            (widest.clusters.clone(), Note::LargestGap { count: widest.count(), has_data })
+        let scores = Scores::of_cuts(prepared, tree, candidates)?;
+        let (chosen, reasons) = Self::choice(prepared, tree, &scores)?;
+        let clusters = match chosen {
+            Some(score) => score.clusters.get().into_owned(),
+            None => tree.cut(Cut::Count(1))?,
         };
-        let notes = scores.notes.iter().cloned().chain([reason]).collect();
+        let notes = scores.notes.iter().cloned().chain(reasons).collect();
         Ok(Self { clusters, scores: Some(scores), notes })
     }
+
+    /// The one of the `scores` of `tree` that [`CutRequest::BestAmong`] takes, if any, and why.
+    ///
+    /// # Errors
+    /// The tree has neither data nor heights.
+    pub fn choice<'a>(
+        prepared: &Prepared,
+        tree: &Tree,
+        scores: &'a [Score],
+    ) -> Result<(Option<&'a Score>, Vec<Note>), Error> {
+        if let Some(best) = Score::best_of(scores).filter(|best| best.merit.is_some()) {
+            return Ok((Some(best), reasons_for(best, scores)));
+        }
+        if tree.items() < 3 {
+            return Ok((None, vec![Note::TooFewToCut]));
+        }
+        if scores.iter().all(|score| score.height_gap.is_none()) {
+            return Err(Cause::NothingToCutBy.into());
+        }
+        let real_gap =
+            |score: &Score| score.height_gap.filter(|_| score.standing.real_clusters > 1);
+        Ok(match Score::highest(scores, real_gap) {
+            _ if Score::are_flat(scores) => (None, vec![Note::AllAlike]),
+            Some(widest) => {
+                let has_data = !prepared.data().is_clustered();
+                (Some(widest), vec![Note::LargestGap { count: widest.count(), has_data }])
+            }
+            None => (None, vec![only_outliers(prepared, tree, scores)?]),
+        })
+    }
+}
+
+fn reasons_for(best: &Score, scores: &[Score]) -> Vec<Note> {
+    let mut notes = Vec::new();
+    notes.extend(best.merit.map(|width| Note::BestSilhouette { count: best.count(), width }));
+    if best.standing.outliers > 0 {
+        let clusters = best.count() - best.standing.real_clusters;
+        notes.push(Note::Outliers { clusters, items: best.standing.outliers });
+    }
+    if let Some(highest) = Score::highest(scores, Score::silhouette)
+        && let Some(width) = highest.silhouette().filter(|_| !highest.is_candidate())
+    {
+        notes.push(Note::PassedOver { count: highest.count(), width });
+    }
+    notes
+}
+
+fn only_outliers(prepared: &Prepared, tree: &Tree, scores: &[Score]) -> Result<Note, Error> {
+    let first = scores.iter().map(Score::count).min().unwrap_or(1);
+    let last = scores.iter().map(Score::count).max().unwrap_or(1);
+    let beyond = (last + 1..=tree.items().min(MOST_TO_SUGGEST)).collect();
+    let nest = Nest::of_merges(tree.cutter().merges(), beyond)?;
+    let mut standings = nest.counts().iter().zip(nest.standings());
+    let real = standings.find(|(_, standing)| standing.is_candidate && standing.outliers > 0);
+    let first_real = real.map(|(&count, _)| count);
+    Ok(Note::OnlyOutliers { counts: first..=last, first_real, method: evener_method(prepared) })
+}
+
+/// The items that the last merge adds.
+fn smaller_side_of_root(tree: &Tree) -> Option<usize> {
+    let halves = tree.cut(Cut::Count(2)).ok()?.partition;
+    halves.sizes().iter().copied().min()
+}
+
+/// The method that least splits off outliers, if the tree was built here by another.
+fn evener_method(prepared: &Prepared) -> Option<Method> {
+    let method = prepared.settings().method?;
+    (!matches!(method, Method::Ward | Method::WardD)).then_some(Method::Ward)
 }

@@ -7,7 +7,7 @@ use cladix_prepare::{Missing, Recipe, column_variances};
 use cladix_text::Weighting;
 
 use crate::settings::Joining;
-use crate::{Cause, Data, Dissimilarity, Engine, Note, Precision, Settings};
+use crate::{Cause, Data, Dissimilarity, Engine, Note, Precision, Settings, conflict};
 
 /// Below this many documents z-scores mean little.
 const FEWEST_FOR_DELTA: usize = 5;
@@ -35,6 +35,7 @@ pub fn resolved(mut settings: Settings, data: &Data) -> Result<Settings, Cause> 
 
 fn usual_metric(data: &Data) -> Option<Dissimilarity> {
     match data {
+        Data::Table { .. } if !data.categories().is_empty() => Some(Measure::Gower.into()),
         Data::Table { .. } => Some(Measure::Euclidean.into()),
         Data::Terms { table, terms } => {
             let suits_delta =
@@ -48,8 +49,10 @@ fn usual_metric(data: &Data) -> Option<Dissimilarity> {
 
 /// Refuses settings that this kind of data has no use for.
 fn check_kind(settings: &Settings, data: &Data) -> Result<(), Cause> {
-    let clusters =
-        settings.metric.is_some() || settings.method.is_some() || settings.linker.is_some();
+    let clusters = settings.metric.is_some()
+        || settings.method.is_some()
+        || settings.linker.is_some()
+        || chooses_engine(settings);
     match data {
         Data::Table { .. } | Data::Terms { .. } => Ok(()),
         _ if settings.recipe().scales() => Err(Cause::ScaleWithoutTable),
@@ -64,20 +67,23 @@ fn check_kind(settings: &Settings, data: &Data) -> Result<(), Cause> {
 /// Refuses settings that are out of range, or do not fit each other.
 fn check_together(settings: &Settings) -> Result<(), Cause> {
     match settings.measure() {
-        Some(measure @ (Measure::Gower | Measure::Haversine)) if settings.recipe().scales() => {
-            return Err(Cause::Conflict(crate::Conflict::Meaningless(cladix_core::Setting::Scale, measure)));
-        }
         Some(Measure::Minkowski(p)) if p <= 0.0 || p.is_nan() => return Err(Cause::BadPower),
         _ => settings.recipe().check()?,
+    }
+    if let Some(measure) = settings.measure() {
+        conflict::check_preparation(&settings.recipe(), measure).map_err(Cause::Conflict)?;
     }
     if settings.engine == Engine::Kodama && !cfg!(feature = "kodama") {
         return Err(cladix_linkage::Error::NoKodama.into());
     }
-    let chooses_engine = settings.engine != Engine::Auto || settings.precision != Precision::Double;
-    if settings.linker.is_some() && (settings.method.is_some() || chooses_engine) {
+    if settings.linker.is_some() && (settings.method.is_some() || chooses_engine(settings)) {
         return Err(Cause::BesideOwnLinker);
     }
     Ok(())
+}
+
+fn chooses_engine(settings: &Settings) -> bool {
+    settings.engine != Engine::Auto || settings.precision != Precision::Double
 }
 
 /// Refuses a metric that cannot compare this kind of item.
@@ -129,6 +135,29 @@ pub fn dominant_columns(table: &Table, settings: &Settings) -> Option<Note> {
     let share = (ranked[0].0 + ranked[1].0) / total;
     let columns = [ranked[0].1.clone(), ranked[1].1.clone()];
     (share > DOMINANT_SHARE).then_some(Note::DominantColumns { columns, share })
+}
+
+/// Notes rows of zeros under a measure that makes a cluster of them.
+pub fn empty_rows(table: &Table, measure: Measure) -> Option<Note> {
+    use Measure::{BrayCurtis, Dice, Jaccard, SokalSneath};
+
+    if !matches!(measure, BrayCurtis | Dice | Jaccard | SokalSneath) {
+        return None;
+    }
+    let mut has_some = vec![false; table.labels().len()];
+    table.cells().for_each(|row, _, cell| has_some[row] |= cell.abs() > 0.0);
+    let empty = table.labels().iter().zip(has_some).filter(|(_, has_some)| !has_some);
+    let labels: Vec<_> = empty.map(|(label, _)| label.clone()).collect();
+    (!labels.is_empty()).then_some(Note::EmptyRows { labels, measure })
+}
+
+/// Notes word lists that are not all in one script.
+pub fn several_scripts(labels: &[String], lists: &[Vec<String>]) -> Option<Note> {
+    let labelled = |(script, lists): (_, Vec<usize>)| {
+        (script, lists.into_iter().map(|list| labels[list].clone()).collect())
+    };
+    let scripts = cladix_metrics::scripts(lists);
+    (scripts.len() > 1).then(|| Note::SeveralScripts(scripts.into_iter().map(labelled).collect()))
 }
 
 /// Notes a method that assumes Euclidean distances and does not get them.

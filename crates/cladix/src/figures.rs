@@ -33,7 +33,8 @@ pub fn curves_with_truth(
         let values = scores.iter().map(|score| value(score).unwrap_or(f64::NAN)).collect();
         Index { name: name.into(), values, better }
     };
-    let agreement = |score: &Score| cladix_quality::agreement(&score.clusters.partition, truth?);
+    let groups = truth.map(|truth| Partition::from_optional_keys(truth.texts()));
+    let agreement = |score: &Score| score.agreement(groups.as_ref()?);
     let indices = [
         index("Silhouette", Better::Higher, &Score::silhouette),
         index("Dunn", Better::Higher, &|score| score.indices.dunn),
@@ -46,11 +47,15 @@ pub fn curves_with_truth(
         chosen
             .is_some_and(|ours| ours.count() == score.count() && *ours == score.clusters.partition)
     };
+    // A silhouette above the best one's owes that to its outliers.
+    let best_width = Score::best_of(scores).and_then(Score::silhouette).unwrap_or(f64::INFINITY);
+    let is_passed_over =
+        |score: &&Score| !score.is_candidate() || score.silhouette() > Some(best_width);
     ScoreCurves {
         counts: scores.iter().map(Score::count).collect(),
         indices: indices.into_iter().filter(Index::is_defined).collect(),
         chosen: scores.iter().find(is_chosen).map(Score::count),
-        passed_over: Vec::new(),
+        passed_over: scores.iter().filter(is_passed_over).map(Score::count).collect(),
     }
 }
 
@@ -91,7 +96,7 @@ pub fn steps<'a>(steps: &'a [Step], labels: &'a [String]) -> Steps<'a> {
 pub fn profiles(prepared: &Prepared, profiles: &[Profile]) -> cladix_render::ProfilePlot {
     let names = prepared.data().columns();
     let cluster = |profile: &Profile| {
-        let contrasts = profile.contrasts.iter();
+        let contrasts = profile.contrasts.iter().chain(&profile.others);
         let bars = contrasts.map(|contrast| (names[contrast.column].clone(), contrast.z));
         (profile.size, bars.collect())
     };
@@ -110,7 +115,7 @@ pub fn scatter<'a>(
     let titles = titles.each_ref().map(String::as_str);
     cladix_render::ScatterPlot {
         // Two columns may be in different units.
-        same_scale: scatter.view != View::Columns,
+        same_scale: scatter.view != View::Columns || scatter.is_map,
         ..cladix_render::ScatterPlot::new(&scatter.ordination.points, titles)
     }
 }

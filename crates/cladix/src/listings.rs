@@ -14,10 +14,9 @@
 //! ```
 
 use cladix_consensus::Unbiased;
-use cladix_core::{Annotation, Merge, Merges, Partition};
+use cladix_core::{Annotation, Merge, Partition};
 use cladix_io::{Listing, Value};
 use cladix_linkage::Step;
-use cladix_quality::agreement;
 use cladix_tree::NodeId;
 
 use crate::{Comparison, Consensus, Prepared, Profile, Scatter, Score};
@@ -36,7 +35,7 @@ pub fn assignments(labels: &[String], partition: &Partition) -> Listing {
 }
 
 /// SciPy's linkage matrix.
-pub fn merges(merges: &Merges) -> Listing {
+pub fn merges(merges: &[Merge]) -> Listing {
     let row = |merge: &Merge| {
         [merge.left.into(), merge.right.into(), merge.height.into(), merge.size.into()]
     };
@@ -162,7 +161,7 @@ fn joined(labels: &[String], items: &[usize], separator: &str) -> String {
 
 /// The clusters' sizes as one cell.
 fn sizes(score: &Score) -> Value {
-    let sizes: Vec<_> = score.clusters.partition.sizes().iter().map(usize::to_string).collect();
+    let sizes: Vec<_> = score.clusters.sizes().iter().map(usize::to_string).collect();
     sizes.join(" ").into()
 }
 
@@ -172,8 +171,8 @@ fn with_agreement<'a>(
     truth: Option<&Annotation>,
 ) -> Listing {
     if let Some(truth) = truth {
-        let indices = scores.map(|score| agreement(&score.clusters.partition, truth));
-        listing.push_column("adjusted_rand", indices);
+        let groups = Partition::from_optional_keys(truth.texts());
+        listing.push_column("adjusted_rand", scores.map(|score| score.agreement(&groups)));
     }
     listing
 }

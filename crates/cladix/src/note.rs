@@ -1,16 +1,20 @@
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use cladix_core::memory::Bytes;
-use cladix_core::{Explain, Labelled, Names, Setting, counted, some_of, visible};
+use cladix_core::{Explain, Labelled, Names, Remedy, Setting, counted, some_of, visible};
 use cladix_linkage::{Forecast, Method};
 use cladix_metrics::Measure;
 use cladix_prepare::Scaling;
 
-use crate::Dissimilarity;
+use crate::{Dissimilarity, Error};
 
 /// Below this mean silhouette there is no substantial structure (Kaufman and Rousseeuw 1990).
 const WEAK: f64 = 0.25;
+
+/// The most items that a note offers to leave out by name.
+const MOST_TO_NAME: usize = 6;
 
 /// A wait is worth a note from this long.
 const LONG_WAIT: Duration = Duration::from_secs(60);
@@ -32,6 +36,12 @@ pub enum Note {
     Prepare(Labelled<cladix_prepare::Note>),
     /// The metric found columns that add nothing.
     Metric(Labelled<cladix_metrics::Note>),
+    /// Only these two columns were kept, as the place that haversine takes.
+    OnlyThePlace([String; 2]),
+    /// The rows of these `labels` have nothing, so under the `measure` they are as one.
+    EmptyRows { labels: Vec<String>, measure: Measure },
+    /// The word lists are in these several scripts, each with the labels of its lists.
+    SeveralScripts(Vec<(&'static str, Vec<String>)>),
     /// Two unscaled `columns` carry this `share` of the variance.
     DominantColumns { columns: [String; 2], share: f64 },
     /// This method squares distances that are squared already.
@@ -44,10 +54,31 @@ pub enum Note {
     LongWait(Forecast),
     /// This method was not compared, since its matrix would pass the limit on memory.
     MethodLeftOut(Method),
+    /// This method was not compared, since it does not fit in memory or the engine cannot run it.
+    MethodFailed(Method, Error),
     /// The cut splits merges of equal height.
     SplitsTies,
     /// The cut into `count` clusters was chosen for its mean silhouette, which is `width`.
     BestSilhouette { count: usize, width: f64 },
+    /// The chosen cut has so many `clusters` of outliers, with so many `items` in all.
+    Outliers { clusters: usize, items: usize },
+    /// The cut into `count` clusters has a higher silhouette, `width`, but only outliers make it.
+    PassedOver { count: usize, width: f64 },
+    /// No cut into one of the `counts` has two real clusters. That into `first_real` is the first that
+    /// has, and another `method` may do better.
+    OnlyOutliers {
+        counts: RangeInclusive<usize>,
+        first_real: Option<usize>,
+        method: Option<Method>,
+    },
+    /// All the cuts score alike, so none is the best.
+    AllAlike,
+    /// A cut by the least size found one cluster, since the root has only so many items on one `side`.
+    /// Another `method` may do better.
+    NothingSplits { side: usize, method: Option<Method> },
+    /// A consensus has only so many of the `possible` `clades`. Unless it `has_data`, its trees were
+    /// given.
+    MostlyUnresolved { clades: usize, possible: usize, has_data: bool },
     /// No cut has a silhouette, so the one into `count` clusters was chosen for its gap in height.
     /// `has_data` is false for a tree that was given.
     LargestGap { count: usize, has_data: bool },
@@ -55,6 +86,8 @@ pub enum Note {
     TooFewToCut,
     /// `what` was taken on a sample of `size` of the `items`, drawn with this `seed`.
     Sampled { what: Estimate, size: usize, items: usize, seed: u64 },
+    /// So many clusters have no indices, since even a sample of each would take too long.
+    TooManyToScore(usize),
     /// The profiles leave out these columns of categories.
     CategoriesLeftOut(Vec<String>),
 }
@@ -93,6 +126,23 @@ fn roughly(time: Duration) -> String {
     counted((seconds / length).round().max(1.0) as usize, unit)
 }
 
+/// Such as "; try a or b", for another `method` and an `other` remedy.
+fn to_try(names: Names, method: Option<Method>, other: Option<Remedy>) -> String {
+    let method = method.map(|method| Setting::Method.to(method));
+    match names.either(method.into_iter().chain(other)) {
+        remedies if remedies.is_empty() => remedies,
+        remedies => format!("; try {remedies}"),
+    }
+}
+
+/// The remedy of leaving out the items of these `labels`, by name if they are few.
+fn drop_all(labels: &[String]) -> Remedy {
+    match labels.len() {
+        ..=MOST_TO_NAME => Setting::Drop.naming(labels.join(",")),
+        _ => Setting::Drop.into(),
+    }
+}
+
 impl Explain for Note {
     fn explain(&self, names: Names) -> String {
         match self {
@@ -106,6 +156,27 @@ impl Explain for Note {
             ),
             Self::Prepare(note) => note.explain(names),
             Self::Metric(note) => note.explain(names),
+            Self::OnlyThePlace([latitude, longitude]) => format!(
+                "haversine takes only \"{}\" and \"{}\", so the other columns are left out",
+                visible(latitude),
+                visible(longitude)
+            ),
+            Self::EmptyRows { labels, measure } => format!(
+                "all zeros, and so under {measure} at 1 from every other row and at 0 from each other: \
+                 {}; {} leaves them out",
+                some_of(labels.iter()),
+                names.remedy(drop_all(labels))
+            ),
+            Self::SeveralScripts(scripts) => {
+                let with_lists =
+                    |(script, lists): &(_, Vec<_>)| format!("{script} ({})", some_of(lists.iter()));
+                format!(
+                    "the words are in {} scripts, which share no letter, so they cluster by script \
+                     and not by kinship; transliterate them into one. The scripts are {}",
+                    scripts.len(),
+                    scripts.iter().map(with_lists).collect::<Vec<_>>().join("; ")
+                )
+            }
             Self::DominantColumns { columns: [first, second], share } => format!(
                 "\"{}\" and \"{}\" carry {:.1}% of the variance; {} gives the columns equal weight",
                 visible(first),
@@ -140,6 +211,40 @@ impl Explain for Note {
                 "{method} linkage is left out, since it needs a matrix above {}",
                 names.remedy(Setting::MaxMemory)
             ),
+            Self::MethodFailed(method, error) => {
+                format!("{method} linkage is left out: {}", error.explain(names))
+            }
+            Self::Outliers { clusters, items } => format!(
+                "{} in {} of under 1% count as outliers, and add nothing to that silhouette",
+                counted(*items, "item"),
+                counted(*clusters, "cluster")
+            ),
+            Self::PassedOver { count, width } => format!(
+                "k = {count} has a silhouette of {width:.3}, but its last split only takes off \
+                 outliers, which are clusters of under 1% of the items"
+            ),
+            Self::OnlyOutliers { counts, first_real, method } => format!(
+                "no k from {} to {} gives two real clusters: each only splits off outliers, which are \
+                 clusters of under 1% of the items{}",
+                counts.start(),
+                counts.end(),
+                to_try(names, *method, first_real.map(|count| Setting::Count.to(count)))
+            ),
+            Self::AllAlike => "every cut scores the same, so none is the best".into(),
+            Self::NothingSplits { side, method } => format!(
+                "there is only one cluster, since the first split of the tree takes off just {}{}",
+                counted(*side, "item"),
+                to_try(names, *method, Some(Setting::MinSize.to(side)))
+            ),
+            Self::MostlyUnresolved { clades, possible, has_data } => format!(
+                "the consensus is mostly unresolved, with {clades} of {possible} possible clades, and \
+                 branches that stand side by side are no group; {}",
+                match has_data {
+                    true =>
+                        names.remedy(Setting::Support) + " shows the full tree with its support",
+                    false => names.remedy(Setting::Cutoff.to(0)) + " adds the weaker clades",
+                }
+            ),
             Self::SplitsTies => {
                 "the cut splits merges of equal height, so other clusters would be as right".into()
             }
@@ -158,8 +263,17 @@ impl Explain for Note {
                 format!("k = {count} has the largest gap in height; {why}")
             }
             Self::TooFewToCut => "there are too few items to choose a cut".into(),
-            Self::Sampled { what, size, items, seed } => {
-                format!("{what} come from a sample of {size} of the {items} items (seed {seed})")
+            Self::Sampled { what, size, items, seed } => format!(
+                "{what} come from a sample of {size} of the {items} items (seed {seed}){}",
+                match what {
+                    Estimate::Indices => ", weighted by cluster; no sample can tell Dunn's index",
+                    _ => "",
+                }
+            ),
+            Self::TooManyToScore(count) => {
+                format!(
+                    "{count} clusters are too many to score: even two items of each would take long"
+                )
             }
             Self::CategoriesLeftOut(columns) => format!(
                 "categories have no mean, so the profiles leave out {}",

@@ -11,7 +11,8 @@ use cladix_prepare::{Changes, Missing, Preparation};
 use cladix_tree::Tree;
 
 use crate::source::{Measured, Source};
-use crate::{Cause, Data, Dataset, Dissimilarity, Error, Note, Record, Settings, defaults};
+use crate::{Cause, Data, Dataset, Dissimilarity, Error, Note, Record, Settings};
+use crate::{conflict, coordinates, defaults};
 
 /// Distances of no more cycles than this are computed about as fast as they are read back.
 const CHEAP: usize = 4;
@@ -62,6 +63,7 @@ impl Prepared {
             progress: Arc::new(Silent),
             dataset,
         };
+        prepared.find_place();
         prepared.prepare_table()?;
         if let Some(metric) = &prepared.settings.metric {
             defaults::check_metric(metric, &prepared.dataset.data)?;
@@ -131,14 +133,48 @@ impl Prepared {
         self.store(self.distances()?, &*self.progress)
     }
 
+    /// Under haversine, leaves the table with latitude and longitude, in this order.
+    fn find_place(&mut self) {
+        let columns = self.data().columns();
+        if self.settings.measure() != Some(Measure::Haversine) {
+            return;
+        }
+        let Some(place) = coordinates::of_place(columns) else { return };
+        if columns.len() > place.len() {
+            self.notes.push(Note::OnlyThePlace(place.map(|column| columns[column].clone())));
+        }
+        select_columns(&mut self.dataset, &place);
+    }
+
+    /// The places of latitude and longitude among the columns, if the table is a map: under haversine,
+    /// or with just two columns that are named so.
+    pub fn latitude_and_longitude(&self) -> Option<[usize; 2]> {
+        let columns = Some(self.data().columns()).filter(|columns| columns.len() == 2)?;
+        match self.settings.measure() {
+            Some(Measure::Haversine) => Some([0, 1]),
+            _ => coordinates::by_name(columns),
+        }
+    }
+
+    /// Where the columns lie that a second `metric` takes, unless it takes all as they are.
+    fn place_for(&self, metric: &Dissimilarity) -> Option<[usize; 2]> {
+        let columns = self.data().columns();
+        let place =
+            (metric.measure()? == Measure::Haversine).then(|| coordinates::of_place(columns));
+        place?.filter(|&place| place != [0, 1] || columns.len() > 2)
+    }
+
     fn prepare_table(&mut self) -> Result<(), Error> {
         let categories = self.dataset.data.categories().to_vec();
         let (Data::Table { table, .. } | Data::Terms { table, .. }) = &mut self.dataset.data else {
             return Ok(());
         };
         let recipe = defaults::recipe(&self.settings);
+        let measure = self.settings.measure();
+        let is_allowed = |choice| measure.is_none_or(|measure| conflict::suits(choice, measure));
         let (preparation, changes) = recipe
             .fit(table, &categories)
+            .map_err(|error| error.offering_only(is_allowed))
             .map_err(|error| Error::labelled(error, table.labels(), table.columns()))?;
         follow(&mut self.dataset, &changes);
         self.preparation = Some(preparation);
@@ -157,7 +193,11 @@ impl Prepared {
 
     fn notes_of_metric(&self) -> Result<Vec<Note>, Error> {
         let mut notes = Vec::new();
+        if let Data::Words { labels, lists } = self.data() {
+            notes.extend(defaults::several_scripts(labels, lists));
+        }
         let Some(measure) = self.settings.measure() else { return Ok(notes) };
+        notes.extend(self.table().and_then(|table| defaults::empty_rows(table, measure)));
         if measure == Measure::Gower && !self.dataset.text_columns.is_empty() {
             notes.push(Note::TextNotCompared(self.dataset.text_columns.clone()));
         }
@@ -221,7 +261,8 @@ impl Prepared {
             _ => return None,
         };
         let measure = metric?.measure()?;
-        (!self.pairwise && measure != Measure::Gower).then_some((rows, measure))
+        let is_whole = !self.pairwise && self.place_for(metric?).is_none();
+        (is_whole && measure != Measure::Gower).then_some((rows, measure))
     }
 
     /// What an engine is to cluster. Whole rows go as they are, since it may need no distances.
@@ -249,6 +290,10 @@ impl Prepared {
     /// The distances under another `metric`.
     pub(crate) fn source_for(&self, metric: &Dissimilarity) -> Result<Source, Error> {
         defaults::check_metric(metric, self.data())?;
+        if let Some(measure) = metric.measure() {
+            conflict::check_preparation(&self.settings.recipe(), measure)
+                .map_err(Cause::Conflict)?;
+        }
         self.labelled(self.build_source(metric))
     }
 
@@ -258,7 +303,8 @@ impl Prepared {
             return Ok(Source::Words(WordLists::new(lists, *similarity)?));
         }
         let table = self.table().expect("a metric is checked against its data");
-        Source::of_cells(table.cells(), metric, self.options())
+        let place = self.place_for(metric).map(|place| table.cells().select_columns(&place));
+        Source::of_cells(place.as_ref().unwrap_or(table.cells()), metric, self.options())
     }
 
     /// The size of a matrix of the items in double precision.
@@ -267,14 +313,15 @@ impl Prepared {
     }
 
     /// A stored copy of `distances`, if they are faster to read than to compute and so many
-    /// `matrices` are within the limit on memory.
+    /// `matrices` are within the limit on memory and within what there is.
     pub(crate) fn store_if_faster(
         &self,
         distances: &dyn Distances<f64>,
         matrices: u128,
         progress: &dyn Progress,
     ) -> Result<Option<Condensed<f64>>, Error> {
-        let fits = Bytes(matrices * self.matrix_size().0) <= self.settings.max_memory;
+        let needed = Bytes(matrices * self.matrix_size().0);
+        let fits = needed <= self.settings.max_memory && needed.check_available().is_ok();
         let is_faster = distances.stored().is_none() && distances.cost() > CHEAP;
         (fits && is_faster).then(|| self.store(distances, progress)).transpose()
     }
@@ -285,6 +332,14 @@ impl Prepared {
         progress: &dyn Progress,
     ) -> Result<Condensed<f64>, Error> {
         self.labelled(Condensed::of_with(distances, Buffer::default(), progress))
+    }
+}
+
+/// Leaves a table with just these `columns`, in this order.
+pub fn select_columns(dataset: &mut Dataset, columns: &[usize]) {
+    if let Data::Table { table, categories } = &mut dataset.data {
+        *table = table.select_columns(columns);
+        *categories = (0..columns.len()).filter(|&at| categories.contains(&columns[at])).collect();
     }
 }
 

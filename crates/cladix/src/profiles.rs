@@ -1,12 +1,15 @@
 //! What each cluster is like.
 
+use std::collections::BTreeSet;
 use std::ops::Deref;
 
 use cladix_core::Partition;
-use cladix_quality::{Contrast, contrasts, medoids};
+use cladix_quality::{Contrast, Contrasts, medoids};
 
-use crate::sample::Sample;
-use crate::{Cause, Error, Estimate, Note, Prepared};
+use crate::{Cause, Error, Estimate, Note, Prepared, sample};
+
+/// The most columns in which every cluster gets a contrast, for comparing them side by side.
+const MOST_SHARED: usize = 40;
 
 /// What one cluster is like.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +20,8 @@ pub struct Profile {
     pub medoid: usize,
     /// Its most distinctive columns, in the units of the input. Distances and words have none.
     pub contrasts: Vec<Contrast>,
+    /// Its contrasts in the other clusters' distinctive columns, unless they have over 40 in all.
+    pub others: Vec<Contrast>,
 }
 
 /// What each cluster is like. It reads as a slice of [`Profile`].
@@ -28,8 +33,8 @@ pub struct Profiles {
 }
 
 impl Profiles {
-    /// Profiles each cluster by up to so many `columns`, in O(n²) time and linear memory. Above 25,000
-    /// items the medoids come from a sample. Unassigned items are left out.
+    /// Profiles each cluster by up to so many `columns`, in O(n²) time and linear memory. Where that
+    /// would take more than seconds, the medoids come from a sample of each cluster. Unassigned items are left out.
     ///
     /// # Errors
     /// The input is a tree, or the partition has another number of items.
@@ -50,29 +55,29 @@ impl Profiles {
             prepared.items(),
             partition.items(),
         )?;
-        let sample = Sample::if_needed(prepared, Estimate::Medoids);
-        let medoids = prepared.labelled(medoids_of(prepared, partition, sample.as_ref()))?;
-        let mut notes: Vec<_> = sample.into_iter().map(|sample| sample.note).collect();
+        let (medoids, sampled) = prepared.labelled(medoids_of(prepared, partition))?;
+        let mut notes: Vec<_> = sampled.into_iter().collect();
 
         let categories = prepared.data().categories();
         if !categories.is_empty() {
             let names = categories.iter().map(|&column| prepared.data().columns()[column].clone());
             notes.push(Note::CategoriesLeftOut(names.collect()));
         }
-        let contrasts = match prepared.unscaled() {
-            Some(cells) => contrasts(cells, partition)?,
-            None => vec![Vec::new(); partition.count()],
+        let profile = |(&size, medoid): (&usize, usize)| Profile {
+            size,
+            medoid,
+            contrasts: Vec::new(),
+            others: Vec::new(),
         };
-        let profile = |(cluster, contrasts): (usize, Vec<Contrast>)| {
-            let measured =
-                contrasts.into_iter().filter(|contrast| !categories.contains(&contrast.column));
-            Profile {
-                size: partition.sizes()[cluster],
-                medoid: medoids[cluster],
-                contrasts: measured.take(columns).collect(),
+        let mut profiles: Vec<_> = partition.sizes().iter().zip(medoids).map(profile).collect();
+        if let Some(cells) = prepared.unscaled() {
+            let contrasts = Contrasts::new(cells, partition)?;
+            for (cluster, profile) in profiles.iter_mut().enumerate() {
+                profile.contrasts = contrasts.leading(cluster, columns, categories);
             }
-        };
-        Ok(Self { profiles: contrasts.into_iter().enumerate().map(profile).collect(), notes })
+            add_others(&mut profiles, &contrasts);
+        }
+        Ok(Self { profiles, notes })
     }
 }
 
@@ -84,18 +89,37 @@ impl Deref for Profiles {
     }
 }
 
+fn add_others(profiles: &mut [Profile], contrasts: &Contrasts) {
+    let columns_of = |profile: &Profile| -> BTreeSet<_> {
+        profile.contrasts.iter().map(|contrast| contrast.column).collect()
+    };
+    let all: BTreeSet<_> = profiles.iter().flat_map(columns_of).collect();
+    if all.len() > MOST_SHARED {
+        return;
+    }
+    for (cluster, profile) in profiles.iter_mut().enumerate() {
+        let others = Vec::from_iter(&all - &columns_of(profile));
+        profile.others = contrasts.in_columns(cluster, &others);
+    }
+}
+
+/// With a note if they come from a sample.
 fn medoids_of(
     prepared: &Prepared,
     partition: &Partition,
-    sample: Option<&Sample>,
-) -> Result<Vec<usize>, Cause> {
-    let all = prepared.measured()?;
-    let Some(sample) = sample else { return Ok(medoids(all.distances, partition)?) };
-    // With each cluster's first item, the sample numbers the clusters as the whole does.
-    let mut rows = sample.rows.clone();
-    rows.extend(partition.members().iter().map(|members| members[0]));
-    rows.sort_unstable();
-    rows.dedup();
-    let places = medoids(all.select(&rows)?.distances(), &partition.select(&rows))?;
-    Ok(places.into_iter().map(|place| rows[place]).collect())
+) -> Result<(Vec<usize>, Option<Note>), Cause> {
+    let distances = prepared.measured()?.distances;
+    if partition.count() == 0 || !sample::is_needed(distances, 1) {
+        return Ok((medoids(distances, partition)?, None));
+    }
+    let seed = prepared.settings().seed;
+    let rows = sample::within_clusters(partition, seed);
+    let mut central = Vec::new();
+    for members in rows.chunk_by(|&a, &b| partition.cluster_of(a) == partition.cluster_of(b)) {
+        let as_one = Partition::from_numbers(vec![0; members.len()]);
+        central.push(members[medoids(&*distances.subset(members)?, &as_one)?[0]]);
+    }
+    let note =
+        Note::Sampled { what: Estimate::Medoids, size: rows.len(), items: prepared.items(), seed };
+    Ok((central, Some(note)))
 }

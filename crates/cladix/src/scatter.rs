@@ -1,9 +1,9 @@
 //! The items in a plane.
 
 use cladix_core::rounded;
-use cladix_ordination::{Ordination, columns, factors, pca, pcoa};
+use cladix_ordination::{Ordination, columns, factors, pca, pcoa, pcoa_of_euclidean};
 
-use crate::{Cause, Data, Error, Prepared, View};
+use crate::{Cause, Data, Error, Measure, Prepared, View};
 
 /// The most items for principal coordinates, which pass over all pairs some twenty times.
 const MOST_FOR_PCOA: usize = 100_000;
@@ -15,6 +15,8 @@ pub struct Scatter {
     pub view: View,
     /// The name of each axis.
     pub axes: [String; 2],
+    /// Whether they are longitude and latitude.
+    pub is_map: bool,
     /// The points, and the share of the variance on each axis.
     pub ordination: Ordination,
 }
@@ -22,7 +24,7 @@ pub struct Scatter {
 impl Scatter {
     /// The items in `view`, or else in the one that suits the data: the columns of a whole table of
     /// one or two, the principal components of a wider one, and otherwise principal coordinates. Those
-    /// take O(n²) time, and the others a few dozen passes over the cells.
+    /// take O(n²) time, and the others a few dozen passes over the cells. A map has longitude on x.
     ///
     /// # Errors
     /// The input is a tree, or the view does not fit the data.
@@ -41,6 +43,7 @@ impl Scatter {
         let view = view.unwrap_or_else(|| usual_view(prepared));
         let numbered = |name: &str| [1, 2].map(|axis| format!("{name}{axis}"));
         let numbers = prepared.table().filter(|_| prepared.data().categories().is_empty());
+        let map = prepared.latitude_and_longitude().filter(|_| view == View::Columns);
         let (axes, ordination) = match (view, numbers) {
             (View::Pcoa, _) if prepared.items() > MOST_FOR_PCOA => {
                 return Err(Cause::TooManyForPcoa(MOST_FOR_PCOA).into());
@@ -48,33 +51,42 @@ impl Scatter {
             (View::Pcoa, _) => {
                 let computed = prepared.distances()?;
                 let stored = prepared.store_if_faster(computed, 1, &**prepared.progress())?;
-                (numbered("PCo"), pcoa(stored.as_ref().map_or(computed, |stored| stored)))
+                let is_euclidean = !prepared.options().pairwise
+                    && prepared.settings().measure().is_some_and(Measure::is_euclidean);
+                let solve = if is_euclidean { pcoa_of_euclidean } else { pcoa };
+                (numbered("PCo"), solve(stored.as_ref().map_or(computed, |stored| stored)))
             }
             (_, None) => return Err(Cause::ViewNeedsNumbers(view).into()),
             (View::Pca, Some(table)) => (numbered("PC"), pca(table.cells())),
             (View::Factors, Some(table)) => (numbered("Factor "), factors(table.cells())),
             (View::Columns, Some(table)) => {
                 let name = |axis: usize| table.columns().get(axis).cloned().unwrap_or_default();
-                ([0, 1].map(name), columns(prepared.unscaled().unwrap_or(table.cells())))
+                let cells = prepared.unscaled().unwrap_or(table.cells());
+                match map {
+                    Some([y, x]) => ([x, y].map(name), columns(&cells.select_columns(&[x, y]))),
+                    None => ([0, 1].map(name), columns(cells)),
+                }
             }
         };
-        Ok(Self { view, axes, ordination: prepared.labelled(ordination)? })
+        Ok(Self { view, axes, is_map: map.is_some(), ordination: prepared.labelled(ordination)? })
     }
 
     /// The share of the variance on an `axis`, such as "54.1%", or "about 54%" if it is estimated.
-    pub fn share_text(&self, axis: usize) -> String {
+    /// `None` if it is not known.
+    pub fn share_text(&self, axis: usize) -> Option<String> {
         let percent = 100.0 * self.ordination.shares[axis];
         match self.ordination.estimated {
-            true => format!("about {}%", rounded(percent, 2)),
-            false => format!("{percent:.1}%"),
+            _ if percent.is_nan() => None,
+            true => Some(format!("about {}%", rounded(percent, 2))),
+            false => Some(format!("{percent:.1}%")),
         }
     }
 
-    /// The names of the axes, with the share of the variance on each.
+    /// The names of the axes, with the share of the variance on each if that is known.
     pub fn axis_titles(&self) -> [String; 2] {
-        [0, 1].map(|axis| match (&self.axes[axis], self.view) {
-            (name, View::Columns) => name.clone(),
-            (name, _) => format!("{name} ({} of the variance)", self.share_text(axis)),
+        [0, 1].map(|axis| match self.share_text(axis).filter(|_| self.view != View::Columns) {
+            Some(share) => format!("{} ({share} of the variance)", self.axes[axis]),
+            None => self.axes[axis].clone(),
         })
     }
 
@@ -82,8 +94,15 @@ impl Scatter {
     pub fn summary(&self) -> String {
         let [x, y] = &self.axes;
         let y = if y.is_empty() { "0" } else { y };
-        let [x_share, y_share] = [0, 1].map(|axis| self.share_text(axis));
-        format!("x is {x}, with {x_share} of the variance; y is {y}, with {y_share}")
+        match self.share_text(0).zip(self.share_text(1)) {
+            Some((x_share, y_share)) => {
+                format!("x is {x}, with {x_share} of the variance; y is {y}, with {y_share}")
+            }
+            None => format!(
+                "x is {x}; y is {y}; their shares of the variance are not known, for so many items at \
+                 distances that may not be Euclidean"
+            ),
+        }
     }
 }
 
@@ -101,7 +120,7 @@ pub fn usual_view(prepared: &Prepared) -> View {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Measure, Missing, Settings, Table};
+    use crate::{Missing, Settings, Table};
 
     #[test]
     fn categories_get_principal_coordinates_whatever_becomes_of_gaps() {

@@ -1,25 +1,38 @@
 //! The evidence for clusters.
 
 use std::ops::Deref;
+use std::sync::Arc;
 
-use cladix_core::{Distances, Merges};
-use cladix_quality::{Indices, height_gap, indices};
+use cladix_core::{Distances, Merges, Partition};
+use cladix_quality::{Indices, Nest, Standing, Verdict, adjusted_rand, height_gap};
 use cladix_tree::{Clusters, Cut, Tree};
 
-use crate::sample::Sample;
-use crate::{Cause, Error, Estimate, Note, Prepared};
+use crate::note::add_new;
+use crate::scored::CutsByCount;
+use crate::{Cause, Error, Estimate, Note, Prepared, ScoredClusters, sample};
+
+/// Silhouettes that differ by no more than this are equal.
+const FLAT: f64 = 1e-12;
+
+/// The items that indices were taken on, if not all.
+type Rows = Option<Arc<[usize]>>;
 
 /// The evidence for one set of clusters.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Score {
     /// The clusters.
-    pub clusters: Clusters,
-    /// Their indices, of which a tree without its data has none. Of very many items they are a
-    /// sample's.
+    pub clusters: ScoredClusters,
+    /// Their indices, of which a tree without its data has none. Of very many items they are
+    /// estimated from a sample.
     pub indices: Indices,
     /// How far the next merge lies above the last one kept, if undoing the last merges gives these
     /// clusters.
     pub height_gap: Option<f64>,
+    /// Their outliers, and whether they can be chosen among those that they were scored with.
+    pub standing: Standing,
+    /// What the choice goes by: see [`Verdict::merit`].
+    pub merit: Option<f64>,
+    sample: Rows,
 }
 
 impl Score {
@@ -30,7 +43,40 @@ impl Score {
 
     /// The number of clusters.
     pub fn count(&self) -> usize {
-        self.clusters.partition.count()
+        self.clusters.count()
+    }
+
+    /// Whether more than outliers make this cut.
+    pub fn is_candidate(&self) -> bool {
+        self.standing.is_candidate
+    }
+
+    /// The adjusted Rand index with known `groups`, over the items that have one.
+    pub fn agreement(&self, groups: &Partition) -> Option<f64> {
+        adjusted_rand(&self.clusters.get().partition, groups).ok()
+    }
+
+    /// The one of `scores` with the best [merit](Score::merit), and the first of equal ones. There is
+    /// none if only outliers make the cuts, or if all have the same silhouette. A lone score needs no
+    /// more than a silhouette.
+    pub fn best_of(scores: &[Self]) -> Option<&Self> {
+        match scores {
+            [only] => only.silhouette().map(|_| only),
+            _ if Self::are_flat(scores) => None,
+            _ => Self::highest(scores, |score| score.merit),
+        }
+    }
+
+    /// Whether several `scores` have a silhouette, and all the same.
+    pub(crate) fn are_flat(scores: &[Self]) -> bool {
+        let widths: Vec<_> = scores.iter().filter_map(Self::silhouette).collect();
+        widths.len() > 1 && widths.iter().all(|width| (width - widths[0]).abs() <= FLAT)
+    }
+
+    /// The first of `scores` with the highest value of an `index`.
+    pub(crate) fn highest(scores: &[Self], index: impl Fn(&Self) -> Option<f64>) -> Option<&Self> {
+        let defined = scores.iter().rev().filter_map(|score| Some((index(score)?, score)));
+        defined.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, score)| score)
     }
 }
 
@@ -38,16 +84,15 @@ impl Score {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scores {
     scores: Vec<Score>,
-    /// The items that the indices were taken on, if not all.
-    sample: Option<Vec<usize>>,
     /// What the data's owner should know about them.
     pub notes: Vec<Note>,
 }
 
 impl Scores {
-    /// Scores each of `clusters`, whatever made them, in one pass over the distances: O(n²) time and
-    /// linear memory. Above 25,000 items a sample is taken, and a note says so. Unassigned items are
-    /// left out, and `tree` gives only the gaps in height.
+    /// Scores each of `clusters`, whatever made them, in O(n²) time: one pass over the distances if
+    /// they are nested. Where that would take more than seconds, a sample is taken within each
+    /// cluster, and a note says so. Unassigned items are left out, and `tree` gives only the gaps in
+    /// height.
     ///
     /// # Errors
     /// The clusters are of another number of items, or a distance is undefined.
@@ -64,67 +109,30 @@ impl Scores {
     /// # Ok::<(), cladix::Error>(())
     /// ```
     pub fn of(prepared: &Prepared, tree: &Tree, clusters: Vec<Clusters>) -> Result<Self, Error> {
-        for clusters in &clusters {
-            let found = clusters.partition.items();
-            cladix_core::Error::check_count("items in the clusters", prepared.items(), found)?;
-        }
-        if prepared.data().is_clustered() {
-            let indices = vec![Indices::default(); clusters.len()];
-            return Ok(Self::with_gaps(tree, clusters, indices));
-        }
-        let measured = prepared.labelled(prepared.measured())?;
-        let Some(Sample { rows, note }) = Sample::if_needed(prepared, Estimate::Indices) else {
-            return prepared.labelled(Self::judged(tree, clusters, measured.distances, None));
-        };
-        let sampled = prepared.labelled(measured.select(&rows))?;
-        let scores = Self::judged(tree, clusters, sampled.distances(), Some(&rows));
-        Ok(Self { notes: vec![note], ..prepared.labelled(scores)? })
+        prepared.labelled(Judge::of(prepared)?.clusters(tree, clusters))
     }
 
-    /// `distances` are those of the `sample`, if there is one.
-    pub(crate) fn judged(
-        tree: &Tree,
-        clusters: Vec<Clusters>,
-        distances: &dyn Distances<f64>,
-        sample: Option<&[usize]>,
-    ) -> Result<Self, Cause> {
-        let judged = |clusters: &Clusters| match sample {
-            Some(rows) => clusters.partition.select(rows),
-            None => clusters.partition.clone(),
-        };
-        let partitions: Vec<_> = clusters.iter().map(judged).collect();
-        let indices = indices(distances, &partitions)?;
-        Ok(Self { sample: sample.map(Vec::from), ..Self::with_gaps(tree, clusters, indices) })
+    /// [`Scores::of`] for `cuts` of the tree. Cuts by count take memory for the items once, however
+    /// many they are.
+    ///
+    /// # Errors
+    /// A cut is out of range, or a distance is undefined.
+    pub fn of_cuts(prepared: &Prepared, tree: &Tree, cuts: &[Cut]) -> Result<Self, Error> {
+        prepared.labelled(Judge::of(prepared)?.cuts(tree, cuts))
     }
 
-    fn with_gaps(tree: &Tree, clusters: Vec<Clusters>, indices: Vec<Indices>) -> Self {
-        let merges = tree.merges().ok();
-        let score = |(clusters, indices): (Clusters, Indices)| {
-            let height_gap = merges.as_ref().and_then(|merges| gap_above(&clusters, merges));
-            Score { clusters, indices, height_gap }
-        };
-        let scores = clusters.into_iter().zip(indices).map(score).collect();
-        Self { scores, sample: None, notes: Vec::new() }
-    }
-
-    /// The score with the best silhouette, and the first of equal ones.
+    /// The best score: see [`Score::best_of`].
     pub fn best(&self) -> Option<&Score> {
-        self.highest(Score::silhouette)
-    }
-
-    /// The first score with the highest value of an `index`.
-    pub(crate) fn highest(&self, index: impl Fn(&Score) -> Option<f64>) -> Option<&Score> {
-        let defined = self.iter().rev().filter_map(|score| Some((index(score)?, score)));
-        defined.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, score)| score)
+        Score::best_of(self)
     }
 
     /// The silhouette width of each item under one of these scores: NaN if it has none, is
-    /// unassigned, or was not in the sample.
+    /// unassigned, or was not in the sample. Scores of several million widths in all keep none.
     pub fn widths(&self, score: &Score) -> Vec<f64> {
         let mut widths = vec![f64::NAN; score.clusters.partition.items()];
         let known = score.indices.silhouette.iter().flat_map(|silhouette| &silhouette.items);
         for (at, &width) in known.enumerate() {
-            widths[self.sample.as_ref().map_or(at, |rows| rows[at])] = width;
+            widths[score.sample.as_ref().map_or(at, |rows| rows[at])] = width;
         }
         widths
     }
@@ -135,6 +143,97 @@ impl Deref for Scores {
 
     fn deref(&self) -> &[Score] {
         &self.scores
+    }
+}
+
+/// What clusters are scored by.
+#[derive(Clone, Copy)]
+pub struct Judge<'a> {
+    pub items: usize,
+    /// A tree that was given has none.
+    pub distances: Option<&'a dyn Distances<f64>>,
+    /// The seed of a sample, if one is needed.
+    pub sample_seed: Option<u64>,
+}
+
+impl<'a> Judge<'a> {
+    fn of(prepared: &'a Prepared) -> Result<Self, Error> {
+        let distances =
+            (!prepared.data().is_clustered()).then(|| prepared.distances()).transpose()?;
+        let needs_sample = distances.is_some_and(|distances| sample::is_needed(distances, 1));
+        let sample_seed = needs_sample.then_some(prepared.settings().seed);
+        Ok(Self { items: prepared.items(), distances, sample_seed })
+    }
+
+    pub fn cuts(self, tree: &Tree, cuts: &[Cut]) -> Result<Scores, Cause> {
+        let count = |cut: &Cut| if let Cut::Count(count) = *cut { Some(count) } else { None };
+        let Some(counts) = cuts.iter().map(count).collect::<Option<Vec<_>>>() else {
+            return self.clusters(tree, tree.cuts(cuts)?);
+        };
+        cladix_core::Error::check_count("items in the clusters", self.items, tree.items())?;
+        let cutter = tree.cutter();
+        let nest = Nest::of_merges(cutter.merges(), counts)?;
+        let cuts = Arc::new(CutsByCount { cutter, nest });
+        let has_heights = tree.height(tree.root()).is_some();
+        let with_gap = |&count: &usize| {
+            let gap = height_gap(cuts.cutter.merges(), count).filter(|_| has_heights);
+            (ScoredClusters::by_count(count, &cuts), gap)
+        };
+        self.scores(std::slice::from_ref(&cuts.nest), cuts.nest.counts().iter().map(with_gap))
+    }
+
+    fn clusters(self, tree: &Tree, clusters: Vec<Clusters>) -> Result<Scores, Cause> {
+        let partitions: Vec<_> = clusters.iter().map(|clusters| &clusters.partition).collect();
+        for partition in &partitions {
+            cladix_core::Error::check_count(
+                "items in the clusters",
+                self.items,
+                partition.items(),
+            )?;
+        }
+        let nests = Nest::of_partitions(self.items, &partitions)?;
+        let merges = tree.merges().ok();
+        let with_gap = |clusters: Clusters| {
+            let gap = merges.as_ref().and_then(|merges| gap_above(&clusters, merges));
+            (clusters.into(), gap)
+        };
+        self.scores(&nests, clusters.into_iter().map(with_gap))
+    }
+
+    /// `with_gaps` has the clusters of each partition of the `nests` in turn, and their gap in height.
+    fn scores(
+        self,
+        nests: &[Nest],
+        mut with_gaps: impl Iterator<Item = (ScoredClusters, Option<f64>)>,
+    ) -> Result<Scores, Cause> {
+        let mut scores = Vec::new();
+        let mut notes = Vec::new();
+        for nest in nests {
+            let (verdicts, sample) = self.verdicts(nest, &mut notes)?;
+            for (Verdict { indices, merit }, standing) in verdicts.into_iter().zip(nest.standings())
+            {
+                let (clusters, height_gap) = with_gaps.next().expect("each partition is there");
+                let sample = sample.clone();
+                scores.push(Score { clusters, indices, height_gap, standing, merit, sample });
+            }
+        }
+        Ok(Scores { scores, notes })
+    }
+
+    /// With the sample that they were taken on, if any.
+    fn verdicts(self, nest: &Nest, notes: &mut Vec<Note>) -> Result<(Vec<Verdict>, Rows), Cause> {
+        let parts = nest.parts();
+        let none = (vec![Verdict::default(); nest.counts().len()], None);
+        let Some(distances) = self.distances.filter(|_| parts.count() > 1) else { return Ok(none) };
+        let Some(seed) = self.sample_seed else { return Ok((nest.judge(distances, None)?, None)) };
+        let rows = sample::within_clusters(parts, seed);
+        if sample::are_too_many(rows.len(), distances, 1) {
+            add_new(notes, [Note::TooManyToScore(parts.count())]);
+            return Ok(none);
+        }
+        let what = Estimate::Indices;
+        add_new(notes, [Note::Sampled { what, size: rows.len(), items: self.items, seed }]);
+        Ok((nest.judge(distances, Some(&rows))?, Some(rows.into())))
     }
 }
 

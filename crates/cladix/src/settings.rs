@@ -25,7 +25,8 @@ use crate::{OwnLinker, OwnMetric};
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
-    /// Euclidean for a table, shared letters for words, and Eder's Delta for five or more texts.
+    /// Euclidean for a table and Gower for one with categories, shared letters for words, and Eder's
+    /// Delta for five or more texts.
     pub metric: Option<Dissimilarity>,
     /// Average, but Ward for texts under a Delta.
     pub method: Option<Method>,

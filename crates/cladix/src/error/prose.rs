@@ -69,7 +69,7 @@ impl Explain for Cause {
             Self::ScaleWithoutTable => "only a table can be scaled".into(),
             Self::MissingWithoutTable => "only a table has missing cells to deal with".into(),
             Self::AlreadyATree => {
-                "the input is already a tree, so it takes no metric or method".into()
+                "the input is already a tree, so it takes no metric or method, and no engine".into()
             }
             Self::OnlyReplicates => {
                 "these are saved replicates, which only a consensus can use".into()
@@ -86,7 +86,8 @@ impl Explain for Cause {
                 format!("{metric} compares words; give {}", names.remedy(Setting::Kind.to("words")))
             }
             Self::NotForCategories(metric) => {
-                format!("{metric} cannot compare categories; only gower can")
+                let remedy = names.remedy(Setting::Metric.to(cladix_metrics::Measure::Gower));
+                format!("{metric} cannot compare categories; only gower can, so give {remedy}")
             }
             Self::NoRows => "the input has no rows for a metric to compare".into(),
 

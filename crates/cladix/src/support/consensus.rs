@@ -1,10 +1,12 @@
 use cladix_consensus::{Given, Tally, Unbiased, approximately_unbiased};
 use cladix_core::Progress;
-use cladix_tree::Tree;
+use cladix_tree::{Order, Tree};
 
+use super::arrange::{arranged, by_closeness, unresolved};
 use super::run::Run;
 use super::settings::{ConsensusSettings, Target};
-use crate::{Cause, Clustering, Error, Note, Prepared};
+use crate::clustering::ordered_without_data;
+use crate::{Cause, Clustering, Error, LeafOrder, Note, Prepared};
 
 /// What the share of given trees that have a clade is called.
 pub const SUPPORT: &str = "support";
@@ -29,7 +31,8 @@ pub struct Consensus {
 impl Consensus {
     /// Clusters the data many times over, in parallel, and counts the clades that recur. Each
     /// replicate takes O(n²·columns) time, and each thread a matrix. Support goes on `full_tree`, or
-    /// if there is none on a tree that is built here.
+    /// if there is none on a tree that is built here. A consensus that leaves branches unresolved
+    /// is ordered as that tree is.
     ///
     /// # Errors
     /// A setting is out of range, the data has too few columns to resample, or a replicate fails.
@@ -65,8 +68,19 @@ impl Consensus {
         }
         let tally = run
             .count(|replicates| Tally::of_with(replicates, settings.clusters.as_ref(), progress))?;
+        let mut notes = run.notes();
         let (tree, target) = match settings.target {
-            Target::Consensus(cutoff) => (tally.consensus(cutoff)?, format!("cutoff {cutoff}")),
+            Target::Consensus(cutoff) => {
+                let counted = tally.consensus(cutoff)?;
+                notes.extend(unresolved(&counted, true));
+                let order = || Ok(full_tree()?.layout().order);
+                let tree = match prepared.settings().order {
+                    None => arranged(counted, order)?,
+                    Some(LeafOrder::Optimal) => counted.ordered(Order::Like(&order()?))?,
+                    Some(order) => ordered_without_data(counted, order)?,
+                };
+                (tree, format!("cutoff {cutoff}"))
+            }
             _ => (tally.support(full_tree()?)?, "on the full tree".into()),
         };
         let summary = format!(
@@ -77,15 +91,12 @@ impl Consensus {
             prepared.settings().seed,
             redrawn(tally.redraws())
         );
-        Ok(Self {
-            stability: tally.stability(),
-            notes: run.notes(),
-            ..Self::new(tree, run.measure, summary)
-        })
+        Ok(Self { stability: tally.stability(), notes, ..Self::new(tree, run.measure, summary) })
     }
 
     /// The clades that at least a share `cutoff` of `trees` have, in time about linear in their size.
-    /// Unless `rooted` says, they are rooted if all of them are.
+    /// Unless `rooted` says, they are rooted if all of them are. Trees count by their weights. Unresolved
+    /// branches are ordered by how closely they lie in the trees.
     ///
     /// # Errors
     /// The cutoff is not a share, or the trees differ in their leaves.
@@ -95,7 +106,7 @@ impl Consensus {
     ///
     /// let trees = Tree::all_from_newick("(((A,B),C),D); ((A,(B,C)),D);").collect::<Result<_, _>>()?;
     /// let strict = Consensus::of_trees(trees, None, 1.0, &Silent)?;
-    /// assert_eq!(strict.tree.to_newick(), "((A,B,C)100,D);");
+    /// assert_eq!(strict.tree.to_newick(), "(D,(C,A,B)100);");
     /// # Ok::<(), cladix::Error>(())
     /// ```
     pub fn of_trees(
@@ -104,12 +115,27 @@ impl Consensus {
         cutoff: f64,
         progress: &dyn Progress,
     ) -> Result<Self, Error> {
-        Self::of_given(&Given::new(trees, rooted)?, cutoff, SUPPORT, progress)
+        Self::of_given(&Given::new(trees, rooted)?, cutoff, SUPPORT, None, progress)
     }
 
     /// A sentence that says what the numbers on the branches are.
     pub fn caption(&self) -> String {
-        format!("Numbers on branches: {}, in percent.", self.measure)
+        let second = if self.unbiased.is_some() { " / bootstrap support" } else { "" };
+        format!("Numbers on branches: {}{second}, in percent.", self.measure)
+    }
+
+    /// The same result with its leaves in another `order`.
+    ///
+    /// # Errors
+    /// The optimal order needs the data: ask for it in the settings.
+    pub fn ordered(self, order: LeafOrder) -> Result<Self, Error> {
+        Ok(Self { tree: ordered_without_data(self.tree, order)?, ..self })
+    }
+
+    /// For [`Target::Unbiased`], the ordinary bootstrap support of each node, in percent.
+    pub fn bootstrap_shares(&self) -> Option<Vec<Option<f64>>> {
+        let share = |evidence: &Option<Unbiased>| evidence.map(|evidence| 100.0 * evidence.bp);
+        Some(self.unbiased.as_ref()?.iter().map(share).collect())
     }
 
     fn new(tree: Tree, measure: &'static str, summary: String) -> Self {
@@ -134,10 +160,12 @@ impl Consensus {
         })
     }
 
+    /// `order` is that of the full data's tree, if it is known.
     pub(super) fn of_given(
         given: &Given,
         cutoff: f64,
         measure: &'static str,
+        order: Option<Vec<usize>>,
         progress: &dyn Progress,
     ) -> Result<Self, Error> {
         let tally = Tally::of_with(given, None, progress)?;
@@ -145,9 +173,13 @@ impl Consensus {
             true => format!("the clades of {} rooted trees", tally.trees()),
             false => format!("the splits of {} unrooted trees", tally.trees()),
         };
-        let summary =
-            format!("{measure} from {counted}{}; cutoff {cutoff}", redrawn(tally.redraws()));
-        Ok(Self::new(tally.consensus(cutoff)?, measure, summary))
+        let weighted = if tally.is_weighted() { ", by their weights" } else { "" };
+        let redrawn = redrawn(tally.redraws());
+        let summary = format!("{measure} from {counted}{weighted}{redrawn}; cutoff {cutoff}");
+        let tree = tally.consensus(cutoff)?;
+        let notes = unresolved(&tree, false).filter(|_| cutoff > 0.0).into_iter().collect();
+        let tree = arranged(tree, || order.map_or_else(|| by_closeness(given), Ok))?;
+        Ok(Self { notes, ..Self::new(tree, measure, summary) })
     }
 }
 

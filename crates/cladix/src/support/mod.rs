@@ -1,5 +1,6 @@
 //! Consensus trees and support values, from data or from given trees.
 
+mod arrange;
 mod consensus;
 #[cfg(feature = "serde")]
 mod parts;

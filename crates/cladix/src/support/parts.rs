@@ -8,7 +8,7 @@ use cladix_core::Progress;
 use super::consensus::{Consensus, SUPPORT};
 use super::run::{AGREEMENT, BOOTSTRAP, Run, SUBSAMPLE};
 use super::settings::ConsensusSettings;
-use crate::{Cause, Data, Dataset, Error, Note, Prepared};
+use crate::{Cause, Clustering, Conflict, Data, Dataset, Error, Note, Prepared};
 
 impl Consensus {
     /// Just the replicates with these `numbers`, from 0, to be joined by [`Consensus::of_parts`], and
@@ -28,7 +28,8 @@ impl Consensus {
         record.insert("seed".into(), prepared.settings().seed.to_string());
         record.insert("data".into(), fingerprint(prepared));
         let progress = &**prepared.progress();
-        let part = run.count(|replicates| Part::of(replicates, numbers, record, progress))?;
+        let mut part = run.count(|replicates| Part::of(replicates, numbers, record, progress))?;
+        part.order = Some(Clustering::of(prepared)?.tree.layout().order);
         Ok((part, run.notes()))
     }
 
@@ -44,8 +45,9 @@ impl Consensus {
             .unwrap_or(SUPPORT);
         let last = parts.iter().flat_map(Part::numbers).max();
         let numbered = last.map_or(0, |last| last.saturating_add(1));
+        let order = parts.iter().find_map(|part| part.order.clone());
         let given = Part::join(parts)?;
-        let mut consensus = Self::of_given(&given, cutoff, measure, progress)?;
+        let mut consensus = Self::of_given(&given, cutoff, measure, order, progress)?;
         if numbered > given.count() {
             let absent = numbered - given.count();
             consensus.summary +=
@@ -75,6 +77,7 @@ impl Consensus {
         }
         match parts.is_empty() {
             true => Self::of_trees(all_trees, rooted, cutoff, progress),
+            false if rooted == Some(false) => Err(Cause::Conflict(Conflict::RootOfParts).into()),
             false => Self::of_parts(parts, cutoff, progress),
         }
     }

@@ -8,7 +8,7 @@ use cladix_core::Merges;
 
 use super::replicator::Replicator;
 use super::settings::{ConsensusSettings, Vary};
-use crate::{Cause, Error, Note, Place, Prepared};
+use crate::{Cause, Conflict, Error, Note, Place, Prepared};
 
 const USUAL_ITERATIONS: usize = 100;
 
@@ -41,6 +41,9 @@ impl<'a> Run<'a> {
         };
         let drawn = format!("{} of {columns} columns", scheme.size(columns)?);
         let combinations = replicator.combinations();
+        if combinations == 1 && matches!(settings.vary, Vary::Settings(..)) {
+            return Err(Cause::Conflict(Conflict::NothingToVary).into());
+        }
         if settings.iterations.is_some_and(|iterations| (1..combinations).contains(&iterations)) {
             return Err(Cause::TooFewIterations(combinations).into());
         }

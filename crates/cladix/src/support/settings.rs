@@ -83,12 +83,12 @@ impl Vary {
         Ok(Self::Columns(Scheme::Bands((BAND..=terms).step_by(BAND).collect())))
     }
 
-    /// Each of these metrics with each of these methods, or five common methods if the lists leave
-    /// nothing to vary.
+    /// Each of these metrics with each of these methods, or five common methods if no method and at most
+    /// one metric is listed.
     pub fn settings(metrics: Vec<Dissimilarity>, methods: Vec<Method>) -> Self {
         use Method::{Average, Complete, Single, Ward, Weighted};
 
-        if metrics.len() > 1 || methods.len() > 1 {
+        if metrics.len() > 1 || !methods.is_empty() {
             Self::Settings(metrics, methods)
         } else {
             Self::Settings(Vec::new(), vec![Single, Complete, Average, Weighted, Ward])

@@ -6,6 +6,7 @@ use cladix::consensus::{Draw, Part, Replicates, Resampled, Sampler, Scheme, Tall
 use cladix::core::{Silent, numbered};
 use cladix::linkage::linkage;
 use cladix::ndarray::{Array2, Axis, array};
+use cladix::tree::Order;
 use cladix::{
     Analysis, Consensus, ConsensusSettings, Measure, Method, Partition, Settings, Target, Tree,
     Vary,
@@ -90,11 +91,9 @@ fn shortcuts_give_what_clustering_each_draw_plainly_gives() {
         )
         .consensus(&settings)
         .unwrap();
-        assert_same_tree(
-            &ours.tree.merges().unwrap(),
-            &Tally::of(&plain).unwrap().consensus(0.0).unwrap().merges().unwrap(),
-            1e-10,
-        );
+        let expected = Tally::of(&plain).unwrap().consensus(0.0).unwrap();
+        let ours = ours.tree.ordered(Order::Like(&expected.layout().order)).unwrap();
+        assert_same_tree(&ours.merges().unwrap(), &expected.merges().unwrap(), 1e-10);
         assert_eq!(plain.replicate(7).unwrap().items, Sampler::new(1, 7).distinct(25, 25));
     }
 }

@@ -76,7 +76,7 @@ fn a_hundred_thousand_equal_rows_are_clustered_cut_and_saved() {
 }
 
 #[test]
-fn indices_of_very_many_items_come_from_a_sample_and_say_so() {
+fn indices_are_exact_while_that_takes_seconds() {
     let points =
         noise(26_000, 1, 5) + Array2::from_shape_fn((26_000, 1), |(row, _)| (row % 3 * 4) as f64);
     let analysis = analysis(points, Settings { method: Some(Method::Ward), ..Settings::default() });
@@ -84,11 +84,11 @@ fn indices_of_very_many_items_come_from_a_sample_and_say_so() {
     let scores =
         cladix::Scores::of(&analysis, &tree, tree.cuts(&[Cut::Count(3)]).unwrap()).unwrap();
     let score = &scores[0];
-    assert_eq!(scores.widths(score).iter().filter(|width| !width.is_nan()).count(), 12_500);
-    assert!(scores.notes[0].to_string().contains("a sample of 12500"));
+    assert_eq!(scores.widths(score).iter().filter(|width| !width.is_nan()).count(), 26_000);
+    assert!(scores.notes.is_empty() && score.indices.dunn.is_some());
     let exact =
         silhouette(analysis.distances().unwrap(), &score.clusters.partition).unwrap().unwrap().mean;
-    assert_close(score.silhouette().as_slice(), &[exact], 1e-2);
+    assert_close(score.silhouette().as_slice(), &[exact], 1e-12);
     let profiles = cladix::Profiles::of(&analysis, &score.clusters.partition, 1).unwrap();
     assert_eq!(profiles.iter().map(|profile| profile.medoid % 3).collect::<Vec<_>>(), [0, 1, 2]);
 }

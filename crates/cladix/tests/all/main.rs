@@ -1,5 +1,6 @@
 //! The tests of what spans crates.
 
+mod choices;
 mod common;
 mod consensus;
 mod engines;

@@ -140,6 +140,7 @@ pub fn run(args: &Args) -> Outcome {
     let heatmap = Heatmap::of(analysis, shown, settings)?;
     session.say_notes(&heatmap.notes);
     if let Some(partition) = &heatmap.rows.clusters {
+        session.say_clusters(partition);
         say_agreement(&session, partition, &heatmap.cells.items);
     }
     let figure = args.marked(args.cells.applied(figures::clustermap(&heatmap)))?;
