@@ -30,3 +30,11 @@ impl<E: Into<cladix::Error>> From<E> for Failure {
         }
     }
 }
+
+/// Refuses the first of some `options` that was given, since it would do nothing, and says `why`.
+pub fn refuse_any(options: &[(&str, bool)], why: &str) -> Outcome {
+    match options.iter().find(|(_, is_given)| *is_given) {
+        Some((option, _)) => Err(Failure::usage(format!("{option} would do nothing here: {why}"))),
+        None => Ok(()),
+    }
+}

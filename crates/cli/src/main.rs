@@ -1,7 +1,9 @@
 //! The `cladix` command: arguments in, the facade called, results out.
 
+mod allocator;
 mod args;
 mod commands;
+mod ending;
 mod failure;
 mod format;
 mod messages;
@@ -9,12 +11,16 @@ mod output;
 mod picture;
 mod progress;
 mod session;
+mod staging;
 mod tree_file;
 mod wording;
 
 use std::process::ExitCode;
 
 use clap::Parser;
+
+#[global_allocator]
+static ALLOCATOR: allocator::Guarded = allocator::Guarded;
 
 fn main() -> ExitCode {
     match commands::Cli::parse().run() {

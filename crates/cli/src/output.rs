@@ -9,6 +9,7 @@ use same_file::Handle;
 
 use crate::failure::{Failure, Outcome};
 use crate::format::{Format, PICTURES};
+use crate::staging::Staged;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
@@ -173,18 +174,22 @@ fn folder_of(path: &Path) -> Option<PathBuf> {
     std::path::absolute(path).ok()?.parent()?.canonicalize().ok()
 }
 
-/// Writes a file that has no name until it is committed. A stream is finished at once.
+/// Writes a file that replaces nothing until it is committed. A stream is finished at once.
 fn stage(
     path: &Path,
     content: impl FnOnce(&mut dyn Write) -> Outcome<io::Result<()>>,
-) -> Outcome<Option<(&Path, Output)>> {
+) -> Outcome<Option<(&Path, Staged)>> {
     let failure = |error| cannot_write(path, &error);
-    let mut file = Output::open(path).map_err(failure)?;
+    if Output::is_stream(path) {
+        buffered(&mut Output::open(path).map_err(failure)?, content)?.map_err(failure)?;
+        return Ok(None);
+    }
+    let mut file = Staged::open(path).map_err(failure)?;
     buffered(&mut file, content)?.map_err(failure)?;
-    Ok((!Output::is_stream(path)).then_some((path, file)))
+    Ok(Some((path, file)))
 }
 
-fn commit(staged: Vec<(&Path, Output)>) -> Outcome {
+fn commit(staged: Vec<(&Path, Staged)>) -> Outcome {
     for (path, file) in staged {
         file.commit().map_err(|error| cannot_write(path, &error))?;
     }
@@ -216,7 +221,7 @@ fn buffered(
 
 /// A pipe is not tried, since its reader would take that for the whole output.
 fn check_writable(path: &Path) -> io::Result<()> {
-    if Output::is_stream(path) { Ok(()) } else { Output::open(path).map(drop) }
+    if Output::is_stream(path) { Ok(()) } else { Staged::open(path).map(drop) }
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> Failure {

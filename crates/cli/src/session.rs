@@ -7,17 +7,18 @@ use std::path::Path;
 use cladix::io::Value;
 use cladix::quality::agreement;
 use cladix::render::Style;
+use cladix::text::Terms;
 use cladix::web::Interactive;
 use cladix::{
     Analysis, Annotation, Clustering, Clusters, CutRequest, Data, Dataset, Note, Partition, Tree,
 };
 
-use crate::args::{Common, Options};
+use crate::args::{Common, Options, Step};
 use crate::failure::{Failure, Outcome};
 use crate::format::Format;
 use crate::messages::{say, say_note};
 use crate::output::{Outputs, Target};
-use crate::{picture, progress};
+use crate::{ending, picture, progress};
 
 /// What a command wants of its session.
 #[derive(Default)]
@@ -45,6 +46,14 @@ impl Session {
     pub fn start(Common { path, options }: &Common, needs: &Needs) -> Outcome<Self> {
         let outputs = Outputs::plan(&options.output, needs.formats)?;
         options.settings.to_settings(needs.lists)?;
+        if needs.unused.contains(&"method") {
+            match needs.lists {
+                true => options.settings.refuse(&[Step::Ordering], "no tree is shown")?,
+                false => {
+                    options.settings.refuse(&[Step::Linking, Step::Ordering], "no tree is built")?
+                }
+            }
+        }
         set_up(options)?;
         let dataset = read(path, options, needs.set_aside, &outputs)?;
         Self::with(path, dataset, options, needs, outputs)
@@ -81,12 +90,18 @@ impl Session {
         Ok(&clustering.tree)
     }
 
-    /// The clusters, after their notes and the tree's are said.
+    /// The clusters, after their sizes, their notes and the tree's are said.
     pub fn cut(&self, request: &CutRequest) -> Outcome<Clusters> {
         self.tree()?;
         let cutting = self.analysis.cut(request)?;
         self.say_notes(&cutting.notes);
+        self.say_clusters(&cutting.clusters.partition);
         Ok(cutting.clusters)
+    }
+
+    /// Says how many clusters there are, and of which sizes.
+    pub fn say_clusters(&self, partition: &Partition) {
+        say(&partition.describe());
     }
 
     /// Says those of `notes` that have not been said.
@@ -139,18 +154,14 @@ pub fn warn(wait: &Note) {
 
 /// Sets up the threads and the answer to Ctrl-C.
 pub fn set_up(options: &Options) -> Outcome {
-    if let Some(threads) = options.settings.threads {
-        rayon::ThreadPoolBuilder::new()
-            .num_threads(threads.into())
-            .build_global()
-            .map_err(Failure::data)?;
-    }
-    // An output has no name until it is whole, so there is nothing to clean up.
-    ctrlc::set_handler(|| {
-        say("error: interrupted; no file was left half written");
-        std::process::exit(130);
+    ending::watch_signals();
+    let threads = options.settings.threads.map_or(0, usize::from);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
+    // One thread is this one, so that asking for it starts none.
+    let pool = if threads == 1 { pool.use_current_thread() } else { pool };
+    pool.build_global().map_err(|error| {
+        Failure::data(format!("cannot start the threads: {error}; give fewer, such as --threads 1"))
     })
-    .map_err(Failure::data)
 }
 
 /// Reads one input, which none of the `outputs` may overwrite.
@@ -161,19 +172,33 @@ pub fn read(
     outputs: &Outputs,
 ) -> Outcome<Dataset> {
     let metrics = options.settings.metrics()?;
-    let dataset = Dataset::read(path, &options.input.to_input(set_aside)?.suited_to(&metrics))?;
+    let input = options.input.to_input(set_aside)?.suited_to(&metrics);
+    let dataset = Dataset::read(path, &input)?;
     outputs.spare(dataset.files.iter().chain(&options.input.terms.stop_list()))?;
-    let is_texts = matches!(dataset.data, Data::Terms { .. });
+    let is_texts = dataset.is_from_texts();
     if is_texts && path.is_dir() {
         outputs.spare_folder(path)?;
     }
     if options.input.tree.is_some() && !matches!(dataset.data, Data::Trees { .. }) {
         return Err(cladix::Cause::NotTrees.into());
     }
-    if options.input.terms.are_given() && !is_texts {
-        return Err(Failure::usage("the options for texts need a folder, or --as texts"));
+    if is_texts {
+        return Ok(dataset);
     }
-    Ok(dataset)
+    let most_frequent = options.input.terms.most_frequent;
+    with_terms_chosen(dataset, Terms { most_frequent, ..input.terms })
+}
+
+/// Of the options for texts, those that choose terms also apply to a table of frequencies.
+fn with_terms_chosen(dataset: Dataset, terms: Terms) -> Outcome<Dataset> {
+    let Terms { most_frequent, cull, keep_case, .. } = terms;
+    if terms != (Terms { most_frequent, cull, keep_case, ..Terms::default() }) {
+        return Err(Failure::usage(
+            "the options for texts need a folder, or --as texts for a file of one text to a line",
+        ));
+    }
+    let chooses_terms = most_frequent.is_some() || cull != 0.0;
+    Ok(if chooses_terms { dataset.with_frequent_columns(&terms)? } else { dataset })
 }
 
 /// What was read and how it will be clustered, in a line.

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 pub use cut::CutArgs;
 pub use figure::{CellArgs, Marks, StripArgs, StyleArgs, TreeArgs};
 pub use input::InputArgs;
-pub use settings::SettingsArgs;
+pub use settings::{SettingsArgs, Step};
 
 use crate::output::OutputArgs;
 

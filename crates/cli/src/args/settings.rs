@@ -3,12 +3,12 @@ use cladix::{
     Dissimilarity, Engine, LeafOrder, Measure, Method, Missing, Precision, Scaling, Settings,
 };
 
-use crate::failure::{Failure, Outcome};
+use crate::failure::{Failure, Outcome, refuse_any};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Clustering")]
 pub struct SettingsArgs {
-    /// euclidean, cityblock, cosine, correlation, jaccard, gower, eder, letters, or another of SciPy's names [default: euclidean; eder for texts]
+    /// euclidean, cityblock, cosine, correlation, jaccard, gower, eder, letters, levenshtein, or another of SciPy's names [default: euclidean; eder for texts]
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     metric: Vec<Dissimilarity>,
     /// Minkowski's power
@@ -26,12 +26,12 @@ pub struct SettingsArgs {
     /// What to do about missing cells: drop-rows, drop-columns, pairwise or mean
     #[arg(long, value_name = "HOW")]
     missing: Option<Missing>,
-    /// The largest share of its cells that a row may lack under pairwise
-    #[arg(long, value_name = "SHARE", default_value_t = Settings::default().max_missing, allow_negative_numbers = true)]
-    max_missing: f64,
+    /// The largest share of its cells that a row may lack under pairwise [default: 0.5]
+    #[arg(long, value_name = "SHARE", allow_negative_numbers = true)]
+    max_missing: Option<f64>,
     /// The order of the leaves: merge, count, distance, input or optimal
     #[arg(long, value_name = "HOW")]
-    order: Option<LeafOrder>,
+    pub order: Option<LeafOrder>,
     /// auto, matrix, points, kodama or textbook
     #[arg(long, value_name = "NAME", default_value_t)]
     engine: Engine,
@@ -47,6 +47,14 @@ pub struct SettingsArgs {
     /// The seed of every random choice
     #[arg(long, value_name = "N", default_value_t = Settings::default().seed)]
     seed: u64,
+}
+
+/// The part of the work that an option is for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Step {
+    Measuring,
+    Linking,
+    Ordering,
 }
 
 impl SettingsArgs {
@@ -67,6 +75,26 @@ impl SettingsArgs {
         if is_used { Ok(metrics) } else { Err(Failure::usage("--p goes with --metric minkowski")) }
     }
 
+    /// Refuses any option that was given for one of these `steps`, which are not taken, and says `why`.
+    pub fn refuse(&self, steps: &[Step], why: &str) -> Outcome {
+        let given = [
+            ("--metric", Step::Measuring, !self.metric.is_empty()),
+            ("--p", Step::Measuring, self.p.is_some()),
+            ("--scale", Step::Measuring, self.scale != Scaling::None),
+            ("--scale-rows", Step::Measuring, self.scale_rows != Scaling::None),
+            ("--missing", Step::Measuring, self.missing.is_some()),
+            ("--max-missing", Step::Measuring, self.max_missing.is_some()),
+            ("--method", Step::Linking, !self.method.is_empty()),
+            ("--engine", Step::Linking, self.engine != Engine::default()),
+            ("--precision", Step::Linking, self.precision != Precision::default()),
+            ("--max-memory", Step::Linking, self.max_memory.is_some()),
+            ("--order", Step::Ordering, self.order.is_some()),
+        ];
+        let unused =
+            given.map(|(option, step, is_given)| (option, is_given && steps.contains(&step)));
+        refuse_any(&unused, why)
+    }
+
     /// The settings with the first metric and method. Unless `lists` are allowed there may be no others.
     pub fn to_settings(&self, lists: bool) -> Outcome<Settings> {
         if !lists && (self.metric.len() > 1 || self.method.len() > 1) {
@@ -74,12 +102,15 @@ impl SettingsArgs {
                 "only `methods` and `consensus --vary settings` take several metrics or methods",
             ));
         }
+        if self.max_missing.is_some() && self.missing != Some(Missing::Pairwise) {
+            return Err(Failure::usage("--max-missing goes with --missing pairwise"));
+        }
         Ok(Settings {
             metric: self.metrics()?.first().cloned(),
             method: self.method.first().copied(),
             linker: None,
             missing: self.missing,
-            max_missing: self.max_missing,
+            max_missing: self.max_missing.unwrap_or(Settings::default().max_missing),
             scale: self.scale,
             scale_rows: self.scale_rows,
             engine: self.engine,

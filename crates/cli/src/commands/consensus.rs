@@ -7,10 +7,10 @@ use cladix::{
     Clusters, Consensus, ConsensusSettings, Dataset, Partition, Record, Target, Vary, listings,
 };
 
-use crate::args::{CutArgs, Marks, Options, StyleArgs, TreeArgs};
-use crate::failure::{Failure, Outcome};
+use crate::args::{CutArgs, Marks, Options, Step, StyleArgs, TreeArgs};
+use crate::failure::{Failure, Outcome, refuse_any};
 use crate::format::{Format, Format::*, and_pictures};
-use crate::messages::say;
+use crate::messages::{say, say_note};
 use crate::output::Outputs;
 use crate::session::{Needs, Session, read, set_up};
 use crate::{picture, progress, tree_file};
@@ -51,7 +51,7 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["cutoff", "fraction", "vary"])]
     au: bool,
     /// Save only replicates A to B - 1, counted from 0, as JSON to be joined later
-    #[arg(long, value_name = "A..B", value_parser = range, conflicts_with_all = ["support", "au"])]
+    #[arg(long, value_name = "A..B", value_parser = range, conflicts_with_all = ["support", "au", "cutoff", "order", "CutArgs"])]
     replicates: Option<Range<usize>>,
     /// Count given trees as rooted
     #[arg(long, conflicts_with = "unrooted")]
@@ -113,14 +113,24 @@ impl Args {
                 "given trees are counted as they are; resampling, --support, --au and a cut need the data",
             ));
         }
+        let why = "given trees are counted as they are";
+        self.options.settings.refuse(&[Step::Measuring, Step::Linking], why)?;
+        let input = &self.options.input;
+        refuse_any(&[("--tree", input.tree.is_some()), ("--truth", input.truth.is_some())], why)?;
         let rooted = (self.rooted || self.unrooted).then_some(self.rooted);
-        let consensus = Consensus::of_datasets(
+        let mut consensus = Consensus::of_datasets(
             datasets,
             rooted,
             self.cutoff,
             &*progress::progress(crate::session::warn),
         )?;
+        if let Some(order) = self.options.settings.order {
+            consensus = consensus.ordered(order)?;
+        }
         say(&consensus.summary);
+        for note in &consensus.notes {
+            say_note(note);
+        }
         self.write(&consensus, None, &marks, outputs, style)
     }
 
@@ -136,6 +146,9 @@ impl Args {
         let marks = self.figure.marks(analysis.dataset(), &self.options.input, style)?;
         let settings = self.settings(&session)?;
         if let Some(numbers) = &self.replicates {
+            if self.iterations.is_some_and(|iterations| iterations < numbers.end) {
+                return Err(Failure::usage("--replicates must lie within --iterations"));
+            }
             let (part, notes) = Consensus::part(analysis, &settings, numbers.clone())?;
             session.say_notes(&notes);
             return session.write(|_, out| Ok(part.write(out)));
@@ -144,6 +157,7 @@ impl Args {
         say(&consensus.summary);
         if let Some(partition) = &settings.clusters {
             say_stability(partition, &consensus.stability);
+            session.say_agreement(partition);
         }
         session.say_notes(&consensus.notes);
         self.write(&consensus, settings.clusters, &marks, &session.outputs, style)
@@ -182,9 +196,12 @@ impl Args {
             partition.map(|partition| Clusters { partition, height: None, splits_ties: false });
         let partition = clusters.as_ref().map(|clusters| &clusters.partition);
         let caption = consensus.caption();
+        let bootstrap_shares = consensus.bootstrap_shares().unwrap_or_default();
         let figure = Dendrogram {
             clusters: clusters.as_ref(),
             caption: self.figure.shows_support().then_some(&caption),
+            second_support: &bootstrap_shares,
+            cut_can_move: self.support || self.au,
             ..self.figure.dendrogram(&consensus.tree, marks, Orientation::Left)
         };
         picture::write(outputs, &figure, style, |target, out| match target.format {

@@ -1,10 +1,10 @@
 use std::io::{self, Write};
 
+use cladix::Table;
 use cladix::io::{Listing, write_matrix_csv, write_npy};
-use cladix::{Data, Table};
 
-use crate::args::Common;
-use crate::failure::{Failure, Outcome};
+use crate::args::{Common, Step};
+use crate::failure::{Failure, Outcome, refuse_any};
 use crate::format::Format::{Csv, Npy, Text};
 use crate::messages::{say, say_note};
 use crate::output::Outputs;
@@ -25,9 +25,16 @@ pub struct Args {
 
 pub fn run(Args { common: Common { path, options } }: &Args) -> Outcome {
     let outputs = Outputs::plan(&options.output, &[Csv, Npy, Text])?;
+    let why = "terms are only counted";
+    options.settings.refuse(&[Step::Measuring, Step::Linking, Step::Ordering], why)?;
+    let input = &options.input;
+    refuse_any(
+        &[("--truth", input.truth.is_some()), ("--annotations", input.annotations.is_some())],
+        why,
+    )?;
     set_up(options)?;
     let dataset = read(path, options, &[], &outputs)?;
-    let Data::Terms { table, .. } = &dataset.data else {
+    let Some(table) = dataset.table().filter(|_| dataset.is_from_texts()) else {
         return Err(Failure::data(
             "terms are counted in a folder of texts, or with --as texts in a file of one text to a line",
         ));

@@ -2,6 +2,9 @@
 
 mod common;
 mod contract;
+mod defaults;
 mod figures;
+#[cfg(target_os = "linux")]
+mod limits;
 mod manual;
 mod safety;
