@@ -74,7 +74,7 @@ impl Nexus<'_> {
                 continue;
             }
             let Some(sign) = self.reader.rest.chars().next() else { return Ok(words) };
-            self.reader.take(sign);
+            self.reader.accept(sign);
             if sign == ';' {
                 return Ok(words);
             }
@@ -90,16 +90,16 @@ impl Nexus<'_> {
             let label = self.word()?.ok_or_else(|| self.expected("a label"))?;
             self.translation.insert(key, label);
             self.reader.pass_blanks()?;
-            if !self.reader.take(',') {
+            if !self.reader.accept(',') {
                 break;
             }
         }
-        if self.reader.take(';') { Ok(()) } else { Err(self.expected("a comma or a semicolon")) }
+        if self.reader.accept(';') { Ok(()) } else { Err(self.expected("a comma or a semicolon")) }
     }
 
     fn tree(&mut self) -> Result<Tree, Error> {
         let mut marks = self.reader.pass_blanks()?;
-        while !self.reader.take('=') {
+        while !self.reader.accept('=') {
             let word = self.reader.word();
             match word.find('=').filter(|_| !word.starts_with('\'')) {
                 Some(sign) => self.reader.rest = &self.reader.rest[sign..],

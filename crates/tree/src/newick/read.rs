@@ -62,7 +62,7 @@ impl<'a> Reader<'a> {
         Error::Syntax { line: before.matches('\n').count() + 1, column, problem }
     }
 
-    pub fn take(&mut self, mark: char) -> bool {
+    pub fn accept(&mut self, mark: char) -> bool {
         self.rest.strip_prefix(mark).inspect(|rest| self.rest = rest).is_some()
     }
 
@@ -120,7 +120,7 @@ impl<'a> Reader<'a> {
             node.label.take_if(|_| node.support.is_some());
         }
         self.pass_blanks()?;
-        if self.take(':') {
+        if self.accept(':') {
             self.pass_blanks()?;
             let word = self.word();
             let bad_length = || self.error(Malformed::BadLength(word.into()));
@@ -171,21 +171,21 @@ impl<'a> Reader<'a> {
         let mut nodes = Vec::new();
         loop {
             self.pass_blanks()?;
-            if self.take('(') {
+            if self.accept('(') {
                 open.push(1);
                 continue;
             }
             nodes.push(self.node(0)?);
-            while let Some(children) = open.pop_if(|_| self.take(')')) {
+            while let Some(children) = open.pop_if(|_| self.accept(')')) {
                 nodes.push(self.node(children)?);
             }
             match (open.last_mut(), self.rest.chars().next()) {
-                (Some(children), Some(',')) => *children += usize::from(self.take(',')),
+                (Some(children), Some(',')) => *children += usize::from(self.accept(',')),
                 (None, Some(';')) => break,
                 (open, next) => return Err(self.error(self.unexpected(next, open.is_some()))),
             }
         }
-        self.take(';');
+        self.accept(';');
         let marked = |mark: &str| marks.iter().any(|comment| comment.eq_ignore_ascii_case(mark));
         let rooted = marked("&R") || !marked("&U") && nodes[nodes.len() - 1].children != 3;
         Ok(Some(Tree { rooted, weight, ..build(nodes, self.digits)? }))
