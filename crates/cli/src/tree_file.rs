@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use cladix::core::linkage_matrix;
 use cladix::io::write_npy;
 use cladix::tree::Saved;
 use cladix::{Partition, Record, Tree, listings};
@@ -24,7 +25,7 @@ pub fn write(
     out: &mut dyn Write,
 ) -> Outcome<io::Result<()>> {
     Ok(match target.format {
-        Format::Npy => write_npy(out, tree.merges()?.to_matrix().view().into_dyn()),
+        Format::Npy => write_npy(out, linkage_matrix(&tree.merges_as_drawn()?).view().into_dyn()),
         Format::Json => {
             tree.height(tree.root()).ok_or(cladix::tree::Error::NoHeights)?;
             Saved::write(tree, &record.entries, out)
@@ -35,7 +36,7 @@ pub fn write(
             .map_err(io::Error::from)
             .and_then(|()| writeln!(out)),
         Format::Text => out.write_all(text(tree, partition, target).as_bytes()),
-        _ => listings::merges(&tree.merges()?).write_csv(out),
+        _ => listings::merges(&tree.merges_as_drawn()?).write_csv(out),
     })
 }
 

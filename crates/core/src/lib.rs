@@ -33,7 +33,7 @@ pub use float::Float;
 pub use labelled::Labelled;
 #[doc(inline)]
 pub use memory::{Buffer, Bytes};
-pub use merges::{Link, Merge, Merges};
+pub use merges::{Link, Merge, Merges, linkage_matrix};
 pub use names::{Explain, Names, UnknownName};
 pub use ndarray;
 pub use partition::Partition;

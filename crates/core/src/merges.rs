@@ -125,8 +125,7 @@ impl Merges {
 
     /// SciPy's (n − 1) × 4 array.
     pub fn to_matrix(&self) -> Array2<f64> {
-        let cells = |m: &Merge| [m.left as f64, m.right as f64, m.height, m.size as f64];
-        self.0.iter().map(cells).collect::<Vec<_>>().into()
+        linkage_matrix(self)
     }
 
     /// The number of items, which is one more than the number of merges.
@@ -138,6 +137,12 @@ impl Merges {
     pub fn heights(&self) -> impl DoubleEndedIterator<Item = f64> + ExactSizeIterator {
         self.0.iter().map(|merge| merge.height)
     }
+}
+
+/// SciPy's array of any `merges`, with their children as they stand.
+pub fn linkage_matrix(merges: &[Merge]) -> Array2<f64> {
+    let cells = |m: &Merge| [m.left as f64, m.right as f64, m.height, m.size as f64];
+    merges.iter().map(cells).collect::<Vec<_>>().into()
 }
 
 impl From<Merge> for (usize, usize, f64, usize) {

@@ -45,6 +45,11 @@ impl Table {
         &self.cells
     }
 
+    /// The numbers, the labels and the names of the columns.
+    pub fn into_parts(self) -> (Cells, Vec<String>, Vec<String>) {
+        (self.cells, self.labels, self.columns)
+    }
+
     /// The numbers, to change. Other cells are written out or widened first, if that fits in memory.
     pub fn dense_mut(&mut self) -> Result<ArrayViewMut2<'_, f64>, Error> {
         match self.cells {
@@ -138,6 +143,14 @@ impl Cells {
                 }
                 Ok(dense.into())
             }
+        }
+    }
+
+    /// [`Cells::dense`] without a copy of cells that are so already.
+    pub fn into_dense(self) -> Result<Array2<f64>, Error> {
+        match self {
+            Self::Dense(cells) => Ok(cells),
+            other => Ok(other.dense()?.into_owned()),
         }
     }
 

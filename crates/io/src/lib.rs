@@ -4,6 +4,16 @@
 //! Where two readings are plausible it does not guess: the [`Error`] holds a [`Doubt`], whose
 //! [remedies](cladix_core::Explain::remedies) are the [`Options`] that settle it.
 //!
+//! A file passes through stages, each a folder of the source that uses only those before it:
+//!
+//! | Stage | Gives |
+//! |---|---|
+//! | `bytes` | The content, unpacked and decoded |
+//! | `cells` | What one cell says on its own |
+//! | `formats` | A grid of cells, or an array of numbers with names |
+//! | `sheet` | The table in a grid, with its numbers read and the layout of any well-known tool |
+//! | `meaning` | Measurements, distances, words or a tree, as the options ask |
+//!
 //! A [`Listing`] writes results as CSV or aligned text, and an [`Output`] replaces a file whole.
 //!
 //! ```
@@ -17,48 +27,32 @@
 //! # Ok::<(), cladix_io::Error>(())
 //! ```
 
-mod cell;
-mod columns;
-mod delimited;
+mod applicable;
+mod bytes;
+mod cells;
+mod directory;
 mod error;
-mod folder;
-mod grid;
-mod header;
-mod listing;
-mod margins;
-#[cfg(feature = "sparse")]
-mod matrix_market;
-mod names;
+mod formats;
+mod meaning;
 mod note;
-mod npy;
-mod numbers;
 mod options;
-mod outline;
-mod output;
-mod pairs;
-mod phylip;
 mod quote;
 mod read;
 mod reading;
-mod shapes;
 mod sheet;
-mod source;
-mod split;
-mod square;
-mod table;
-mod totals;
-mod words;
-#[cfg(feature = "xlsx")]
-mod workbook;
+mod write;
 
+pub use bytes::text::read_lines;
+pub use cells::text::composed;
 pub use cladix_core::{Annotation, Condensed, Table};
+pub use directory::same_name;
 pub use error::{BadCell, CellFault, Doubt, Error, Flaw, MatrixFault, Misfit, Problem};
-pub use folder::names_a_document;
-pub use listing::{Listing, Value, write_matrix_csv};
+pub use formats::texts::names_a_document;
+pub use meaning::table::frame::arrange;
 pub use note::Note;
-pub use npy::write_npy;
-pub use options::{Decimal, Kind, Options, TextColumns, Totals};
-pub use output::Output;
+pub use options::{BothWays, Case, Decimal, Kind, Options, Ordered, TextColumns, Totals};
 pub use read::{read, read_annotations, read_bytes};
 pub use reading::{Content, Reading};
-pub use source::read_lines;
+pub use write::listing::{Listing, Value, write_matrix_csv};
+pub use write::npy::write_npy;
+pub use write::output::Output;

@@ -16,7 +16,7 @@ pub enum Note {
     Comments(Vec<usize>),
     /// These lines were skipped as copies of the header.
     RepeatedHeader(Vec<usize>),
-    /// These lines were skipped as totals.
+    /// These lines were skipped as totals or other statistics.
     TotalRows(Vec<usize>),
     /// The columns of these names were skipped as totals.
     TotalColumns(Vec<String>),
@@ -26,6 +26,26 @@ pub enum Note {
     AroundData { rows: usize, columns: usize },
     /// The first column, of this name, gave the names of the columns of the turned table.
     AxisAsNames(String),
+    /// The file is as this `tool` writes it, so these `columns` and so many `rows` are annotations.
+    Layout { tool: &'static str, columns: Vec<String>, rows: usize },
+    /// These lines below the header describe the columns.
+    DescribingRows(Vec<usize>),
+    /// The columns of these names describe the features of a turned table.
+    DescribingColumns(Vec<String>),
+    /// The column of this name has too few values to give labels.
+    NamesGroups(String),
+    /// These columns of text are remarks, dates or identifiers, and were not taken as categories.
+    FreeText(Vec<String>),
+    /// So many `cells`, of which this is the `first`, had a flag after their number.
+    Flags { cells: usize, first: String },
+    /// These features were left out, since they are not gene expression as the others are.
+    OtherFeatures(Vec<String>),
+    /// Of several columns of numbers in a list of pairs, the one of this name was taken.
+    ValueOfPairs(String),
+    /// These columns of a long table belong to neither the items nor the features.
+    NotInLong(Vec<String>),
+    /// An encoding was given, and the file is not text.
+    NoTextToDecode,
     /// This first one of a list of words was taken as its header.
     WordAsHeader(String),
     /// The columns of these names were skipped in a word list.
@@ -60,6 +80,57 @@ impl Explain for Note {
                 "took the column {} as names; give {} to cluster it",
                 quoted(column),
                 names.remedy(Setting::Label.to(1))
+            ),
+            Self::Layout { tool, columns, rows } => {
+                let rows = (*rows > 0).then(|| counted(*rows, "row"));
+                let parts: Vec<_> =
+                    columns.iter().map(|column| quoted(column)).chain(rows).collect();
+                format!("read as {tool}, which has no measurements in {}", some_of(parts.iter()))
+            }
+            Self::DescribingRows(lines) => format!(
+                "took {} as descriptions of the columns; if the names are there, give {}",
+                some_lines(lines),
+                names.remedy(Setting::Skip.to(lines[0] - 1))
+            ),
+            Self::DescribingColumns(columns) => {
+                format!(
+                    "took as descriptions of the features, not as items: {}",
+                    some_quoted(columns)
+                )
+            }
+            Self::NamesGroups(column) => format!(
+                "{} names groups, so the rows' numbers are the labels; {} would use it",
+                quoted(column),
+                names.remedy(Setting::Label.naming(column))
+            ),
+            Self::FreeText(columns) => format!(
+                "set aside as free text, dates or identifiers, which {} would compare: {}",
+                names.remedy(Setting::Factors),
+                columns.join(", ")
+            ),
+            Self::Flags { cells, first } => {
+                format!(
+                    "dropped the flag in {}, such as {}",
+                    counted(*cells, "cell"),
+                    quoted(first)
+                )
+            }
+            Self::OtherFeatures(features) => format!(
+                "kept only gene expression; {} can choose among the other features: {}",
+                names.remedy(Setting::Columns),
+                some_quoted(features)
+            ),
+            Self::ValueOfPairs(column) => format!(
+                "took the values from column {}; {} chooses another",
+                quoted(column),
+                names.remedy(Setting::Value.any("COL"))
+            ),
+            Self::NotInLong(columns) => {
+                format!("left out, since they differ from cell to cell: {}", some_quoted(columns))
+            }
+            Self::NoTextToDecode => format!(
+                "this file is not text, so {} is only for the files that go with it",
+                names.remedy(Setting::Encoding)
             ),
             Self::WordAsHeader(word) => format!(
                 "took \"{word}\" as a header; give {} to cluster it",

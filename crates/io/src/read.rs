@@ -1,24 +1,23 @@
-//! Tells what an input is and hands it to its reader.
+//! Takes an input through the stages: its bytes, its format, and what its values mean.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use cladix_core::{Annotation, Merges};
-use ndarray::s;
+use cladix_core::Annotation;
 
-use crate::grid::Grid;
-use crate::header::has_header;
-use crate::pairs::Pairs;
+use crate::applicable::{self, Format};
+use crate::bytes::gzip::decompress;
+use crate::bytes::load::{load, name_of};
+use crate::bytes::signature;
+use crate::bytes::text::{decode, encoding};
+use crate::cells::grid::Grid;
+use crate::formats::array::{Array, Axis, Numbers};
+use crate::formats::{delimited, name_files, npy, phylip, texts, trees};
+use crate::meaning::{between, kind, linkage, table, words};
 use crate::sheet::Sheet;
-use crate::source::{decode, decompress, lines, load, name_of};
-use crate::square::{self, Looks, Square};
-use crate::table::Items;
-use crate::{
-    Content, Doubt, Error, Kind, Misfit, Options, Reading, delimited, folder, npy, phylip, shapes,
-    words,
-};
+use crate::{Error, Kind, Misfit, Note, Options, Problem, Reading};
 
 /// Reads a file, a folder, or standard input for `-`. The format is told from the content: delimited
-/// text, a workbook, NPY, Matrix Market, PHYLIP, Newick or a saved tree, perhaps packed with gzip.
+/// text, a workbook, NPY, Matrix Market, PHYLIP, Newick, NEXUS or a saved tree, perhaps packed with gzip.
 ///
 /// It takes time in proportion to the size. A table in text needs a few times that size in memory.
 ///
@@ -37,31 +36,26 @@ use crate::{
 /// ```
 ///
 /// # Errors
-/// The input cannot be read, is malformed, or has more than one plausible reading.
+/// The input cannot be read, is malformed, has more than one plausible reading, or has no use for one
+/// of the `options`.
 pub fn read(path: &Path, options: &Options) -> Result<Reading, Error> {
     let reading = if path.is_dir() { read_folder(path, options) } else { read_file(path, options) };
     reading.map_err(|error| error.in_file(name_of(path)))
 }
 
 fn read_folder(path: &Path, options: &Options) -> Result<Reading, Error> {
-    #[cfg(feature = "sparse")]
-    if options.kind != Some(Kind::Texts)
-        && let Some(matrix) = crate::matrix_market::find_in(path)
-    {
-        return read(&matrix, options);
-    }
-    match options.kind {
-        None | Some(Kind::Texts) => folder::read(path, options),
-        Some(kind) => Err(Misfit::Folder(kind).into()),
+    match (options.kind, name_files::matrix_in(path)) {
+        (Some(Kind::Texts), _) | (None, None) => {
+            applicable::check(Format::Folder, Kind::Texts, options)?;
+            texts::in_folder(path, options)
+        }
+        (_, Some(matrix)) => read(&matrix, options),
+        (Some(kind), None) => Err(Misfit::Folder(kind).into()),
     }
 }
 
 fn read_file(path: &Path, options: &Options) -> Result<Reading, Error> {
-    let mut reading = interpret(load(path)?, path.parent().filter(|_| path != "-"), options)?;
-    let has_columns = matches!(reading.content, Content::Table { .. } | Content::Words { .. });
-    if !has_columns && options.columns.len() + options.ignore.len() > 0 {
-        return Err(Misfit::NoColumns.into());
-    }
+    let mut reading = interpret(load(path)?, (path != "-").then_some(path), options)?;
     reading.files.push(path.to_owned());
     Ok(reading)
 }
@@ -71,13 +65,14 @@ pub fn read_bytes(bytes: Vec<u8>, name: &str, options: &Options) -> Result<Readi
     interpret(bytes, None, options).map_err(|error| error.in_file(name))
 }
 
-/// A side table with a header: the labels in its first column, and its other columns.
+/// A side table with a header: the labels in its first column, and its other columns. Of the `options`
+/// only the encoding, the markers, the letter case and the names of annotations count.
 ///
 /// ```
 /// # let folder = tempfile::tempdir()?;
 /// # let path = folder.path().join("diets.csv");
 /// std::fs::write(&path, "bird,diet\nOwl,meat\nSwan,plants\n")?;
-/// let (labels, annotations) = cladix_io::read_annotations(&path, None)?;
+/// let (labels, annotations) = cladix_io::read_annotations(&path, &Default::default())?;
 /// assert_eq!(labels, ["Owl", "Swan"]);
 /// assert_eq!(annotations[0].name, "diet");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -87,176 +82,133 @@ pub fn read_bytes(bytes: Vec<u8>, name: &str, options: &Options) -> Result<Readi
 /// The file cannot be read, or is no table.
 pub fn read_annotations(
     path: &Path,
-    encoding: Option<String>,
+    options: &Options,
 ) -> Result<(Vec<String>, Vec<Annotation>), Error> {
-    let options = Options { encoding, label: Some("1".into()), ..Options::default() };
+    let Options { encoding, na, case, annotations, shown, .. } = options.clone();
+    let label = Some("1".into());
+    let options = Options { encoding, na, case, annotations, shown, label, ..Options::default() };
     side_table(path, &options).map_err(|error| error.in_file(name_of(path)))
 }
 
 fn side_table(path: &Path, options: &Options) -> Result<(Vec<String>, Vec<Annotation>), Error> {
-    let bytes = decompress(load(path)?)?;
+    let bytes = unpacked(load(path)?)?;
     let text;
-    let grid = if is_workbook(&bytes) {
+    let grid = if signature::is_workbook(&bytes) {
         read_workbook(&bytes, options)?
     } else {
         text = decode(&bytes, options)?;
         delimited::parse(&text, None, 0)?
     };
-    let items = Items::new(rectangular(Sheet::new(grid, options)?)?, true, options)?;
-    let annotations = (1..items.names.len()).map(|column| items.annotation(column)).collect();
-    Ok((items.labels().unwrap_or_default(), annotations))
+    table::read_annotations(Sheet::new(grid, options)?.rectangular()?, options)
 }
 
-#[cfg_attr(not(feature = "sparse"), allow(unused_variables))]
-fn interpret(bytes: Vec<u8>, folder: Option<&Path>, options: &Options) -> Result<Reading, Error> {
+fn unpacked(bytes: Vec<u8>) -> Result<Vec<u8>, Error> {
     let bytes = decompress(bytes)?;
-    if bytes.starts_with(npy::MAGIC) {
-        return npy::read(&bytes, options);
-    }
-    if is_workbook(&bytes) {
-        return from_grid(read_workbook(&bytes, options)?, options);
-    }
-    if options.sheet.is_some() {
-        return Err(Misfit::NoSheets.into());
-    }
-    let text = decode(&bytes, options)?;
+    signature::foreign(&bytes).map_or(Ok(bytes), |format| Err(Problem::Foreign(format).into()))
+}
+
+/// Reads the `bytes` of the file at `path`, beside which there may be others.
+fn interpret(bytes: Vec<u8>, path: Option<&Path>, options: &Options) -> Result<Reading, Error> {
+    encoding(options)?;
+    let bytes = unpacked(bytes)?;
+    let mut reading = if bytes.starts_with(npy::MAGIC) {
+        let numbers = npy::read(&bytes)?;
+        drop(bytes);
+        from_array(numbers.into(), Format::Npy, None, options)?
+    } else if signature::is_workbook(&bytes) {
+        from_grid(read_workbook(&bytes, options)?, Format::Workbook, options)?
+    } else {
+        return from_text(&decode(&bytes, options)?, path, options);
+    };
+    reading.notes.extend(options.encoding.is_some().then_some(Note::NoTextToDecode));
+    Ok(reading)
+}
+
+fn from_text(text: &str, path: Option<&Path>, options: &Options) -> Result<Reading, Error> {
     let start = text.trim_start();
-    let kind = options.kind;
     if start.get(..14).is_some_and(|banner| banner.eq_ignore_ascii_case("%%MatrixMarket")) {
-        #[cfg(feature = "sparse")]
-        return crate::matrix_market::read(start, folder, options);
-        #[cfg(not(feature = "sparse"))]
-        return Err(
-            crate::Problem::NeedsFeature { format: "Matrix Market", feature: "sparse" }.into()
-        );
+        let numbers = read_matrix_market(start, options)?;
+        return from_array(numbers.into(), Format::MatrixMarket, path, options);
     }
-    if matches!(kind, None | Some(Kind::Trees)) {
-        if start.starts_with('{') || lines(start).take(3).any(|line| line.starts_with("{\"")) {
-            return Ok(Content::Json(text.into_owned()).into());
-        }
-        if is_newick(start) || kind.is_some() && start.contains('(') {
-            return Ok(Content::Newick(text.into_owned()).into());
-        }
-    }
-    if matches!(kind, None | Some(Kind::Distances))
-        && let Some(items) = phylip::items(&text)
+    let kind = options.kind;
+    if matches!(kind, None | Some(Kind::Trees))
+        && let Some(trees) = trees::read(text, kind.is_some())
     {
-        return Ok(phylip::parse(&text, items)?.into_content(Kind::Distances)?.into());
+        applicable::check(Format::TreeText, Kind::Trees, options)?;
+        return Ok(trees.into());
     }
+    if matches!(kind, None | Some(Kind::Distances | Kind::Similarities))
+        && options.skip.is_none()
+        && let Some(array) = phylip::read(text, options)
+    {
+        return from_array(array?, Format::Phylip, None, options);
+    }
+    let skipped = options.skip.unwrap_or(0);
     if kind == Some(Kind::Texts) {
-        return Ok(documents_by_line(&text).into());
+        applicable::check(Format::Lines, Kind::Texts, options)?;
+        return Ok(texts::by_line(text, skipped).into());
     }
-    let grid = delimited::parse(&text, options.separator, options.skip.unwrap_or(0))?;
-    from_grid(grid, options)
-}
-
-/// Each line that is not empty, labelled with its number.
-fn documents_by_line(text: &str) -> Content {
-    let filled = (1usize..).zip(lines(text)).filter(|(_, line)| !line.trim().is_empty());
-    let (labels, documents) =
-        filled.map(|(number, line)| (number.to_string(), line.into())).unzip();
-    Content::Texts { labels, documents }
-}
-
-/// A header may open with a bracket too, but then it closes the bracket within its first cell.
-fn is_newick(text: &str) -> bool {
-    let first_line = lines(text).next().unwrap_or_default();
-    let ends = text.trim_end().ends_with(';');
-    let in_brackets = first_line
-        .split(')')
-        .next()
-        .is_some_and(|inner| inner.contains(',') || inner.len() == first_line.len());
-    match text.chars().next() {
-        Some('(') => ends || in_brackets,
-        Some('[') => {
-            text.contains('(') && text.contains(';') && (ends || text.trim_end().ends_with(']'))
-        }
-        _ if !text.contains([',', '\t']) => ends && text.matches(';').count() == 1,
-        _ => {
-            ends && text.split([',', ';', '\t']).next().is_some_and(|first| first.contains('('))
-                && lines(text.trim_end()).last().is_some_and(|last| last.contains(')'))
-        }
-    }
-}
-
-fn is_workbook(bytes: &[u8]) -> bool {
-    const ZIP: &[u8] = b"PK\x03\x04";
-    const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0";
-    bytes.starts_with(ZIP) || bytes.starts_with(COMPOUND_FILE)
+    from_grid(delimited::parse(text, options.separator, skipped)?, Format::Delimited, options)
 }
 
 #[cfg_attr(not(feature = "xlsx"), allow(unused_variables))]
 fn read_workbook(bytes: &[u8], options: &Options) -> Result<Grid<'static>, Error> {
     #[cfg(feature = "xlsx")]
-    return crate::workbook::read(bytes, options);
+    return crate::formats::workbook::read(bytes, options);
     #[cfg(not(feature = "xlsx"))]
-    Err(crate::Problem::NeedsFeature { format: "workbooks", feature: "xlsx" }.into())
+    Err(Problem::NeedsFeature { format: "workbooks", feature: "xlsx" }.into())
 }
 
-fn from_grid(grid: Grid, options: &Options) -> Result<Reading, Error> {
+#[cfg_attr(not(feature = "sparse"), allow(unused_variables))]
+fn read_matrix_market(text: &str, options: &Options) -> Result<Numbers, Error> {
+    #[cfg(feature = "sparse")]
+    return crate::formats::matrix_market::read(text, options.transpose);
+    #[cfg(not(feature = "sparse"))]
+    Err(Problem::NeedsFeature { format: "Matrix Market", feature: "sparse" }.into())
+}
+
+fn from_grid(grid: Grid, format: Format, options: &Options) -> Result<Reading, Error> {
     let sheet = Sheet::new(grid, options)?;
-    match options.kind.map_or_else(|| kind_of(&sheet), Ok)? {
-        Kind::Table => {
-            let sheet = rectangular(sheet)?;
-            let header = has_header(&sheet, options)?;
-            Items::new(sheet, header, options)?.into_reading(options)
-        }
-        kind @ (Kind::Distances | Kind::Similarities) => between_items(sheet, kind, options),
-        Kind::Words => words::read(rectangular(sheet)?, options),
-        Kind::Trees => linkage(rectangular(sheet)?),
+    let kind = kind::stated(options).map_or_else(|| kind::of_sheet(&sheet, options), Ok)?;
+    applicable::check(format, kind, options)?;
+    match kind {
+        Kind::Table => table::read(sheet.rectangular()?, options),
+        Kind::Distances | Kind::Similarities => between::from_sheet(sheet, kind, options),
+        Kind::Words => words::read(sheet.rectangular()?, options),
+        Kind::Trees => linkage::from_sheet(sheet.rectangular()?, options),
         Kind::Texts => Err(Misfit::WorkbookAsTexts.into()),
     }
 }
 
-/// Distances or similarities, as a list of pairs, a square or a triangle.
-fn between_items(mut sheet: Sheet, kind: Kind, options: &Options) -> Result<Reading, Error> {
-    if sheet.ragged.is_none() {
-        let square = || shapes::square(&sheet).filter(|found| found.rest_is_margins);
-        if let Some(part) = shapes::pairs(&sheet).or_else(|| Some(square()?.part)) {
-            sheet.keep(part);
-        }
-    }
-    let cannot_be_square = |pairs: &Pairs| {
-        let second_is_text = sheet.numbers.column(1).iter().all(|cell| cell.is_nan());
-        pairs.are_named() && second_is_text || sheet.height() > 4
+/// Files of names are looked for `beside` this one.
+fn from_array(
+    mut array: Array,
+    format: Format,
+    beside: Option<&Path>,
+    options: &Options,
+) -> Result<Reading, Error> {
+    let mut files = Vec::new();
+    let (height, width) = array.numbers.shape();
+    let mut name = |axis: &mut Axis, count, given: &Option<PathBuf>, usual| {
+        let Some(file) = given.clone().or_else(|| name_files::beside(beside?, usual)) else {
+            return Ok(());
+        };
+        *axis = name_files::read(&file, count, options)?;
+        files.push(file);
+        Ok::<_, Error>(())
     };
-    let square = match Pairs::of(&sheet).filter(cannot_be_square) {
-        Some(pairs) => pairs.into_square()?,
-        None => Square::from_sheet(&sheet, options)
-            .map_err(|error| sheet.ragged.clone().unwrap_or(error))?,
+    name(&mut array.rows, height, &options.row_names, name_files::ROW_FILES)?;
+    name(&mut array.columns, width, &options.column_names, name_files::COLUMN_FILES)?;
+    let kind = match kind::stated(options) {
+        Some(kind) => kind,
+        None => kind::of_array(&array, format == Format::Phylip, options)?,
     };
-    Ok(Reading { notes: sheet.notes.clone(), ..square.into_content(kind)?.into() })
-}
-
-fn linkage(mut sheet: Sheet) -> Result<Reading, Error> {
-    if let Some(part) = shapes::linkage(&sheet) {
-        sheet.keep(part);
-    }
-    let top = usize::from(sheet.is_text(0, 0));
-    match Merges::from_matrix(sheet.numbers.slice(s![top.., ..])) {
-        Ok(merges) => Ok(Reading { notes: sheet.notes, ..Content::Linkage(merges).into() }),
-        Err(error @ cladix_core::Error::BadMerge { row, .. }) => {
-            Err(Error::on_line(sheet.line(top + row, 0), error))
-        }
-        Err(error) => Err(error.into()),
-    }
-}
-
-fn kind_of(sheet: &Sheet) -> Result<Kind, Error> {
-    if shapes::linkage(sheet).is_some() {
-        return Ok(Kind::Trees);
-    }
-    if shapes::pairs(sheet).is_some() || Pairs::of(sheet).is_some_and(|pairs| pairs.are_plausible())
-    {
-        return Err(Doubt::Pairs.into());
-    }
-    match square::looks(sheet) {
-        Looks::Distances => Ok(Kind::Distances),
-        Looks::Table if shapes::square(sheet).is_none() => Ok(Kind::Table),
-        _ => Err(Doubt::Square.into()),
-    }
-}
-
-fn rectangular(sheet: Sheet) -> Result<Sheet, Error> {
-    sheet.ragged.clone().map_or(Ok(sheet), Err)
+    applicable::check(format, kind, options)?;
+    let reading = match kind {
+        Kind::Table => table::frame::read(array, options)?,
+        Kind::Distances | Kind::Similarities => between::from_array(array, kind, options)?,
+        Kind::Trees => linkage::from_numbers(array.numbers.into_cells(false).dense()?.view())?,
+        Kind::Words | Kind::Texts => return Err(Misfit::Array(kind).into()),
+    };
+    Ok(Reading { files, ..reading })
 }

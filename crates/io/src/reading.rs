@@ -11,8 +11,12 @@ use crate::Note;
 pub struct Reading {
     /// The data.
     pub content: Content,
-    /// The columns that describe the items but are not to be clustered, the labels among them.
+    /// The columns that describe the items: the labels, whatever is not clustered, and categories as text.
     pub annotations: Vec<Annotation>,
+    /// What describes the columns of a table, with a value for each.
+    pub column_annotations: Vec<Annotation>,
+    /// The items from left to right, if a linkage matrix has an order of its own.
+    pub leaf_order: Option<Vec<usize>>,
     /// The name of the column that gave the labels, or for words the meanings.
     pub label_column: Option<String>,
     /// What was skipped or assumed.
@@ -31,12 +35,15 @@ pub enum Content {
     Distances { matrix: Condensed<f64>, labels: Vec<String> },
     /// For each item, one word for each meaning; empty where there is none.
     Words { labels: Vec<String>, lists: Vec<Vec<String>> },
-    /// The text of each document.
+    /// The text of each document. The options that label, choose and turn are left to whoever counts
+    /// the terms, for [`arrange`](crate::arrange).
     Texts { labels: Vec<String>, documents: Vec<String> },
     /// A linkage matrix.
     Linkage(Merges),
     /// Trees in Newick, not yet parsed.
     Newick(String),
+    /// Trees in NEXUS, not yet parsed.
+    Nexus(String),
     /// A saved tree, not yet parsed.
     Json(String),
 }
@@ -46,6 +53,8 @@ impl From<Content> for Reading {
         Self {
             content,
             annotations: Vec::new(),
+            column_annotations: Vec::new(),
+            leaf_order: None,
             label_column: None,
             notes: Vec::new(),
             files: Vec::new(),

@@ -4,7 +4,7 @@ use cladix_core::{Condensed, Table};
 use cladix_text::Terms;
 use cladix_tree::Tree;
 
-use crate::{Cause, Error};
+use crate::Cause;
 
 /// The kinds of data.
 #[derive(Debug)]
@@ -70,7 +70,7 @@ impl Data {
         }
     }
 
-    pub(super) fn set_labels(&mut self, new: Vec<String>) -> Result<(), Error> {
+    pub(super) fn set_labels(&mut self, new: Vec<String>) -> Result<(), Cause> {
         cladix_core::Error::check_count("labels", self.labels().len(), new.len())?;
         match self {
             Self::Table { table, .. } | Self::Terms { table, .. } => table.set_labels(new)?,
@@ -78,7 +78,7 @@ impl Data {
             Self::Trees { trees, .. } if trees.len() == 1 => {
                 *trees = vec![trees.remove(0).with_labels(new)?];
             }
-            _ => return Err(Cause::LabelsForTrees.into()),
+            _ => return Err(Cause::LabelsForTrees),
         }
         Ok(())
     }

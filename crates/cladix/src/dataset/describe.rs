@@ -3,6 +3,9 @@ use cladix_text::{Terms, Unit, Weighting};
 
 use super::{Data, Dataset};
 
+/// Text that is clustered is named in full, unless there are more columns of it than this.
+const MOST_CATEGORIES: usize = 24;
+
 impl Dataset {
     /// What was read and what was used as what, in a line.
     pub fn describe(&self) -> String {
@@ -18,7 +21,15 @@ impl Dataset {
             .iter()
             .map(|annotation| &annotation.name)
             .filter(|&name| Some(name) != self.label_column.as_ref() && !name.is_empty())
+            .filter(|name| !self.data.columns().contains(name))
             .collect();
+        let name = |&column: &usize| visible(&self.data.columns()[column]);
+        let categories: Vec<_> = self.data.categories().iter().map(name).collect();
+        match categories.len() {
+            0 => {}
+            1..=MOST_CATEGORIES => parts.push(format!("categories: {}", categories.join(", "))),
+            count => parts.push(format!("{count} columns of categories")),
+        }
         if !set_aside.is_empty() {
             parts.push(format!("not clustered: {}", some_of(set_aside.iter())));
         }

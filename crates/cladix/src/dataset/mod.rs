@@ -5,10 +5,12 @@ mod describe;
 mod input;
 mod read;
 mod side_files;
+mod texts;
 
 use std::path::PathBuf;
 
 use cladix_core::{Annotation, Table, Values};
+use cladix_io::same_name;
 
 pub use data::Data;
 pub use input::Input;
@@ -39,6 +41,8 @@ pub struct Dataset {
     pub data: Data,
     /// What else is known about each item.
     pub annotations: Vec<Annotation>,
+    /// What else is known about each column of a table.
+    pub column_annotations: Vec<Annotation>,
     /// The name of the column that gave the labels.
     pub label_column: Option<String>,
     /// The columns that are annotations only because they hold text.
@@ -47,13 +51,16 @@ pub struct Dataset {
     pub notes: Vec<Note>,
     /// Every file that was read.
     pub files: Vec<PathBuf>,
+    is_from_texts: bool,
 }
 
 impl From<Data> for Dataset {
     fn from(data: Data) -> Self {
         Self {
+            is_from_texts: matches!(data, Data::Terms { .. }),
             data,
             annotations: Vec::new(),
+            column_annotations: Vec::new(),
             label_column: None,
             text_columns: Vec::new(),
             notes: Vec::new(),
@@ -79,9 +86,19 @@ impl Dataset {
         self.data.table()
     }
 
-    /// Whether the data was counted in texts.
+    /// Whether the data was counted in texts, whether the items are the documents or the terms.
     pub fn is_from_texts(&self) -> bool {
-        matches!(self.data, Data::Terms { .. })
+        self.is_from_texts
+    }
+
+    /// Brings what is known about the columns in line with a table that has only the `kept` ones left.
+    pub(crate) fn keep_columns(&mut self, kept: &[usize]) {
+        for annotation in &mut self.column_annotations {
+            *annotation = annotation.select(kept);
+        }
+        if let Data::Table { categories, .. } = &mut self.data {
+            *categories = (0..kept.len()).filter(|&at| categories.contains(&kept[at])).collect();
+        }
     }
 
     /// The same data with a new label for each item.
@@ -138,8 +155,4 @@ impl Dataset {
         strips.retain(|annotation| !is_identifier(annotation));
         strips.split_off(strips.len().saturating_sub(MOST_UNASKED))
     }
-}
-
-fn same_name(a: &str, b: &str) -> bool {
-    a.trim().to_lowercase() == b.trim().to_lowercase()
 }

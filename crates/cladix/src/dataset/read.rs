@@ -5,12 +5,12 @@ use std::path::Path;
 
 use cladix_core::memory::Bytes;
 use cladix_core::{Annotation, Values};
-use cladix_io::{Content, Kind, Options, Reading, TextColumns};
+use cladix_io::{Content, Kind, Misfit, Options, Problem, TextColumns, same_name};
 use cladix_text::Terms;
-use cladix_tree::Tree;
+use cladix_tree::{Order, Tree};
 
 use super::side_files::read_matched;
-use super::{Data, Dataset, Input, same_name};
+use super::{Data, Dataset, Input, texts};
 use crate::{Cause, Error, Note};
 
 /// The peak while a tree is read, measured on three million leaves.
@@ -36,46 +36,75 @@ impl Dataset {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn read(path: &Path, input: &Input) -> Result<Self, Error> {
-        let Reading { content, annotations, label_column, notes, files } =
-            cladix_io::read(path, &input.options)?;
-        let mut labels = match &input.labels {
-            Some(file) => Some(cladix_io::read_lines(file, &input.options)?),
-            None => None,
-        };
-        let data = data_of(content, &input.terms, &mut labels).map_err(|cause| match cause {
-            Cause::Text(cladix_text::Error::BadSetting(_)) => cause.into(),
-            _ => Error::in_file(cause, path),
-        })?;
-        let mut dataset = Self {
-            data,
-            text_columns: text_columns(&annotations, label_column.as_ref(), &input.options),
-            annotations,
-            label_column,
-            notes: notes.into_iter().map(Note::Read).collect(),
-            files,
-        };
-        if let Some((labels, file)) = labels.zip(input.labels.as_ref()) {
-            let expected = dataset.labels().len();
-            if labels.len() != expected {
-                return Err(Error::in_file(
-                    Cause::LabelCount { expected, found: labels.len() },
-                    file,
-                ));
-            }
-            dataset = dataset.with_labels(labels)?;
+        let mut options = input.options.clone();
+        if let Some(file) = &input.labels {
+            options.labels = Some(cladix_io::read_lines(file, &options)?);
         }
-        if let Some(file) = &input.annotations {
-            let matched = read_matched(file, input.options.encoding.clone(), dataset.labels())?;
-            dataset.annotations.extend(matched.annotations);
-            if !matched.lacking.is_empty() {
-                dataset
-                    .notes
-                    .push(Note::NotAnnotated { path: file.clone(), labels: matched.lacking });
+        let mut dataset = Self::of_file(path, &options, &input.terms).map_err(|cause| {
+            match (label_count(cause), &input.labels) {
+                (cause @ Cause::LabelCount { .. }, Some(file)) => Error::in_file(cause, file),
+                (cause @ (Cause::Read(_) | Cause::LabelsForTrees), _) => cause.into(),
+                (cause @ Cause::Text(cladix_text::Error::BadSetting(_)), _) => cause.into(),
+                (cause, _) => Error::in_file(cause, path),
             }
+        })?;
+        if let Some(file) = &input.annotations {
+            dataset.annotate(file, &options)?;
+        } else if options.case.is_some() && dataset.table().is_none() {
+            return Err(Cause::CaseWithoutText.into());
         }
         dataset.files.extend(input.labels.iter().chain(&input.annotations).cloned());
         Ok(dataset)
     }
+
+    fn of_file(path: &Path, options: &Options, terms: &Terms) -> Result<Self, Cause> {
+        let reading = cladix_io::read(path, options)?;
+        let is_from_texts = matches!(reading.content, Content::Texts { .. });
+        let mut data = data_of(reading.content, reading.leaf_order, terms, options)?;
+        if let Some(labels) = options.labels.clone().filter(|_| data.is_clustered()) {
+            check_label_count(data.labels().len(), &labels)?;
+            data.set_labels(labels)?;
+        }
+        Ok(Self {
+            text_columns: text_columns(
+                &reading.annotations,
+                reading.label_column.as_ref(),
+                &data,
+                options,
+            ),
+            data,
+            annotations: reading.annotations,
+            column_annotations: reading.column_annotations,
+            label_column: reading.label_column,
+            notes: reading.notes.into_iter().map(Note::Read).collect(),
+            files: reading.files,
+            is_from_texts,
+        })
+    }
+
+    fn annotate(&mut self, file: &Path, options: &Options) -> Result<(), Error> {
+        let matched = read_matched(file, options, self.labels())?;
+        self.annotations.extend(matched.annotations);
+        if !matched.lacking.is_empty() {
+            self.notes.push(Note::NotAnnotated { path: file.into(), labels: matched.lacking });
+        }
+        Ok(())
+    }
+}
+
+/// A wrong number of labels has one cause, whichever step has counted them.
+fn label_count(cause: Cause) -> Cause {
+    if let Cause::Read(error) = &cause
+        && let &Problem::Misfit(Misfit::LabelCount { expected, found }) = error.problem()
+    {
+        return Cause::LabelCount { expected, found };
+    }
+    cause
+}
+
+fn check_label_count(expected: usize, labels: &[String]) -> Result<(), Cause> {
+    let found = labels.len();
+    if found == expected { Ok(()) } else { Err(Cause::LabelCount { expected, found }) }
 }
 
 /// The first tree of a file, with its items numbered as these `labels` are.
@@ -97,35 +126,50 @@ pub fn read_tree_for(
     }
 }
 
-/// Takes the `labels` if they are for documents, which must have them before they are segmented.
 fn data_of(
     content: Content,
+    leaf_order: Option<Vec<usize>>,
     terms: &Terms,
-    labels: &mut Option<Vec<String>>,
+    options: &Options,
 ) -> Result<Data, Cause> {
-    let without_settings = |trees| Data::Trees { trees, settings: BTreeMap::new() };
     Ok(match content {
         Content::Table { table, categories } => Data::Table { table, categories },
         Content::Distances { matrix, labels } => Data::Distances { matrix, labels },
         Content::Words { labels, lists } => Data::Words { labels, lists },
         Content::Texts { labels: file_names, documents } => {
-            let labels = labels.take().unwrap_or(file_names);
-            Data::Terms { table: terms.of_texts(&labels, &documents)?.table, terms: terms.clone() }
+            let labels = options.labels.clone().unwrap_or(file_names);
+            check_label_count(documents.len(), &labels)?;
+            texts::data_of(labels, documents, terms, options)?
         }
-        Content::Linkage(merges) => without_settings(vec![Tree::from_merges(&merges, None)?]),
+        Content::Linkage(merges) => {
+            let tree = Tree::from_merges(&merges, None)?;
+            trees([match leaf_order {
+                Some(order) => tree.ordered(Order::Like(&order)),
+                None => Ok(tree),
+            }])?
+        }
         Content::Newick(text) => {
             check_room_for_leaves(text.matches(',').count())?;
-            let trees = Tree::all_from_newick(&text).collect::<Result<Vec<_>, _>>()?;
-            if trees.is_empty() {
-                return Err(Cause::NoTree);
-            }
-            without_settings(trees)
+            trees(Tree::all_from_newick(&text))?
+        }
+        Content::Nexus(text) => {
+            check_room_for_leaves(text.matches(',').count())?;
+            trees(Tree::all_from_nexus(&text))?
         }
         Content::Json(text) => {
             check_room_for_leaves(text.matches('[').count())?;
             saved(&text)?
         }
     })
+}
+
+fn trees(read: impl IntoIterator<Item = Result<Tree, cladix_tree::Error>>) -> Result<Data, Cause> {
+    let trees = read.into_iter().collect::<Result<Vec<_>, _>>()?;
+    if trees.is_empty() {
+        Err(Cause::NoTree)
+    } else {
+        Ok(Data::Trees { trees, settings: BTreeMap::new() })
+    }
 }
 
 /// A few bytes of text make a leaf, so the memory for them is checked first.
@@ -151,16 +195,19 @@ fn saved(_: &str) -> Result<Data, Cause> {
 fn text_columns(
     annotations: &[Annotation],
     label_column: Option<&String>,
+    data: &Data,
     options: &Options,
 ) -> Vec<String> {
     if options.text_columns == TextColumns::Categories || !options.columns.is_empty() {
         return Vec::new();
     }
-    let set_aside: Vec<_> = options.annotations.iter().chain(label_column).collect();
+    let set_aside: Vec<_> =
+        options.annotations.iter().chain(&options.shown).chain(label_column).collect();
     annotations
         .iter()
         .filter(|annotation| matches!(annotation.values, Values::Categories(_)))
         .map(|annotation| annotation.name.clone())
+        .filter(|name| !data.columns().contains(name))
         .filter(|name| !set_aside.iter().any(|aside| same_name(aside, name)))
         .collect()
 }

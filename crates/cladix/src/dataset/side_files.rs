@@ -4,21 +4,21 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use cladix_core::{Annotation, Values};
-use cladix_io::Options;
+use cladix_io::{Options, composed};
 
 use crate::{Cause, Error};
 
 /// The annotations in a table whose first column has some of these `labels`, in their order. A label
-/// that it lacks gets gaps. The `encoding` is as in [`Options`].
+/// that it lacks gets gaps. The `options` count as for [`read_annotations`](cladix_io::read_annotations).
 ///
 /// # Errors
 /// The file cannot be read, repeats a label, or matches none.
 pub fn read_annotations_for(
     path: &Path,
-    encoding: Option<String>,
+    options: &Options,
     labels: &[String],
 ) -> Result<Vec<Annotation>, Error> {
-    Ok(read_matched(path, encoding, labels)?.annotations)
+    Ok(read_matched(path, options, labels)?.annotations)
 }
 
 /// The words of a file, between blanks or commas, for [`Terms::stop_words`](cladix_text::Terms).
@@ -37,12 +37,8 @@ pub struct Matched {
     pub lacking: Vec<String>,
 }
 
-pub fn read_matched(
-    path: &Path,
-    encoding: Option<String>,
-    labels: &[String],
-) -> Result<Matched, Error> {
-    let (row_labels, annotations) = cladix_io::read_annotations(path, encoding)?;
+pub fn read_matched(path: &Path, options: &Options, labels: &[String]) -> Result<Matched, Error> {
+    let (row_labels, annotations) = cladix_io::read_annotations(path, options)?;
     matched(labels, &row_labels, annotations).map_err(|cause| Error::in_file(cause, path))
 }
 
@@ -56,19 +52,21 @@ fn matched(
     }
     let mut row_of = HashMap::new();
     for (row, label) in row_labels.iter().enumerate() {
-        if row_of.insert(label, row).is_some() {
+        if row_of.insert(composed(label), row).is_some() {
             return Err(Cause::RepeatedLabel(label.clone()));
         }
     }
     let lacking: Vec<_> =
-        labels.iter().filter(|label| !row_of.contains_key(label)).cloned().collect();
+        labels.iter().filter(|label| !row_of.contains_key(&composed(label))).cloned().collect();
     if lacking.len() == labels.len() {
         return Err(Cause::NoLabelMatches(lacking));
     }
     // One further row, of gaps, stands for every label that is lacking.
     let gap_row = row_labels.len();
-    let rows: Vec<_> =
-        labels.iter().map(|label| row_of.get(label).copied().unwrap_or(gap_row)).collect();
+    let rows: Vec<_> = labels
+        .iter()
+        .map(|label| row_of.get(&composed(label)).copied().unwrap_or(gap_row))
+        .collect();
     for annotation in &mut annotations {
         match &mut annotation.values {
             Values::Categories(texts) => texts.push(None),

@@ -60,6 +60,8 @@ pub enum Cause {
     LabelCount { expected: usize, found: usize },
     /// Labels were given for several trees.
     LabelsForTrees,
+    /// Letter case was settled for an input without categories or texts.
+    CaseWithoutText,
     /// A table of annotations has two rows for this label.
     RepeatedLabel(String),
     /// A table of annotations has no row for any of these labels.
@@ -147,6 +149,7 @@ impl Cause {
             | Self::NoSuchTree { .. }
             | Self::NotTrees
             | Self::LabelsForTrees
+            | Self::CaseWithoutText
             | Self::NoSuchColumn { .. }
             | Self::ScaleWithoutTable
             | Self::MissingWithoutTable

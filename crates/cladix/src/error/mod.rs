@@ -5,7 +5,7 @@ mod prose;
 
 use std::path::{Path, PathBuf};
 
-use cladix_core::{Explain, Labelled, Names, Setting, visible};
+use cladix_core::{Explain, Labelled, Names, Remedy, Setting, visible};
 
 pub use cause::{Cause, ErrorClass};
 
@@ -91,7 +91,14 @@ impl<C: Into<Cause>> From<C> for Error {
 
 impl Explain for Error {
     fn explain(&self, names: Names) -> String {
-        let cause = self.cause.explain(names);
+        // What drops an item of the tree of the columns leaves out a column.
+        let of_columns = |remedy: &Remedy| match remedy.setting {
+            Setting::Drop => names.remedy(Remedy { setting: Setting::Ignore, ..remedy.clone() }),
+            _ => names.remedy(remedy.clone()),
+        };
+        let is_of_columns = self.place == Some(Place::ColumnTree);
+        let cause =
+            self.cause.explain(if is_of_columns { names.worded(&of_columns) } else { names });
         match &self.place {
             None => cause,
             Some(Place::File(path)) => format!("{}: {cause}", visible(&path.to_string_lossy())),

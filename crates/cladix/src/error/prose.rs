@@ -43,11 +43,14 @@ impl Explain for Cause {
             }
             Self::NotTrees => format!("{} is for a file of trees", names.remedy(Setting::Tree)),
             Self::NeedsSerde => "reading a saved tree needs the `serde` feature".into(),
-            Self::LabelCount { expected, found } => {
-                let has_heading = *found == expected + 1;
-                let hint = if has_heading { "; if the first is a heading, remove it" } else { "" };
-                format!("expected {expected} labels but found {found}{hint}")
+            &Self::LabelCount { expected, found } => {
+                cladix_io::Misfit::LabelCount { expected, found }.explain(names)
             }
+            Self::CaseWithoutText => format!(
+                "{} and {} are for tables, annotations and texts",
+                names.remedy(Setting::KeepCase),
+                names.remedy(Setting::FoldCase)
+            ),
             Self::LabelsForTrees => {
                 "several trees are matched by their own labels, so they take no others".into()
             }

@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use cladix::io::{self, Decimal, Kind, Totals};
+use cladix::io::{self, BothWays, Case, Decimal, Kind, Ordered, Totals};
 use cladix::text::{Language, Terms, Unit, Weighting};
 use cladix::{Input, read_stop_words};
 
@@ -18,12 +18,15 @@ pub struct InputArgs {
     /// The column of labels, or none
     #[arg(long, value_name = "COL")]
     label: Option<String>,
-    /// Cluster only these columns
+    /// Cluster only these columns; 2..101 and jan..dec are ranges
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     columns: Vec<String>,
     /// Leave these columns out
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     ignore: Vec<String>,
+    /// Leave these items out
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    drop: Vec<String>,
     /// A column of known groups to compare a cut with; it is not clustered
     #[arg(long, value_name = "COL")]
     pub truth: Option<String>,
@@ -33,6 +36,36 @@ pub struct InputArgs {
     /// A table of further columns, matched by the labels in its first
     #[arg(long, value_name = "FILE")]
     pub annotations: Option<PathBuf>,
+    /// Cluster the columns that --annotate or --colour-by name, too
+    #[arg(long, hide_short_help = true)]
+    also_cluster: bool,
+    /// The markers of a missing cell, in place of the usual ones
+    #[arg(long, value_name = "A,B", value_delimiter = ',', allow_hyphen_values = true)]
+    na: Option<Vec<String>>,
+    /// Columns of categories, even if they hold numbers
+    #[arg(long, value_name = "A,B", value_delimiter = ',', hide_short_help = true)]
+    factors: Vec<String>,
+    /// A column of categories with an order; give it again for another
+    #[arg(long, value_name = "COL=low,mid,high", hide_short_help = true)]
+    ordered: Vec<Ordered>,
+    /// Tell upper from lower case, in categories and in texts
+    #[arg(long, hide_short_help = true)]
+    keep_case: bool,
+    /// Take categories that differ only in letter case as one
+    #[arg(long, conflicts_with = "keep_case", hide_short_help = true)]
+    fold_case: bool,
+    /// The table has one row for each cell, in these columns
+    #[arg(long, value_name = "ITEM,FEATURE,VALUE", value_delimiter = ',', hide_short_help = true)]
+    long: Vec<String>,
+    /// The value in a list of pairs [default: the third column]
+    #[arg(long, value_name = "COL", hide_short_help = true)]
+    value: Option<String>,
+    /// What settles a pair that differs by direction
+    #[arg(long, value_name = "mean|min|max", hide_short_help = true)]
+    both_ways: Option<BothWays>,
+    /// The value of a pair that is left out or NA, or of a cell that --long lacks
+    #[arg(long, value_name = "X", value_parser = finite, allow_negative_numbers = true, hide_short_help = true)]
+    absent: Option<f64>,
     /// Whether the first row holds names
     #[arg(long, value_name = "yes|no", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
     header: Option<bool>,
@@ -57,7 +90,7 @@ pub struct InputArgs {
     /// Which tree of a file with several, from 1
     #[arg(long, value_name = "N")]
     pub tree: Option<usize>,
-    /// Names for the rows of a Matrix Market file [default: features.tsv or genes.tsv beside it]
+    /// Names for the rows of an NPY or Matrix Market file [default: features.tsv, genes.tsv or peaks.bed beside a .mtx]
     #[arg(long, value_name = "FILE")]
     row_names: Option<PathBuf>,
     /// Names for its columns [default: barcodes.tsv beside it]
@@ -76,9 +109,6 @@ pub struct TermsArgs {
     /// Count runs of N characters instead of words
     #[arg(long, value_name = "N")]
     ngrams: Option<usize>,
-    /// Tell upper from lower case
-    #[arg(long)]
-    keep_case: bool,
     /// Remove a language's stop words, or those in a file
     #[arg(long, value_name = "LANGUAGE|FILE")]
     stop_words: Option<String>,
@@ -99,23 +129,35 @@ pub struct TermsArgs {
 impl InputArgs {
     /// `set_aside` names further columns that describe the items and must not be clustered.
     pub fn to_input(&self, set_aside: &[String]) -> Outcome<Input> {
+        if self.also_cluster && set_aside.is_empty() {
+            return Err(Failure::usage(
+                "--also-cluster needs a column in --annotate or --colour-by",
+            ));
+        }
         let options = io::Options {
             kind: self.kind,
             transpose: self.transpose,
             label: self.label.clone(),
             columns: self.columns.clone(),
             ignore: self.ignore.clone(),
-            annotations: self.truth.iter().chain(set_aside).cloned().collect(),
+            drop: self.drop.clone(),
+            shown: set_aside.to_vec(),
+            cluster_shown: self.also_cluster,
+            factors: self.factors.clone(),
+            ordered: self.ordered.clone(),
+            long: self.long.clone(),
+            value: self.value.clone(),
+            both_ways: self.both_ways,
+            absent: self.absent,
             header: self.header,
             skip: self.skip,
             totals: self.totals,
             separator: self.separator,
             decimal: self.decimal,
-            encoding: self.encoding.clone(),
             sheet: self.sheet.clone(),
             row_names: self.row_names.clone(),
             column_names: self.column_names.clone(),
-            ..io::Options::default()
+            ..self.side_options()
         };
         let terms = self.terms.to_terms(&options)?;
         Ok(Input {
@@ -125,13 +167,23 @@ impl InputArgs {
             annotations: self.annotations.clone(),
         })
     }
+
+    /// Those that also count for a table of annotations.
+    pub fn side_options(&self) -> io::Options {
+        io::Options {
+            annotations: self.truth.iter().cloned().collect(),
+            encoding: self.encoding.clone(),
+            na: self.na.clone(),
+            case: self.keep_case.then_some(Case::Keep).or(self.fold_case.then_some(Case::Fold)),
+            ..io::Options::default()
+        }
+    }
 }
 
 impl TermsArgs {
     /// Whether any differs from its default.
     pub fn are_given(&self) -> bool {
         self.most_frequent.or(self.ngrams).or(self.segment).is_some()
-            || self.keep_case
             || self.stop_words.is_some()
             || self.stem.is_some()
             || self.cull != 0.0
@@ -157,7 +209,7 @@ impl TermsArgs {
     fn to_terms(&self, options: &io::Options) -> Outcome<Terms> {
         Ok(Terms {
             unit: self.ngrams.map_or(Unit::Words, Unit::Characters),
-            keep_case: self.keep_case,
+            keep_case: options.case == Some(Case::Keep),
             stop_words: self.stop_words(options)?,
             stem: self.stem,
             most_frequent: self.most_frequent.or(Terms::default().most_frequent),
@@ -179,4 +231,8 @@ fn separator(text: &str) -> Result<u8, &'static str> {
 
 fn count_or_all(text: &str) -> Result<usize, &'static str> {
     if text == "all" { Ok(usize::MAX) } else { text.parse().map_err(|_| "expected a count or all") }
+}
+
+fn finite(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or("expected a finite number")
 }

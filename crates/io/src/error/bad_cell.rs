@@ -17,7 +17,7 @@ pub struct BadCell {
 }
 
 /// Why a cell is not a number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant explains its fields")]
 pub enum CellFault {
@@ -27,6 +27,8 @@ pub enum CellFault {
     RowOfText { lines_above: usize },
     /// A workbook has it as text, with a point or a comma.
     StoredAsText,
+    /// It may mark a missing cell, and these would then be all the table's markers.
+    Marker(Vec<String>),
     /// It is other text, or infinite.
     NotFinite,
 }
@@ -40,7 +42,8 @@ impl Explain for BadCell {
             None => column.clone(),
         };
         let ignore = || names.remedy(Setting::Ignore.naming(&self.column));
-        match self.fault {
+        let factors = || names.remedy(Setting::Factors.naming(&self.column));
+        match &self.fault {
             CellFault::Uncalculated => format!(
                 "the formula in {place} has no value; save the workbook from a spreadsheet program, \
                  or give {}",
@@ -55,8 +58,17 @@ impl Explain for BadCell {
                 "{text} in {place} is stored as text; give {} to read it",
                 either_decimal_mark(names)
             ),
+            CellFault::Marker(markers) => format!(
+                "{text} in {place} is not a number; give {} if such cells are missing, {} if the \
+                 column holds categories, or {}",
+                names.remedy(Setting::Na.naming(markers.join(","))),
+                factors(),
+                ignore()
+            ),
             CellFault::NotFinite => format!(
-                "{text} in {place} is not a finite number; correct it, or give {}",
+                "{text} in {place} is not a finite number; correct it, or give {} if the column \
+                 holds categories, or {}",
+                factors(),
                 ignore()
             ),
         }

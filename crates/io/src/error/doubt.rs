@@ -1,15 +1,21 @@
-use cladix_core::{Explain, Names, Setting, some_of};
+use cladix_core::{Explain, Names, Setting, counted, some_of};
 
 use crate::quote::{quoted, some_quoted};
-use crate::{Decimal, Kind, Totals};
+use crate::{BothWays, Decimal, Kind, Totals};
 
 /// Two or more plausible readings of a file. Each of its [remedies](Explain::remedies) picks one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant explains its fields")]
 pub enum Doubt {
-    /// Three columns may be pairs of items with their distances.
+    /// The rows may be pairs of items with their distances.
     Pairs,
+    /// The rows may be cells, with the item, the feature and the value in these columns.
+    Long([String; 3]),
+    /// A triangle, or a file that is meant for distances, may hold similarities.
+    Similar,
+    /// A square would be distances but for so many `pairs`, of which these `items` with these `values` are the first.
+    Lopsided { items: [String; 2], values: [String; 2], pairs: usize },
     /// A square of numbers may be distances or similarities.
     Square,
     /// So many `values` in one column may be the condensed distances of so many `items`.
@@ -32,6 +38,14 @@ pub enum Doubt {
     NamedLikeTotal { label: String },
     /// The last row, with this `label`, adds up like a total.
     SumsLikeTotal { label: String },
+    /// The row with this `label` may be a statistic of the others, which its numbers say if it `fits`.
+    Statistic { label: String, fits: bool },
+    /// Two `levels` of a `column` differ only in letter case.
+    Case { column: String, levels: [String; 2] },
+    /// This `marker` of a missing cell may be a code like the others in its `column`.
+    Marker { marker: String, column: String },
+    /// A PHYLIP file holds so many matrices.
+    Matrices(usize),
     /// A table of text may be word lists or categories.
     NoNumbers,
     /// These sheets of a workbook all hold data.
@@ -50,6 +64,41 @@ impl Doubt {
     fn question(&self, names: Names) -> String {
         match self {
             Self::Pairs => "these may be pairs of items or measurements".into(),
+            Self::Long(_) => "each row may be an item, or one cell of a table".into(),
+            Self::Similar => "these may be distances or similarities".into(),
+            Self::Lopsided { items: [a, b], values: [above, below], pairs } => {
+                let others = match pairs {
+                    1 => String::new(),
+                    _ => format!(", as for {} more", counted(pairs - 1, "pair")),
+                };
+                let pair = format!("{} and {}", quoted(a), quoted(b));
+                format!(
+                    "these look like distances, but for {pair} the halves have {above} and {below}{others}"
+                )
+            }
+            Self::Statistic { label, fits: true } => {
+                format!("{} may be an item, or what its name says of the others", quoted(label))
+            }
+            Self::Statistic { label, fits: false } => {
+                format!(
+                    "{} is named like a statistic of the others, but is not theirs",
+                    quoted(label)
+                )
+            }
+            Self::Case { column, levels: [first, second] } => format!(
+                "{} and {} in column {} may be one category or two",
+                quoted(first),
+                quoted(second),
+                quoted(column)
+            ),
+            Self::Marker { marker, column } => {
+                format!(
+                    "{} in column {} may be a code or a missing cell",
+                    quoted(marker),
+                    quoted(column)
+                )
+            }
+            Self::Matrices(count) => format!("the file holds {count} matrices"),
             Self::Square => {
                 "this square matrix may be distances, similarities or measurements".into()
             }
@@ -93,6 +142,17 @@ impl Doubt {
             Self::Pairs | Self::Square => {
                 kinds(&[Kind::Distances, Kind::Similarities, Kind::Table])
             }
+            Self::Long(columns) => names
+                .either([Setting::Long.naming(columns.join(",")), Setting::Kind.to(Kind::Table)]),
+            Self::Similar => kinds(&[Kind::Distances, Kind::Similarities]),
+            Self::Lopsided { .. } => format!("{}, or {}", either_way(names), kinds(&[Kind::Table])),
+            Self::Case { .. } => names.either([Setting::FoldCase.into(), Setting::KeepCase.into()]),
+            Self::Marker { marker, .. } => format!(
+                "{} if it is a code, or {} if it is missing",
+                names.remedy(Setting::Na.naming("")),
+                names.remedy(Setting::Na.naming(marker)),
+            ),
+            Self::Matrices(_) => format!("{} for one", names.remedy(Setting::Sheet.any("N"))),
             Self::Condensed { .. } => kinds(&[Kind::Distances, Kind::Table]),
             Self::Linkage => kinds(&[Kind::Trees, Kind::Table]),
             Self::Header => format!(
@@ -108,13 +168,16 @@ impl Doubt {
             ),
             Self::Commas => names.either([',', ';'].map(|mark| Setting::Separator.to(mark))),
             Self::DecimalMark { .. } => either_decimal_mark(names),
-            Self::Percent { .. } => "it a % as the others have".into(),
+            Self::Percent { column, .. } => format!(
+                "it a % as the others have, or {}",
+                names.remedy(Setting::Ignore.naming(column))
+            ),
             Self::RowNumbers { column } => format!(
                 "{} to use it as labels, or {} to cluster it",
                 names.remedy(Setting::Label.naming(column)),
                 names.remedy(Setting::Label.to("none")),
             ),
-            Self::NamedLikeTotal { .. } | Self::SumsLikeTotal { .. } => {
+            Self::NamedLikeTotal { .. } | Self::SumsLikeTotal { .. } | Self::Statistic { .. } => {
                 names.either([Totals::Skip, Totals::Keep].map(|way| Setting::Totals.to(way)))
             }
             Self::NoNumbers => format!(
@@ -134,4 +197,8 @@ impl Doubt {
 
 pub fn either_decimal_mark(names: Names) -> String {
     names.either([Decimal::Point, Decimal::Comma].map(|mark| Setting::Decimal.to(mark)))
+}
+
+pub fn either_way(names: Names) -> String {
+    names.either(BothWays::NAMES.iter().map(|(way, _)| Setting::BothWays.to(way)))
 }

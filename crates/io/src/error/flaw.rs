@@ -22,26 +22,28 @@ pub enum Flaw {
     Ragged { cells: usize, usual: usize },
     /// A second table begins.
     SecondTable,
+    /// Two `cells` of a `column` have different currencies, or one is a percentage.
+    MixedUnits { column: String, cells: [String; 2] },
+    /// A value of a long table is this `text`, which with the other `markers` may stand for missing cells.
+    ValueNotANumber { text: String, markers: Vec<String> },
+    /// A long table has a second row for the item and the feature of these `names`.
+    RepeatedCell { names: [String; 2], first_line: usize },
 
     /// A cell among distances holds this text.
     NotANumber(String),
     /// So many `rows` and `columns` of distances are no square or triangle.
     NotSquare { rows: usize, columns: usize },
-    /// The rows and columns of distances have different labels.
-    LabelsDiffer,
-    /// A list of pairs has no row for these two items.
-    MissingPair([String; 2]),
+    /// The labels of distances repeat or differ: the columns lack this `row`, and the rows this `column`.
+    LabelsDiffer { row: Option<String>, column: Option<String> },
     /// A list of pairs has this `text` as the value for two `items`.
     PairNotANumber { items: [String; 2], text: String },
-    /// A list of pairs has a `value` for two `items` that is not their `earlier` one.
-    PairRepeated { items: [String; 2], value: f64, earlier: f64 },
 
     /// A PHYLIP file has `found` rows, and not as many as it `promised`.
     PhylipRows { promised: usize, found: usize },
     /// A row of a PHYLIP file is not a name and so many `distances`.
     PhylipRow { distances: usize },
 
-    /// A Matrix Market file is dense or complex.
+    /// A Matrix Market file is complex, or no matrix.
     MatrixMarketKind,
     /// It does not give its sizes.
     MatrixMarketSizes,
@@ -83,38 +85,57 @@ impl Explain for Flaw {
             Self::SecondTable => {
                 "another table seems to begin here; save each in a file of its own".into()
             }
+            Self::MixedUnits { column, cells } => format!(
+                "{} in column {} are in different units; convert them, or give {}",
+                both(cells),
+                quoted(column),
+                names.remedy(Setting::Ignore.naming(column))
+            ),
+            Self::ValueNotANumber { text, markers } => format!(
+                "{} is not a finite number; correct it, or give {} if such cells are missing",
+                quoted(text),
+                names.remedy(Setting::Na.naming(markers.join(",")))
+            ),
+            Self::RepeatedCell { names, first_line } => {
+                format!("{} have a value already, on line {first_line}", both(names))
+            }
 
             Self::NotANumber(text) => format!("{} is not a number", quoted(text)),
             Self::NotSquare { rows, columns } => {
                 format!("{rows} rows and {columns} columns of numbers are not a square matrix")
             }
-            Self::LabelsDiffer => {
-                "the labels of the rows and of the columns do not name the same items".into()
+            Self::LabelsDiffer { row, column } => {
+                let alone = |label: &Option<String>, side| {
+                    label
+                        .as_ref()
+                        .map(|label| format!("; {} is only among the {side}", quoted(label)))
+                };
+                let sides = [alone(row, "rows"), alone(column, "columns")];
+                let which: String = sides.into_iter().flatten().collect();
+                format!("the rows and the columns do not name the same items{which}")
             }
-            Self::MissingPair(items) => format!("there is no row for {}", both(items)),
             Self::PairNotANumber { items, text } => {
                 format!("for {}, {} is not a number", both(items), quoted(text))
-            }
-            Self::PairRepeated { items, value, earlier } => {
-                format!("for {}, {value} differs from the earlier {earlier}", both(items))
             }
 
             Self::PhylipRows { promised, found } => {
                 format!("the header promises {promised} rows, but there are {found}")
             }
             Self::PhylipRow { distances } => {
-                format!("expected a name and {distances} distances, with 0 for the item itself")
+                format!("expected a name and {distances} distances")
             }
 
             Self::MatrixMarketKind => {
-                "only real, integer or pattern matrices in coordinate form are read".into()
+                "only matrices of real numbers, integers or a pattern are read".into()
             }
             Self::MatrixMarketSizes => "expected the numbers of rows, columns and entries".into(),
             Self::MatrixMarketShape { most } => format!(
                 "the matrix may have at most {most} rows and columns, and as many of each if symmetric"
             ),
             Self::MatrixMarketEntry { rows, columns } => {
-                format!("expected a row up to {rows}, a column up to {columns} and a finite value")
+                format!(
+                    "expected a row up to {rows}, a column up to {columns} and a value that is not infinite"
+                )
             }
             Self::MatrixMarketEntries { promised, found } => {
                 format!("the header promises {promised} entries, but the file holds {found}")

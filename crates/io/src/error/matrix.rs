@@ -1,5 +1,6 @@
 use cladix_core::{Explain, Names, Setting};
 
+use super::doubt::either_way;
 use crate::Kind;
 
 /// Why values between items are no distances or similarities. Rows count from 0.
@@ -9,7 +10,7 @@ use crate::Kind;
 pub enum MatrixFault {
     /// The item in this `row` has a `value` other than 0 as its distance from itself.
     Diagonal { row: usize, value: f64 },
-    /// Two `rows` have one value `above` the diagonal and another `below` it.
+    /// Two `rows` have one value `above` the diagonal and another `below` it, or in a later row of a list.
     HalvesDisagree { rows: (usize, usize), above: f64, below: f64 },
     /// Two `rows` have no value.
     Missing { rows: (usize, usize) },
@@ -29,9 +30,17 @@ impl Explain for MatrixFault {
                 names.remedy(Setting::Kind.to(Kind::Similarities))
             ),
             Self::HalvesDisagree { rows, above, below } => {
-                format!("the halves disagree for {}: {above} and {below}", both(rows))
+                let settle = either_way(names);
+                format!(
+                    "the values for {} disagree: {above} and {below}; correct one, or give {settle}",
+                    both(rows)
+                )
             }
-            Self::Missing { rows } => format!("the value for {} is missing or NaN", both(rows)),
+            Self::Missing { rows } => format!(
+                "there is no value for {}; give {} for such pairs",
+                both(rows),
+                names.remedy(Setting::Absent.any("X"))
+            ),
             Self::TooSimilar { rows } => {
                 format!("{} are more similar to each other than to themselves", both(rows))
             }

@@ -14,13 +14,19 @@ pub enum Misfit {
     Array(Kind),
     /// A workbook was to be read as texts.
     WorkbookAsTexts,
-    /// A sheet was chosen in a file that is no workbook.
-    NoSheets,
-    /// Columns were chosen in an input that has none.
-    NoColumns,
+    /// The input has no use for a `setting`, which `suits` only these.
+    Unused { setting: Setting, suits: &'static str },
+    /// There are `found` labels for the `expected` items.
+    LabelCount { expected: usize, found: usize },
+    /// A long table was not given three different columns.
+    LongColumns,
+    /// This `level` of an ordered `column` has no place in the order.
+    Level { column: String, level: String },
+    /// The options leave no column to cluster.
+    NothingLeft,
     /// No encoding has this name.
     Encoding(String),
-    /// The `name` given for a `setting` is none of the `known` columns or sheets.
+    /// The `name` given for a `setting` is none of the `known` columns, items or sheets.
     Name { setting: Setting, name: String, known: Vec<String> },
     /// This column was chosen for clustering, but holds text.
     TextColumn(String),
@@ -32,14 +38,28 @@ impl Explain for Misfit {
             Self::Folder(kind) => format!("a folder can only be read as texts, not as {kind}"),
             Self::Array(kind) => format!("an array of numbers cannot be {kind}"),
             Self::WorkbookAsTexts => "a workbook cannot be read as texts".into(),
-            Self::NoSheets => {
-                format!("{} is for workbooks, and this is none", names.remedy(Setting::Sheet))
+            Self::Unused { setting, suits } => {
+                format!(
+                    "{} does not apply to this input; it is for {suits}",
+                    names.remedy(*setting)
+                )
             }
-            Self::NoColumns => format!(
-                "{} and {} are for tables and word lists",
-                names.remedy(Setting::Columns),
-                names.remedy(Setting::Ignore)
+            Self::LabelCount { expected, found } => {
+                let has_heading = *found == expected + 1;
+                let hint = if has_heading { "; if the first is a heading, remove it" } else { "" };
+                format!("expected {expected} labels but found {found}{hint}")
+            }
+            Self::LongColumns => format!(
+                "{} takes three columns: the item, the feature and the value",
+                names.remedy(Setting::Long)
             ),
+            Self::Level { column, level } => format!(
+                "{} in column {} is not among the levels of {}",
+                quoted(level),
+                quoted(column),
+                names.remedy(Setting::Ordered)
+            ),
+            Self::NothingLeft => "no column is left to cluster".into(),
             Self::Encoding(name) => {
                 format!("{} {name} is not a known encoding", names.remedy(Setting::Encoding))
             }

@@ -52,6 +52,8 @@ pub enum Problem {
     LineTooLong { limit: Bytes },
     /// Reading this `format` needs a `feature` that is off.
     NeedsFeature { format: &'static str, feature: &'static str },
+    /// The file is in a format that is not read, and which is called so.
+    Foreign(&'static str),
     /// The file has no cells.
     Empty,
     /// The file has only a header.
@@ -121,7 +123,11 @@ wrap!(Core(cladix_core::Error), Malformed(Flaw), Cell(BadCell), Misfit(Misfit), 
 impl Explain for Error {
     fn explain(&self, names: Names) -> String {
         let line = self.line.map_or(String::new(), |line| format!(", line {line}"));
-        format!("{}{line}: {}", visible(&self.file), self.problem.explain(names))
+        let problem = self.problem.explain(names);
+        if self.file.is_empty() && line.is_empty() {
+            return problem;
+        }
+        format!("{}{line}: {problem}", visible(&self.file))
     }
 }
 
@@ -141,6 +147,10 @@ impl Explain for Problem {
             Self::NeedsFeature { format, feature } => {
                 format!("reading {format} needs the `{feature}` feature")
             }
+            Self::Foreign(format) => format!(
+                "this is {format}, which is not read; save the data as CSV, NPY or Matrix Market, \
+                 plain or with gzip"
+            ),
             Self::Empty => "there is nothing in it".into(),
             Self::NoRows => "there is a header but no rows of data".into(),
             Self::NoDocuments { skipped } if skipped.is_empty() => {

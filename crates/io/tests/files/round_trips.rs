@@ -187,7 +187,7 @@ proptest! {
             let ((row, column), value) = entries[at];
             text += &format!("{} {} {value}\n", row + 1, column + 1);
         }
-        let reading = read(text, Options { transpose, ..plain() })?;
+        let reading = read(text, Options { transpose, ..as_kind(Kind::Table) })?;
         prop_assert_eq!(cells_of(&reading), if transpose { cells.t() } else { cells.view() });
     }
 }

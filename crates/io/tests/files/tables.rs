@@ -25,7 +25,7 @@ fn untidy_tables_read_as_the_clean_one() {
         "country,1990,1995\nab c,1.5,2000\nd,-3,4\ne,5,6\n",
         "name\tDay 1\tDay 2\nab c\t1.5\t2000\nd\t-3\t4\ne\t5\t6\n",
         "name x y\n\"ab c\" 1,5 2000,0\nd -3,0 4,0\ne 5,0 6,0\n",
-        "# name,x,y\nab c,+1.5%,2000\nd,-3%,4\ne,+5%,6\n",
+        "# name,x,y\nab c,+150%,2000\nd,-300%,4\ne,+500%,6\n",
         "kind,name,x,y\n,ab c,1.5,2000\n,d,-3,4\n,e,5,6\n,Total,3.5,2010\n",
         "name,x,y\nab c,1.5,2000\nd,-3,4\ne,5,6\n,3.5,2010\n",
         "name,x,y\nab c,1.5,2000\nd,-3,4\ne,5,6\nTotal sales,3.5,2010\nAverage,1.167,670\n",
@@ -164,7 +164,7 @@ fn labels_names_and_numberings_are_not_taken_for_each_other() {
 fn what_is_skipped_is_noted() {
     let cells = |cell: &str| vec![cell.to_owned()];
     for (text, note) in [
-        ("n,x\n# 1 seed,1\nb,2\n", Note::Comments(vec![2])),
+        ("n,x\n# seed 1,random\nb,2\n", Note::Comments(vec![2])),
         ("Our data\n\nn,x,y\na,1,2\nb,3,5\n", Note::Titles(cells("Our data"))),
         ("n,x,y\na,1,2\nb,3,5\n\nSource: us\n", Note::Footnotes(cells("Source: us"))),
         ("n,x,y\na,1,2\nn,x,y\nb,3,5\n", Note::RepeatedHeader(vec![3])),

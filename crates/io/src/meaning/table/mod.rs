@@ -1,0 +1,42 @@
+//! Tables: a block of numbers with names and annotations on both axes.
+
+mod axes;
+mod content;
+mod faults;
+pub mod frame;
+mod items;
+mod levels;
+pub mod long;
+mod roles;
+mod statistics;
+pub mod totals;
+
+use cladix_core::Annotation;
+
+use super::header::has_header;
+use crate::sheet::Sheet;
+use crate::{Error, Options, Reading};
+use items::Items;
+
+pub fn read(sheet: Sheet, options: &Options) -> Result<Reading, Error> {
+    if !options.long.is_empty() {
+        return long::read(sheet, options);
+    }
+    let has_header = has_header(&sheet, options)?;
+    roles::into_reading(Items::new(sheet, has_header, options)?)
+}
+
+/// The labels of a side table, and its other columns. Those that are categories will be shown.
+pub fn read_annotations(
+    sheet: Sheet,
+    options: &Options,
+) -> Result<(Vec<String>, Vec<Annotation>), Error> {
+    let items = Items::new(sheet, true, options)?;
+    let annotation = |column: usize| {
+        let is_used = items.choice.columns[column].is_shown
+            || levels::are_categories(&items.names[column], items.texts(column));
+        items.annotation(column, is_used)
+    };
+    let annotations = (1..items.names.len()).map(annotation).collect::<Result<_, _>>()?;
+    Ok((items.labels, annotations))
+}
