@@ -14,7 +14,7 @@
 //! ```
 
 use cladix_consensus::Unbiased;
-use cladix_core::{Annotation, Merge, Merges, Partition};
+use cladix_core::{Annotation, Merge, Partition};
 use cladix_io::{Listing, Value};
 use cladix_linkage::Step;
 use cladix_quality::agreement;
@@ -36,7 +36,7 @@ pub fn assignments(labels: &[String], partition: &Partition) -> Listing {
 }
 
 /// SciPy's linkage matrix.
-pub fn merges(merges: &Merges) -> Listing {
+pub fn merges(merges: &[Merge]) -> Listing {
     let row = |merge: &Merge| {
         [merge.left.into(), merge.right.into(), merge.height.into(), merge.size.into()]
     };

@@ -14,7 +14,7 @@ use crate::formats::array::{Array, Axis, Numbers};
 use crate::formats::{delimited, name_files, npy, phylip, texts, trees};
 use crate::meaning::{between, kind, linkage, table, words};
 use crate::sheet::Sheet;
-use crate::{Error, Kind, Misfit, Note, Options, Problem, Reading};
+use crate::{Error, Kind, Misfit, Note, Options, Problem, Reading, Totals};
 
 /// Reads a file, a folder, or standard input for `-`. The format is told from the content: delimited
 /// text, a workbook, NPY, Matrix Market, PHYLIP, Newick, NEXUS or a saved tree, perhaps packed with gzip.
@@ -86,7 +86,10 @@ pub fn read_annotations(
 ) -> Result<(Vec<String>, Vec<Annotation>), Error> {
     let Options { encoding, na, case, annotations, shown, .. } = options.clone();
     let label = Some("1".into());
-    let options = Options { encoding, na, case, annotations, shown, label, ..Options::default() };
+    // A row of totals matches no item, and so does no harm.
+    let totals = Some(Totals::Keep);
+    let options =
+        Options { encoding, na, case, annotations, shown, label, totals, ..Options::default() };
     side_table(path, &options).map_err(|error| error.in_file(name_of(path)))
 }
 

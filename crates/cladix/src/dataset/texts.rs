@@ -17,7 +17,8 @@ pub fn data_of(
     // A document that is dropped has no say in which terms are the most frequent.
     let mut to_drop = options.drop.clone();
     for name in &options.drop {
-        if let Some(at) = labels.iter().position(|label| same_name(label, name)) {
+        let exact = labels.iter().position(|label| label == name);
+        if let Some(at) = exact.or_else(|| labels.iter().position(|label| same_name(label, name))) {
             labels.remove(at);
             documents.remove(at);
             to_drop.retain(|other| other != name);
@@ -53,7 +54,9 @@ fn chosen_terms(
     let is_usual = terms.most_frequent == Terms::default().most_frequent;
     match terms.most_frequent.filter(|_| !(are_listed && is_usual)) {
         Some(0) => {
-            return Err(cladix_text::Error::BadSetting(cladix_text::OutOfRange::MostFrequent).into());
+            return Err(
+                cladix_text::Error::BadSetting(cladix_text::OutOfRange::MostFrequent).into()
+            );
         }
         Some(most) if most < table.columns().len() => {
             table = table.select_columns(&Vec::from_iter(0..most))

@@ -203,7 +203,7 @@ impl Args {
         let dataset = analysis.dataset();
         let mut row_strips = self.strips.strips(dataset, input)?;
         let mut column_strips = match &columns.column_annotations {
-            Some(path) => read_annotations_for(path, input.encoding.clone(), &shown.columns)?,
+            Some(path) => read_annotations_for(path, &input.side_options(), &shown.columns)?,
             None => Vec::new(),
         };
         let of_rows = |name: &Option<String>| -> Outcome<_> {

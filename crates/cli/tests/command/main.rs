@@ -4,4 +4,5 @@ mod common;
 mod contract;
 mod figures;
 mod manual;
+mod reading;
 mod safety;

@@ -31,8 +31,9 @@ pub fn usual_number(cell: &str) -> Option<f64> {
     Some(f64::from_bits(value.to_bits() | u64::from(minus) << 63))
 }
 
+/// [`number`] for a cell without grouping or signs of units.
 #[inline]
-fn plain(cell: &str, decimal: Decimal) -> Option<f64> {
+pub fn plain(cell: &str, decimal: Decimal) -> Option<f64> {
     let value: f64 = match decimal {
         Decimal::Point => fast_float2::parse(cell).ok()?,
         Decimal::Comma if cell.contains('.') || cell.ends_with(',') => return None,

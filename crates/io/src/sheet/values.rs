@@ -2,7 +2,7 @@
 
 use crate::Decimal;
 use crate::cells::markers::Markers;
-use crate::cells::number::{Notation, number, unit, usual_number};
+use crate::cells::number::{Notation, number, plain, unit, usual_number};
 use crate::cells::text::{before_flags, before_footnote};
 
 /// Marks a cell of text among the numbers. Missing cells are the usual NaN.
@@ -44,6 +44,9 @@ impl Parser {
 
     #[inline(never)]
     fn unusual_value(&self, cell: &str, seen: &mut Seen) -> f64 {
+        if let Some(value) = plain(cell, self.notation.decimal) {
+            return value;
+        }
         if self.markers.has(cell) {
             return f64::NAN;
         }

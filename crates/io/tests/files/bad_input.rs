@@ -48,7 +48,7 @@ fn text_in_another_encoding_needs_its_name() {
     let latin = b"n,x\na,1\nCaf\xe9,2\n";
     assert_fails(read(latin, plain()), &["line 3"]);
     assert_offers(read(latin, plain()), Setting::Encoding.to("windows-1252"));
-    for name in ["windows-1252", "latin1"] {
+    for name in ["windows-1252", "latin1", "latin-1", "Latin_1", "ISO8859-1", "cp1252"] {
         let reading = read(latin, Options { encoding: Some(name.into()), ..plain() }).unwrap();
         assert_eq!(table_of(&reading).labels(), ["a", "Café"]);
     }
@@ -78,4 +78,26 @@ fn a_caller_can_tell_the_causes_apart() {
 #[test]
 fn a_message_shows_control_characters_as_escapes() {
     assert_fails(read("n,x\na,1\nb,2\nc,3\u{1b}[2J\n", plain()), &["3\\u{1b}[2J"]);
+}
+
+#[test]
+fn a_format_that_is_not_read_is_named() {
+    for (bytes, name) in [
+        (&b"PK\x03\x04\x14\0\0\0arr_0.npy\x93NUMPY"[..], "NPZ"),
+        (b"PK\x03\x04\x14\0\0\0data.csv", "ZIP"),
+        (b"\x89HDF\r\n\x1a\n\0\0", "HDF5"),
+        (b"BZh91AY&SY\x01", "bzip2"),
+    ] {
+        assert_fails(read(bytes, plain()), &[name]);
+    }
+}
+
+#[test]
+fn a_byte_order_mark_may_be_named_and_gzip_may_be_padded() {
+    let options = Options { encoding: Some("utf-8-sig".into()), ..plain() };
+    let members = [gzip("\u{feff}x\n1\n".as_bytes()), vec![0; 9], gzip(b"2\n"), vec![0; 512]];
+    let reading = read(members.concat(), options).unwrap();
+    assert_eq!(table_of(&reading).columns(), ["x"]);
+    assert_eq!(cells_of(&reading).sum(), 3.0);
+    assert_fails(read([gzip(b"x\n1\n"), b"more".into()].concat(), plain()), &["gzip"]);
 }

@@ -84,6 +84,23 @@ mod matrix_market {
     }
 
     #[test]
+    fn dense_and_skew_matrices_are_read() {
+        for (kind, body, cells) in [
+            ("array real general", "2 2\n1\n2\n3\n4\n", array![[1.0, 3.0], [2.0, 4.0]]),
+            ("array integer symmetric", "2 2\n1\n2\n4\n", array![[1.0, 2.0], [2.0, 4.0]]),
+            ("array real skew-symmetric", "2 2\n2\n", array![[0.0, -2.0], [2.0, 0.0]]),
+            ("coordinate real skew-symmetric", "2 2 1\n2 1 2\n", array![[0.0, -2.0], [2.0, 0.0]]),
+        ] {
+            let text = format!("%%MatrixMarket matrix {kind}\n%\n{body}");
+            assert_eq!(
+                cells_of(&read(text, as_kind(cladix_io::Kind::Table)).unwrap()),
+                cells,
+                "{kind}"
+            );
+        }
+    }
+
+    #[test]
     fn bad_sizes_and_entries_are_refused_with_their_place() {
         for (body, expected) in [
             ("2 2 4000000000000\n1 1 1\n", ["line 2", "promises"]),

@@ -1,7 +1,11 @@
 //! Ways to read a text and to look at the result.
 
+use std::io::Write;
+
 use cladix_core::{Explain, Remedy, Table, Values};
 use cladix_io::{Content, Error, Kind, Options, Reading, read_bytes, write_npy};
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use ndarray::{Array2, ArrayD};
 
 pub fn plain() -> Options {
@@ -10,6 +14,11 @@ pub fn plain() -> Options {
 
 pub fn as_kind(kind: Kind) -> Options {
     Options { kind: Some(kind), ..plain() }
+}
+
+/// What a front end makes of names with commas between them.
+pub fn list(names: &str) -> Vec<String> {
+    names.split_terminator(',').map(String::from).collect()
 }
 
 pub fn read(content: impl AsRef<[u8]>, options: Options) -> Result<Reading, Error> {
@@ -59,4 +68,10 @@ pub fn assert_offers(result: Result<Reading, Error>, remedy: impl Into<Remedy>) 
     let error = result.expect_err("it should fail");
     let remedy = remedy.into();
     assert!(error.remedies().contains(&remedy), "{error} lacks {remedy}");
+}
+
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
 }

@@ -36,6 +36,11 @@ fn untidy_tables_read_as_the_clean_one() {
         "name,x,y\nab c,1.5,2000\nname,x,y\nd,-3,4\ne,5,6\n",
         "name,code,x,y,date\nab c,00123,1.5,₹2000,20240101\nd,90210,-3,₹4,20240301\ne,10007,5,₹6,20240102\n",
         "Region,name,x,y\nN,ab c,1.5,2000\nN,d,-3,4\nS,e,5,6\n",
+        "name,x,y\n,cm,g\nab c,1.5,2000\nd,-3,4\ne,5,6\n",
+        "name,x,y\nab c,1.5*,2000 (p)\nd,-3,4\ne,5,6\n",
+        "name,x,y\nab c,1.5,2000\nd,-3,4\ne,5,6\ncount,3,3\nmean,1.17,670\nstd,4.01,1152\nmin,-3,4\n25%,-0.75,5\n",
+        "name,zip,x,y\nab c,90210,1.5,2000\nd,10007,-3,4\ne,60601,5,6\n",
+        "name\tlist\tx\ty\nab c\t1;2;3;4;5;6;7;8;9\t1.5\t2000\nd\t10;20;30;40;50;60\t-3\t4\ne\t7;8;9;10\t5\t6\n",
         "x,y,name\n1.5,2000,ab c\n-3,4,d\n5,6,e\n",
         "name,x,SampleID,kind,y\nab c,1.5,11,None,2000\nd,-3,12,None,4\ne,5,17,NA,6\n",
     ] {
@@ -176,4 +181,40 @@ fn what_is_skipped_is_noted() {
     }
     assert_eq!(Note::Comments(vec![2]).to_string(), "skipped as comments: line 2");
     assert_eq!(Note::TotalRows(vec![4]).remedies(), [Setting::Totals.to("keep")]);
+}
+
+#[test]
+fn a_backslash_escapes_a_quote_only_where_it_must() {
+    let text = r#"name,x
+"say \"hi\"",1
+"C:\data\",2
+"a\b ""c""",3
+"#;
+    assert_eq!(
+        table_of(&read(text, plain()).unwrap()).labels(),
+        ["say \"hi\"", "C:\\data\\", "a\\b \"c\""]
+    );
+}
+
+#[test]
+fn rows_keep_their_numbers_in_the_file_when_others_are_skipped() {
+    let text = "kind,x,y\n,cm,g\np,1,2\np,3,4\nTotal,4,6\nq,5,5\nq,1,3\n";
+    let reading = read(text, plain()).unwrap();
+    assert_eq!(table_of(&reading).labels(), ["1", "2", "4", "5"]);
+    assert!(reading.notes.contains(&Note::NamesGroups("kind".into())));
+}
+
+#[test]
+fn statistics_beside_items_in_columns_are_skipped() {
+    let text = "gene,a,b,c,Mean,SD\np,1,2,6,3,2.65\nq,4,4,7,5,1.73\n";
+    let reading = read(text, Options { transpose: true, ..plain() }).unwrap();
+    assert_eq!(table_of(&reading).labels(), ["a", "b", "c"]);
+}
+
+#[test]
+fn a_large_file_is_the_same_from_a_disk_as_from_memory() {
+    let rows = (0..40_000).map(|row| format!("{row:0>230}x,{row}.5\n"));
+    let text = rows.fold("name,x\n".to_owned(), |text, row| text + &row);
+    let [saved, held] = [read_saved(&text, plain()), read(&text, plain())].map(Result::unwrap);
+    assert!(table_of(&saved) == table_of(&held));
 }

@@ -7,6 +7,7 @@ use cladix_core::{Setting, numbered, pair_count};
 use ndarray::{ArrayView2, s};
 
 use super::values::{Between, Values};
+use crate::cells::markers::is_missing;
 use crate::cells::text::composed;
 use crate::directory::Directory;
 use crate::meaning::columns::{self, all_different, is_whole};
@@ -65,30 +66,39 @@ fn top(sheet: &Sheet, numbers: &[usize]) -> usize {
     usize::from(is_numbered || numbers.iter().any(|&column| sheet.is_text(0, column)))
 }
 
-fn cells<'a>(sheet: &'a Sheet, top: usize, column: usize) -> impl Iterator<Item = &'a str> {
+fn cells<'a>(sheet: &'a Sheet, top: usize, column: usize) -> impl Iterator<Item = &'a str> + Clone {
     (top..sheet.height()).map(move |row| sheet.text(row, column))
 }
 
-/// Two answers on one scale share their words too, but then pairs repeat, or the `first_text` column
-/// names the rows.
+/// Whether two columns share their names, and pair them as a list would.
 fn draw_on_the_same_names(sheet: &Sheet, top: usize, items: [usize; 2], first_text: usize) -> bool {
-    let height = sheet.height();
-    // Most tables are spared the hashing, since a few names of one column are nowhere in the other.
-    let probes = [top, (top + height) / 2, (top + 3 * height) / 4, height - 1]
-        .map(|row| row.min(height - 1));
-    let probes = probes.map(|row| sheet.text(row, items[0]));
-    if !cells(sheet, top, items[1]).any(|name| !name.is_empty() && probes.contains(&name)) {
+    let [left, right] = items.map(|column| cells(sheet, top, column));
+    if !may_share_names(sheet, top, items) {
         return false;
     }
-    let rows = height - top;
-    let [first, second] = items.map(|column| HashSet::<_>::from_iter(cells(sheet, top, column)));
-    let shared = first.intersection(&second).filter(|name| !name.is_empty()).count();
-    let [fewer, more] = [first.len().min(second.len()), first.len().max(second.len())];
-    let distinct =
-        HashSet::<_>::from_iter(cells(sheet, top, items[0]).zip(cells(sheet, top, items[1]))).len();
-    let has_own_labels = first_text != items[0] && all_different(cells(sheet, top, first_text));
-    2 * shared >= if more == rows { more } else { fewer }
-        && if has_own_labels { distinct == rows && rows > more } else { 2 * distinct > rows }
+    let rows = sheet.height() - top;
+    let pairs = left.clone().zip(right.clone());
+    // A gene's identifier often stands in for its symbol too.
+    let is_a_copy = 2 * pairs.clone().filter(|(a, b)| a == b).count() > rows + 1;
+    let [left, right] = [left, right].map(HashSet::<_>::from_iter);
+    let shared = left.intersection(&right).filter(|name| !is_missing(name)).count();
+    let most = left.len().max(right.len());
+    // Where one column names the rows, the other has to have much of it.
+    let needed = if most == rows { most } else { left.len().min(right.len()) };
+    // Two answers on one scale share their words too, but their pairs repeat or their rows have labels.
+    let distinct = HashSet::<_>::from_iter(pairs).len();
+    let has_labels = first_text != items[0] && all_different(cells(sheet, top, first_text));
+    let lists_pairs =
+        if has_labels { distinct == rows && rows > most } else { 2 * distinct > rows };
+    !is_a_copy && 2 * shared >= needed && lists_pairs
+}
+
+/// Most tables are spared the hashing, since a few names of one column are nowhere in the other.
+fn may_share_names(sheet: &Sheet, top: usize, items: [usize; 2]) -> bool {
+    let last = sheet.height() - 1;
+    let rows = [top.min(last), (top + last) / 2, (top + 3 * last) / 4, last];
+    let probes = rows.map(|row| sheet.text(row, items[0]));
+    cells(sheet, top, items[1]).any(|name| probes.contains(&name) && !is_missing(name))
 }
 
 /// Whether the first two of at least three columns are whole numbers, as numbered items are.

@@ -7,6 +7,7 @@ use cladix_core::{Annotation, Partition, Setting, Values};
 use ndarray::{Array2, s};
 
 use super::frame;
+use super::levels::settle_case;
 use crate::cells::text::composed;
 use crate::directory::{Directory, same_name};
 use crate::formats::array::{Array, Axis, Numbers};
@@ -31,13 +32,11 @@ pub fn find(sheet: &Sheet) -> Option<[String; 3]> {
             && (names_a_time(name) || names_an_identifier(name))
             && is_whole(sheet.numbers.slice(s![1.., column]))
     };
-    if numbers.len() > 3 || texts.len() > 8 {
+    if numbers.len() > 4 || texts.len() > 8 {
         return None;
     }
     let (mut keys, values): (Vec<_>, Vec<_>) = numbers.into_iter().partition(is_key);
     let [value] = values[..] else { return None };
-    keys.extend(texts);
-    keys.sort_unstable();
     let rows = |most: usize| top..sheet.height().min(most);
     let cells = |column: usize| rows(ENOUGH_ROWS).map(move |row| sheet.text(row, column));
     let tell_apart = |[a, b]: [usize; 2], most: usize| {
@@ -45,14 +44,14 @@ pub fn find(sheet: &Sheet) -> Option<[String; 3]> {
             rows(most).map(|row| [a, b].map(|key| sheet.text(row, key))).collect();
         6 * distinct.len() >= 5 * rows(most).len()
     };
-    let repeat = |[a, b]: [usize; 2]| {
-        (name_groups(cells(a)) || name_groups(cells(b)))
-            && !all_different(cells(a))
-            && !all_different(cells(b))
-    };
-    if keys.len() < 2 || keys.iter().any(|&key| all_different(cells(key))) {
+    let repeat = |[a, b]: [usize; 2]| name_groups(cells(a)) || name_groups(cells(b));
+    // Rows that have names are items, but a database numbers any rows.
+    if keys.len() + texts.len() < 2 || texts.iter().any(|&column| all_different(cells(column))) {
         return None;
     }
+    keys.retain(|&column| !all_different(cells(column)));
+    keys.extend(texts);
+    keys.sort_unstable();
     let mut pairs = (0..keys.len())
         .flat_map(|b| (0..b).map(move |a| [a, b]))
         .map(|pair| pair.map(|at| keys[at]));
@@ -81,13 +80,25 @@ pub fn read(sheet: Sheet, options: &Options) -> Result<Reading, Error> {
     for column in
         (0..names.len()).filter(|column| !listed.contains(column) && !is_unnamed(&names[*column]))
     {
-        let is_ignored = options.ignore.iter().any(|name| same_name(name, &names[column]));
-        if !is_ignored
-            && !list.annotate(&mut items, column)
-            && !list.annotate(&mut features, column)
-        {
-            left_out.push(names[column].clone());
+        let is_among = |list: &[String]| list.iter().any(|name| same_name(name, &names[column]));
+        if is_among(&options.ignore) {
+            continue;
         }
+        let Some(keys) =
+            [&mut items, &mut features].into_iter().find(|keys| list.describes(keys, column))
+        else {
+            left_out.push(names[column].clone());
+            continue;
+        };
+        let mut annotation = list.annotation(keys, column);
+        if let Values::Categories(levels) = &mut annotation.values
+            && (options.case.is_some()
+                || is_among(&options.annotations)
+                || is_among(&options.shown))
+        {
+            settle_case(levels, &annotation.name, options.case)?;
+        }
+        keys.axis.annotations.push(annotation);
     }
     let array =
         Array { numbers: Numbers::Dense(cells.into()), rows: items.axis, columns: features.axis };
@@ -175,15 +186,17 @@ impl List<'_> {
         texts.take(12).map(String::from).collect()
     }
 
-    /// Makes a `column` an annotation of the `keys`, if it has one value for each of them.
-    fn annotate(&self, keys: &mut Keys, column: usize) -> bool {
+    /// Whether a `column` has one value for each of the `keys`.
+    fn describes(&self, keys: &Keys, column: usize) -> bool {
         let sheet = self.sheet;
         let agrees = |(row, &key): (usize, &usize)| {
             sheet.text(row, column) == sheet.text(keys.first_rows[key], column)
         };
-        if !(self.top..).zip(keys.of_rows.clusters()).all(agrees) {
-            return false;
-        }
+        (self.top..).zip(keys.of_rows.clusters()).all(agrees)
+    }
+
+    fn annotation(&self, keys: &Keys, column: usize) -> Annotation {
+        let sheet = self.sheet;
         let rows = keys.first_rows.iter().copied();
         let level = |row| {
             (!sheet.is_blank(row, column)).then(|| composed(sheet.text(row, column)).into_owned())
@@ -192,7 +205,6 @@ impl List<'_> {
             true => Values::Categories(rows.map(level).collect()),
             false => Values::Numbers(rows.map(|row| sheet.numbers[[row, column]]).collect()),
         };
-        keys.axis.annotations.push(Annotation { name: self.names[column].clone(), values });
-        true
+        Annotation { name: self.names[column].clone(), values }
     }
 }
