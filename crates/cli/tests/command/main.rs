@@ -7,4 +7,5 @@ mod figures;
 #[cfg(target_os = "linux")]
 mod limits;
 mod manual;
+mod reading;
 mod safety;
