@@ -20,6 +20,12 @@ const FIGURES: &[(&str, &str, &str)] = &[
         "heatmap DATA/mtcars.csv --scale z --method ward -k 4 --annotate cyl,hp --dpi 130",
     ),
     (
+        "Split by an annotation, with chosen labels",
+        "split.png",
+        "heatmap DATA/mtcars.csv --scale z --method ward --split-by cyl --column-k 2 \
+         --label-rows 'Fiat 128,Honda Civic,Valiant,Maserati Bora' --dpi 130",
+    ),
+    (
         "Fan, with labels coloured by a column",
         "fan.svg",
         "tree DATA/mtcars.csv --scale z --method ward --colour-by cyl --orientation fan",

@@ -39,6 +39,14 @@ pub fn advance(c: char, bold: bool) -> Option<f64> {
     Some(f64::from(units) / f64::from(face.units_per_em()))
 }
 
+/// How far the first letter reaches back past the start of `text`, as the hook of a J does.
+pub fn overhang(text: &str, bold: bool) -> f64 {
+    let face = face(bold);
+    let bearing =
+        text.chars().next().and_then(|c| face.glyph_hor_side_bearing(face.glyph_index(c)?));
+    f64::from(bearing.unwrap_or(0).min(0)).abs() / f64::from(face.units_per_em())
+}
+
 /// The bytes at the start of `text` that fit in so many font sizes, and at least one character.
 fn fitting(text: &str, room: f64, bold: bool) -> usize {
     let mut used = 0.0;

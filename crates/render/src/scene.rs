@@ -139,7 +139,9 @@ impl Text {
 
     /// The same for a box with a `margin` around the line.
     pub(crate) fn corners_within(&self, margin: f64) -> [Point; 4] {
-        self.upright_box().padded(margin).corners().map(|corner| self.place(corner))
+        let mut upright = self.upright_box().padded(margin);
+        upright.min[0] -= font::overhang(&self.text, self.bold) * self.size;
+        upright.corners().map(|corner| self.place(corner))
     }
 
     /// The box that holds the line before any turn, measured from its point.

@@ -20,6 +20,9 @@ const SAFE: [u32; 41] = [
     0xaa5566, 0xaa7722, 0x224433, 0x444466, 0x8800aa, 0xff0088, 0xff9955, 0xcc2200,
 ];
 
+/// The safe colours that clusters of columns take first: violet, lime, pink, cyan, brown and navy.
+const FOR_COLUMNS: [usize; 6] = [14, 32, 38, 19, 11, 26];
+
 /// A ring of clear colours for categories, which may start anywhere on it. In CIEDE2000 any
 /// three in a row are 35 apart, and 17 for readers who lack red or green cones. Any five are 22 and 9
 /// apart, no two are closer than 12, and none is within 8 of the first nine [`SAFE`] ones.
@@ -113,7 +116,12 @@ impl Palette {
     ) -> Vec<Colour> {
         let count = partition.count();
         let colours = match self {
-            Self::Safe | Self::ByName(_) => (0..count).map(ring).collect(),
+            Self::Safe | Self::ByName(_) => {
+                let others = (0..SAFE.len()).rev().filter(|index| !FOR_COLUMNS.contains(index));
+                let mut indices: Vec<_> = FOR_COLUMNS.into_iter().chain(others).collect();
+                indices.sort_by_key(|&index| index < rows);
+                indices.into_iter().map(safe).cycle().take(count).collect()
+            }
             _ => self.colours(rows + count).split_off(rows),
         };
         apart(colours, partition, order)
@@ -125,7 +133,7 @@ impl Palette {
         let count = categories.len();
         let start = start_on_ring(name);
         let usual = |index| match count {
-            _ if count <= RING.len() => ring(start + index),
+            _ if count <= RING.len() => Colour::hex(RING[(start + index) % RING.len()]),
             _ if count <= SAFE.len() => safe(index),
             _ => husl(index, count),
         };
@@ -190,10 +198,6 @@ fn apart(mut colours: Vec<Colour>, partition: &Partition, order: &[usize]) -> Ve
 fn start_on_ring(name: &str) -> usize {
     let mixed = |hash: u32, byte: u8| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
     name.trim().to_lowercase().bytes().fold(0x811c_9dc5, mixed) as usize % RING.len()
-}
-
-fn ring(index: usize) -> Colour {
-    Colour::hex(RING[index % RING.len()])
 }
 
 fn safe(index: usize) -> Colour {

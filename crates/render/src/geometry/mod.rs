@@ -64,4 +64,4 @@ pub use skeleton::{Skeleton, Stroke};
 pub use strip::Strip;
 
 pub use crate::font::{shortened, width as text_width};
-pub use crate::range::{bins, ticks};
+pub use crate::range::{bins, extent, ticks};

@@ -153,7 +153,8 @@ impl Surface for Svg {
         (x, y): BackendCoord,
         degrees: f64,
     ) -> Written {
-        let size = style.size();
+        // Rounding up would make a long text wider than it was measured.
+        let size = (style.size() + 1e-6).floor();
         let fill = colour(style.color);
         self.element(format_args!(
             "<text x=\"{x}\" y=\"{y}\" font-size=\"{size:.0}\" fill=\"{fill}\""

@@ -3,11 +3,11 @@
 //! A text must not be taken for another node's, and no line may run through it. It goes beside its node
 //! where there is such a place, and otherwise on the node itself, on a patch of white.
 
-use cladix_tree::NodeId;
+use cladix_tree::{Layout, NodeId};
 
 use super::branches::Branches;
 use super::frame::Frame;
-use super::sketch::Sketch;
+use super::sketch::{Pen, Sketch};
 use crate::geometry::Crowd;
 use crate::{Align, Area, Colour, Note, Point, Shape, Text, font};
 
@@ -15,13 +15,14 @@ use crate::{Align, Area, Colour, Note, Point, Shape, Text, font};
 pub const SIZE: f64 = 0.75;
 /// Branches, from the root down, past which no plot has room for more text.
 pub const MOST_TEXTS: usize = 5000;
-/// The places for the text of a node, from the best down, as steps along the leaves and towards them:
-/// on either side of its stem, and then past its bar.
-const PLACES: [Point; 5] = [[-1.0, -1.0], [1.0, -1.0], [0.0, 1.0], [-1.0, 1.0], [1.0, 1.0]];
+/// The places on either side of a node's stem, as steps along the leaves and towards them.
+const BY_STEM: [Point; 2] = [[-1.0, -1.0], [1.0, -1.0]];
+/// Those past its bar.
+const PAST_BAR: [Point; 3] = [[0.0, 1.0], [-1.0, 1.0], [1.0, 1.0]];
 /// The space between a text and its node, in font sizes.
 const PAD: f64 = 0.18;
 /// The space that it keeps from any other node that has a text.
-const CLEARANCE: f64 = 0.45;
+const CLEARANCE: f64 = 0.35;
 /// The widest text that may lie on its node.
 const WIDEST_ON_NODE: f64 = 4.0;
 
@@ -33,10 +34,20 @@ pub fn write(sketch: &mut Sketch, branches: &Branches, wanted: &[(NodeId, String
     }
     let tried = &wanted[..wanted.len().min(MOST_TEXTS)];
     let mut writer = Writer::new(sketch, branches, tried, midway);
-    let mut shown = 0;
+    let pen = sketch.pen;
+    let mut waiting = Vec::new();
     for (node, text) in tried {
-        shown += usize::from(writer.write(sketch, *node, text));
+        let text = Text { size: SIZE * pen.em, ..pen.text(text, [0.0; 2], Align::Middle) };
+        let text = sketch.within(text, pen.label_room.min(20.0 * pen.em));
+        if !writer.write_clear(sketch, *node, &text) {
+            waiting.push((*node, text));
+        }
     }
+    // Lines that are any denser could not be followed past a patch.
+    if branches.track.pitch >= 0.5 * pen.em {
+        waiting.retain(|(node, text)| !writer.write_on_patch(sketch, *node, text));
+    }
+    let shown = tried.len() - waiting.len();
     if shown < wanted.len() {
         sketch.note(Note::BranchLabels { shown, all: wanted.len() });
     }
@@ -45,7 +56,8 @@ pub fn write(sketch: &mut Sketch, branches: &Branches, wanted: &[(NodeId, String
 struct Writer<'a> {
     branches: &'a Branches<'a>,
     midway: bool,
-    em: f64,
+    pen: Pen,
+    layout: Layout,
     texts: Crowd,
     lines: Crowd,
     /// The points that the texts belong to.
@@ -63,7 +75,8 @@ impl<'a> Writer<'a> {
         let mut writer = Self {
             branches,
             midway,
-            em,
+            pen: sketch.pen,
+            layout: branches.skeleton.tree.layout(),
             texts: Crowd::new(em),
             lines: sketch.lines_in(sketch.bounds()),
             anchors: Crowd::new(em),
@@ -81,50 +94,60 @@ impl<'a> Writer<'a> {
         writer
     }
 
-    /// Whether the `text` of `node` found room.
-    fn write(&mut self, sketch: &mut Sketch, node: NodeId, text: &str) -> bool {
-        let pen = sketch.pen;
-        let text = Text { size: SIZE * pen.em, ..pen.text(text, [0.0; 2], Align::Middle) };
-        let text = sketch.within(text, pen.label_room.min(20.0 * pen.em));
-        let has_bar = !self.branches.skeleton.tree.is_leaf(node) && !self.midway;
-        let places = if has_bar { &PLACES[..] } else { &PLACES[..2] };
-        let beside: Vec<_> =
-            places.iter().map(|&at| self.placed(sketch, &text, node, at)).collect();
-        let is_clear = |text: &&Text| {
+    /// Whether the `text` of `node` found a place that no line runs through.
+    fn write_clear(&mut self, sketch: &mut Sketch, node: NodeId, text: &Text) -> bool {
+        let is_clear = |text: &Text| {
             self.is_free(text, node, CLEARANCE) && self.lines.has_room(text.corners())
         };
-        let chosen = beside.iter().find(is_clear).cloned().or_else(|| {
-            let covering = self.covering(sketch, &text, node, beside)?;
-            let points = covering.corners().into();
-            sketch.shapes.push(Shape::Polygon { points, fill: Colour::WHITE });
-            Some(covering)
-        });
-        let Some(text) = chosen else { return false };
+        let Some(text) = self.choices(text, node).into_iter().find(is_clear) else { return false };
         self.texts.add(text.corners());
         sketch.write(text);
         true
     }
 
-    /// A place for `text` that hides some lines, unless those are too dense to be followed past it.
-    fn covering(
-        &self,
-        sketch: &Sketch,
-        text: &Text,
-        node: NodeId,
-        beside: Vec<Text>,
-    ) -> Option<Text> {
-        if self.branches.track.pitch < 0.5 * self.em {
-            return None;
+    /// Whether it found one where it hides some lines.
+    fn write_on_patch(&mut self, sketch: &mut Sketch, node: NodeId, text: &Text) -> bool {
+        let mut choices = self.choices(text, node);
+        if text.width() <= WIDEST_ON_NODE * self.pen.em {
+            choices.push(self.turned(text, self.anchor(node)));
         }
-        let is_short = text.width() <= WIDEST_ON_NODE * self.em;
-        let on_node = is_short.then(|| self.placed(sketch, text, node, [0.0; 2]));
-        on_node.into_iter().chain(beside).find(|text| self.is_free(text, node, 0.0))
+        // On the side of the leaves it cannot be taken for the parent's.
+        let Some(text) = choices.into_iter().rfind(|text| self.is_free(text, node, 0.0)) else {
+            return false;
+        };
+        self.texts.add(text.corners());
+        sketch.shapes.push(Shape::Polygon { points: text.corners().into(), fill: Colour::WHITE });
+        sketch.write(text);
+        true
+    }
+
+    /// The `text` of `node` in each of its places, from the best down.
+    fn choices(&self, text: &Text, node: NodeId) -> Vec<Text> {
+        let has_bar = !self.branches.skeleton.tree.is_leaf(node) && !self.midway;
+        let along = self.anchor(node)[0];
+        let at = |&steps: &Point| self.placed(text, node, along, steps);
+        let mut choices: Vec<_> = BY_STEM.iter().map(at).collect();
+        if has_bar {
+            choices.extend(PAST_BAR.iter().map(at));
+            choices.extend(self.fork(node).map(|fork| self.placed(text, node, fork, [0.0, 1.0])));
+        }
+        choices
+    }
+
+    /// The place nearest to `node` at which the leaves of one child give way to those of the next.
+    fn fork(&self, node: NodeId) -> Option<f64> {
+        let track = self.branches.track;
+        let children = self.branches.skeleton.tree.children(node).skip(1);
+        let forks =
+            children.map(|child| track.centre(self.layout.span(child).start) - track.pitch / 2.0);
+        let along = self.anchor(node)[0];
+        forks.min_by(|a, b| (a - along).abs().total_cmp(&(b - along).abs()))
     }
 
     /// Whether `text` overlaps no other, and keeps a `clearance` from the anchors of all other nodes.
     fn is_free(&self, text: &Text, node: NodeId, clearance: f64) -> bool {
         self.texts.has_room(text.corners())
-            && self.anchors.has_room_for(node.index(), text.corners_within(clearance * self.em))
+            && self.anchors.has_room_for(node.index(), text.corners_within(clearance * self.pen.em))
     }
 
     /// How far along and out the point is that the text of `node` belongs to.
@@ -136,24 +159,29 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// `text`, so many steps to the `side` of the anchor of `node`, and that `way` towards the leaves.
-    fn placed(&self, sketch: &Sketch, text: &Text, node: NodeId, [side, way]: Point) -> Text {
+    /// `text`, so many steps to the `side` of a place `along` the leaves, and that `way` from `node`
+    /// towards them.
+    fn placed(&self, text: &Text, node: NodeId, along: f64, [side, way]: Point) -> Text {
         let frame = self.branches.track.frame;
         let half_width = text.width() / 2.0;
         let half_height = text.size * font::HEIGHT / 2.0;
         let [reach_along, reach_out] =
             if frame.is_level() { [half_width, half_height] } else { [half_height, half_width] };
-        let pad = PAD * self.em;
-        let [along, anchor] = self.anchor(node);
+        let pad = PAD * self.pen.em;
         let past_node = self.branches.place(node)[1] + way * (reach_out + pad);
-        let out = if self.midway { anchor.min(past_node) } else { past_node };
+        let out = if self.midway { past_node.min(self.anchor(node)[1]) } else { past_node };
         let stretch = match frame {
-            Frame::Ring { radius } => radius / (radius + out - reach_out).max(self.em),
+            Frame::Ring { radius } => radius / (radius + out - reach_out).max(self.pen.em),
             Frame::Straight { .. } => 1.0,
         };
-        let along = along + side * (reach_along + 0.6 * pad) * stretch;
-        let turned = frame.text(&sketch.pen, "", [along, out]);
-        let angle = if frame.is_level() { 0.0 } else { turned.angle };
-        Text { at: turned.at, angle, ..text.clone() }
+        self.turned(text, [along + side * (reach_along + 0.6 * pad) * stretch, out])
+    }
+
+    /// `text` with its middle at a `place` along and out, and in a fan along the radius.
+    fn turned(&self, text: &Text, place: Point) -> Text {
+        let frame = self.branches.track.frame;
+        let outward = frame.text(&self.pen, "", place);
+        let angle = if frame.is_level() { 0.0 } else { outward.angle };
+        Text { at: outward.at, angle, ..text.clone() }
     }
 }

@@ -61,7 +61,7 @@ fn draw(sketch: &mut Sketch, geometry: &DendrogramGeometry, plot: Point) {
     let track = Track::new(frame, leaves, length);
     let branches = Branches::new(skeleton, &track, [0.0, -depth]);
     branches.draw(sketch, 0.12);
-    let out = track.draw_strips_outward(sketch, 0.35 * pen.em);
+    let out = track.draw_strips_outward(sketch, 0.4 * pen.em);
     if let Some(height) = geometry.cut {
         // A cut above the root is drawn just outside the tree.
         draw_cut(sketch, &track, height, branches.out(height).max(-1.03 * depth));

@@ -11,7 +11,7 @@ use crate::{
 
 /// Points up to which labels are tried.
 const MOST_LABELS: usize = 200;
-/// Points of tiny clusters up to which they are drawn larger than the others.
+/// Points of tiny clusters up to which they are drawn large, with a white rim.
 const MOST_ENLARGED: usize = 500;
 
 impl Figure for ScatterPlot<'_> {
@@ -33,7 +33,7 @@ fn natural_size(figure: &ScatterPlot, geometry: &ScatterGeometry) -> Point {
 }
 
 fn draw(sketch: &mut Sketch, figure: &ScatterPlot, geometry: &ScatterGeometry, plot: Point) {
-    let ScatterGeometry { points, colours, markers, .. } = geometry;
+    let ScatterGeometry { points, colours, .. } = geometry;
     let ends = [[0.0, plot[0]], [plot[1], 0.0]];
     let scales = [0, 1].map(|axis| Scale::new(geometry.limits[axis], ends[axis]).padded(0.07));
     let scales = if figure.same_scale { Scale::matched(scales) } else { scales };
@@ -48,18 +48,37 @@ fn draw(sketch: &mut Sketch, figure: &ScatterPlot, geometry: &ScatterGeometry, p
         sketch.shapes.push(Shape::Image { area, image: stamped(dots, radius, plot, pixel) });
     }
     draw_axes(sketch, &scales, figure.axes, plot, geometry.shows_shapes);
-    let larger =
-        if tiny.len() <= MOST_ENLARGED { radius.max(0.26 * sketch.pen.em) } else { radius };
-    for (items, radius) in [(marked, radius), (tiny, larger)] {
-        for item in items {
-            let marker = if geometry.shows_shapes { markers[item] } else { Marker::Circle };
-            sketch.mark(marker, places[item], radius, colours[item]);
-        }
-    }
+    draw_marks(sketch, geometry, &places, [marked, tiny], radius);
     if let Some(labels) = figure.labels.filter(|_| points.len() <= MOST_LABELS) {
         draw_labels(sketch, labels, &places, 1.3 * radius, area);
     }
     sketch.legends.clone_from(&geometry.legends);
+}
+
+/// Draws the `ordinary` points with this `radius`, and those of `tiny` clusters over them.
+fn draw_marks(
+    sketch: &mut Sketch,
+    geometry: &ScatterGeometry,
+    places: &[Point],
+    [ordinary, tiny]: [Vec<usize>; 2],
+    radius: f64,
+) {
+    let ScatterGeometry { colours, markers, .. } = geometry;
+    let mark = |sketch: &mut Sketch, item: usize, radius, colour| {
+        let marker = if geometry.shows_shapes { markers[item] } else { Marker::Circle };
+        sketch.mark(marker, places[item], radius, colour);
+    };
+    for item in ordinary {
+        mark(sketch, item, radius, colours[item]);
+    }
+    let em = sketch.pen.em;
+    let are_enlarged = tiny.len() <= MOST_ENLARGED;
+    for &item in tiny.iter().filter(|_| are_enlarged) {
+        mark(sketch, item, 0.46 * em, Colour::WHITE);
+    }
+    for item in tiny {
+        mark(sketch, item, if are_enlarged { 0.33 * em } else { radius }, colours[item]);
+    }
 }
 
 fn draw_labels(sketch: &mut Sketch, labels: &[String], places: &[Point], radius: f64, area: Area) {

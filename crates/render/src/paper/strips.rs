@@ -185,7 +185,7 @@ fn name_in_the_gap(
     let pen = sketch.pen;
     let text = |(name, out): (&&str, f64)| {
         let name = pen.heading(name, [0.0, -out], Align::End);
-        Text { size: 0.8 * pen.em, ..name }
+        Text { size: 0.75 * pen.em, ..name }
     };
     let texts: Vec<_> = names.iter().zip(middles).map(text).collect();
     if texts.iter().all(|text| text.width() + 0.3 * pen.em <= Fan::gap_at(radius)) {

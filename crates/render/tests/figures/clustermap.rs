@@ -1,7 +1,9 @@
 use cladix_core::ndarray::{Array2, array};
 use cladix_core::{Condensed, Distances, numbered};
-use cladix_render::{Clustermap, ColourMap, Figure, Margin, Note, Pairs, Palette, Shape, Style};
-use cladix_tree::Cut;
+use cladix_render::{
+    Clustermap, Colour, ColourMap, Figure, Margin, Note, Pairs, Palette, Point, Shape, Style,
+};
+use cladix_tree::{Cut, Tree};
 
 use crate::support::*;
 
@@ -183,5 +185,64 @@ fn margins_of_other_sizes_are_refused() {
     ] {
         let error = Clustermap::new(&cells, rows, sound).scene(&Style::default()).unwrap_err();
         assert!(error.to_string().starts_with("expected 3"), "{error}");
+    }
+}
+
+/// Items on a line, at their own numbers, whose distances are computed on demand.
+struct Line(usize);
+
+impl Distances<f64> for Line {
+    fn items(&self) -> usize {
+        self.0
+    }
+
+    fn pair(&self, i: usize, j: usize) -> f64 {
+        1e5 + i.abs_diff(j) as f64
+    }
+}
+
+#[test]
+fn the_zero_diagonal_takes_no_colours() {
+    let labels = labels(5);
+    let figure = Clustermap::of_distances(&Pairs(&Line(5)), Margin::new(&labels));
+    let scale = figure.geometry(&Style::default()).unwrap().scale;
+    assert_eq!((scale.limits, scale.exceeded), ([100_001.0, 100_004.0], [true, false]));
+}
+
+#[test]
+fn many_distances_on_demand_show_an_even_sample_in_the_order_of_the_tree() {
+    let tree = tree(labels(6400), 1.0);
+    let order = tree.layout().order;
+    let figure = Clustermap::of_distances(&Pairs(&Line(6400)), Margin::of_tree(&tree));
+    let geometry = figure.geometry(&Style::default()).unwrap();
+    let cells = geometry.cells();
+    assert!(cells.are_sampled());
+    let pair = |down: usize, across: usize| Line(6400).pair(order[down], order[across]);
+    let means = cells.means(&[10..14, 6398..6400], &[500..502, 0..2]);
+    assert_eq!(means[0], pair(10, 500).midpoint(pair(12, 500)));
+    assert_eq!(means[3], pair(6398, 0));
+    assert_eq!(cells.value(11, 501), pair(11, 501));
+}
+
+#[test]
+fn slices_have_gaps_names_and_trees_of_their_own() {
+    let tree = Tree::from_newick("((a:1,d:1):1,(b:2,e:2):0,c:2);").unwrap();
+    let kinds = kinds(3).select(&[0, 0, 1, 1, 2]);
+    let cells = cells(5, 2);
+    let columns = numbered(2);
+    let rows = Margin { split_by: Some(&kinds), ..Margin::of_tree(&tree) };
+    let scene = draw(&Clustermap::new(&cells, rows, Margin::new(&columns)));
+    let [a, d, b, e, c] = ["a", "d", "b", "e", "c"].map(|label| find(&scene, label).at[1]);
+    assert_eq!(
+        ["kind 0", "kind 2"].map(|name| find(&scene, name).at[1].round()),
+        [a.midpoint(d).round(), c.round()]
+    );
+    for (above, below, is_split) in [(a, d, false), (d, b, true), (b, e, false), (e, c, true)] {
+        let y = above.midpoint(below) + 0.01;
+        assert_eq!(fill_at(&scene, [find(&scene, "Kind").at[0], y]).is_none(), is_split);
+        let crosses = |([from, to], colour): ([Point; 2], _)| {
+            colour == Colour::BRANCH && (from[1] < y) != (to[1] < y)
+        };
+        assert_eq!(lines(&scene).any(crosses), !is_split);
     }
 }

@@ -4,10 +4,6 @@ use cladix_tree::{Cut, NodeId, Tree};
 
 use crate::support::*;
 
-fn orientations() -> impl Iterator<Item = Orientation> {
-    Orientation::NAMES.iter().map(|&(_, orientation)| orientation)
-}
-
 /// The stem that ends nearest to `label`: its leaf's end, its length and its colour.
 fn stem(scene: &Scene, label: &str) -> (Point, f64, Colour) {
     let at = find(scene, label).at;

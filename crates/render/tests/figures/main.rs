@@ -1,10 +1,13 @@
 //! Tests of what is on the canvas.
 
+mod branch_texts;
 mod clustermap;
+mod colours;
 mod dendrogram;
 mod drawing_area;
 mod formats;
 mod geometry;
+mod labels;
 mod options;
 mod plots;
 mod support;

@@ -54,11 +54,6 @@ fn scatter_keeps_distances_and_labels_their_points() {
 
 #[test]
 fn every_cluster_in_a_legend_has_a_colour_of_its_own() {
-    let luv = |Colour(channels): Colour| {
-        let [red, green, blue] = channels.map(|channel| f64::from(channel) / 255.0);
-        let xyz = hsluv::Xyz::from(hsluv::Rgb { red, green, blue });
-        <[f64; 3]>::from(hsluv::Luv::from(xyz).luv())
-    };
     for count in [12, 25, 40] {
         let points = vec![[0.0; 2]; count];
         let clusters = Partition::from_numbers(0..count);
@@ -70,8 +65,7 @@ fn every_cluster_in_a_legend_has_a_colour_of_its_own() {
         for (at, &colour) in colours.iter().enumerate() {
             assert!(luv(colour)[0] < 80.0, "{colour} is too pale for a line");
             for &other in &colours[..at] {
-                let gaps = luv(colour).into_iter().zip(luv(other)).map(|(a, b)| a - b);
-                assert!(gaps.fold(0.0, f64::hypot) > 14.0, "{colour} is too like {other}");
+                assert!(luv_distance(colour, other) > 14.0, "{colour} is too like {other}");
             }
         }
     }
@@ -170,4 +164,64 @@ fn steps_mark_the_pair_that_merges() {
     );
     find(&scene, "[2] = item 0 + [1]");
     assert!(Steps { stages: vec![stage(1, (0, 2))], ..steps }.scene(&Style::default()).is_err());
+}
+
+#[test]
+fn a_flat_index_and_a_cut_of_outliers_get_no_ring() {
+    let best = |values: [f64; 3], passed_over: &[usize]| {
+        let index = Index { name: "Index".into(), values: values.into(), better: Better::Higher };
+        let curves = ScoreCurves {
+            counts: vec![2, 3, 4],
+            indices: vec![index],
+            chosen: None,
+            passed_over: passed_over.into(),
+        };
+        let has_caption = draw(&curves).texts().any(|text| text.text.starts_with("A ring"));
+        let best = curves.geometry(&Style::default()).unwrap().panels[0].best;
+        assert_eq!(has_caption, best.is_some());
+        best
+    };
+    assert_eq!(best([0.0; 3], &[]), None);
+    assert_eq!(best([0.3, f64::NAN, 0.1 + 0.2], &[]), None);
+    assert_eq!(best([0.9, 0.2, 0.4], &[2]), Some([4.0, 0.4]));
+    assert_eq!(best([0.9, 0.2, 0.4], &[2, 3, 4]), None);
+}
+
+#[test]
+fn profiles_share_one_order_of_rows() {
+    let profile = |values: [f64; 3]| (5, labels(3).into_iter().zip(values).collect::<Vec<_>>());
+    let clusters = vec![profile([-1.0, 0.5, 2.0]), profile([1.0, -0.5, -2.0])];
+    let mut figure = ProfilePlot { clusters, measure: "z".into() };
+    let scene = draw(&figure);
+    let line = |text| find(&scene, text).at[1];
+    assert!(line("item 2") < line("item 1") && line("item 1") < line("item 0"));
+    assert_eq!(["2.00", "−2.00", "−1.00"].map(line), ["item 2", "item 2", "item 0"].map(line));
+
+    figure.clusters[1].1.remove(1);
+    let chart = figure.bars(&Style::default());
+    assert!(!chart.side_by_side);
+    assert!(chart.panels[1].bars.iter().map(|bar| &bar.label).eq(["item 2", "item 0"]));
+}
+
+#[test]
+fn tiny_clusters_stay_in_a_sample_and_on_top() {
+    let points: Vec<_> = (0..30_000).map(|item| [noise(item), noise(item + 7)]).collect();
+    let rare = [1, 4, 20_002];
+    let clusters =
+        Partition::from_keys((0..30_000).map(|item| rare.iter().position(|&x| x == item)));
+    let figure = ScatterPlot { clusters: Some(&clusters), ..ScatterPlot::new(&points, ["x", "y"]) };
+    let geometry = figure.geometry(&Style::default()).unwrap();
+    let sample = geometry.sample(1000);
+    assert_eq!((sample.len(), &sample[997..]), (1000, &rare[..]));
+    assert!(sample[..997].windows(2).all(|pair| (1..40).contains(&(pair[1] - pair[0]))));
+    assert_eq!(geometry.sample(usize::MAX).len(), 30_000);
+    let scene = draw(&figure);
+    for colour in &Palette::Safe.colours(4)[1..] {
+        assert!(
+            scene
+                .shapes
+                .iter()
+                .any(|shape| matches!(shape, Shape::Dot { fill, .. } if fill == colour))
+        );
+    }
 }

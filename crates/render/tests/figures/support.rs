@@ -1,7 +1,7 @@
 //! Sample data, and ways to look at a scene.
 
 use cladix_core::{Annotation, Link, Merges, Values};
-use cladix_render::{Area, Colour, Figure, Point, Scene, Shape, Style, Text};
+use cladix_render::{Area, Colour, Figure, Orientation, Point, Scene, Shape, Style, Text};
 use cladix_tree::Tree;
 
 /// Labels that have broken other programs. The last two are equal.
@@ -162,4 +162,38 @@ pub fn decoded_png(scene: &Scene) -> cladix_render::Image {
     let info = reader.next_frame(&mut channels).unwrap();
     assert_eq!(info.color_type, png::ColorType::Rgb);
     cladix_render::Image { width: info.width as usize, pixels: channels.as_chunks().0.to_vec() }
+}
+
+/// The lightness and the two other coordinates of a colour in CIELUV.
+pub fn luv(Colour(channels): Colour) -> [f64; 3] {
+    let [red, green, blue] = channels.map(|channel| f64::from(channel) / 255.0);
+    let xyz = hsluv::Xyz::from(hsluv::Rgb { red, green, blue });
+    hsluv::Luv::from(xyz).luv().into()
+}
+
+pub fn luv_distance(a: Colour, b: Colour) -> f64 {
+    luv(a).into_iter().zip(luv(b)).map(|(a, b)| a - b).fold(0.0, f64::hypot)
+}
+
+pub fn orientations() -> impl Iterator<Item = Orientation> {
+    Orientation::NAMES.iter().map(|&(_, orientation)| orientation)
+}
+
+/// Whether a line runs through `text`, other than under a patch of white.
+pub fn is_struck(scene: &Scene, text: &Text) -> bool {
+    let corners = text.corners();
+    let is_patch =
+        |shape: &Shape| *shape == Shape::Polygon { points: corners.into(), fill: Colour::WHITE };
+    let is_crossed = |ends: &[Point]| {
+        let line = [ends[0], ends[1], ends[1], ends[0]];
+        let is_left = |[x, y]: &Point| {
+            (ends[1][0] - ends[0][0]) * (y - ends[0][1])
+                > (ends[1][1] - ends[0][1]) * (x - ends[0][0])
+        };
+        !is_beside(&corners, &line) && corners.iter().any(is_left) && !corners.iter().all(is_left)
+    };
+    scene.shapes.iter().rev().take_while(|shape| !is_patch(shape)).any(|shape| match shape {
+        Shape::Line { points, .. } => points.windows(2).any(is_crossed),
+        _ => false,
+    })
 }
