@@ -102,7 +102,7 @@ impl HeatmapCells {
         let settings = prepared.settings();
         let mut items: Vec<_> = (0..prepared.items()).collect();
         let mut places = columns_of_numbers(prepared);
-        let mut left_out = Vec::new();
+        let (categories, mut left_out) = strips_with_categories(prepared, &[]);
         if items.len() > rows {
             let source =
                 if settings.scale_rows == Scaling::None { table.cells() } else { unscaled };
@@ -125,7 +125,7 @@ impl HeatmapCells {
         Ok(Self {
             cells: by_columns(table.cells(), &items, &places, scaling)?,
             columns: picked(table.columns(), &places),
-            categories: categories(prepared, &mut left_out),
+            categories,
             items,
             title,
             left_out,
@@ -161,9 +161,7 @@ impl HeatmapCells {
     /// These `strips` of all the items, and one for each column of categories that was clustered, since
     /// no cell can show those.
     pub fn with_categories(&self, strips: &[Annotation]) -> Vec<Annotation> {
-        let is_new =
-            |category: &&Annotation| strips.iter().all(|strip| strip.name != category.name);
-        strips.iter().chain(self.categories.iter().filter(is_new)).cloned().collect()
+        followed_by(strips, &self.categories)
     }
 
     /// The tree of the columns. By default it has the method or linker of the `rows`, and their metric
@@ -222,19 +220,27 @@ fn columns_of_numbers(prepared: &Prepared) -> Vec<usize> {
     (0..data.columns().len()).filter(|column| !data.categories().contains(column)).collect()
 }
 
-fn categories(prepared: &Prepared, left_out: &mut Vec<LeftOut>) -> Vec<Annotation> {
-    let mut strips = Vec::new();
+/// These `strips`, and one for each column of categories that was clustered; and those left out.
+pub fn strips_with_categories(
+    prepared: &Prepared,
+    strips: &[Annotation],
+) -> (Vec<Annotation>, Vec<LeftOut>) {
+    let mut categories = Vec::new();
     let mut lacking = Vec::new();
     for name in picked(prepared.data().columns(), prepared.data().categories()) {
         match prepared.dataset().annotation(&name) {
-            Ok(annotation) if strips.len() < MOST_CATEGORIES => strips.push(annotation.clone()),
+            Ok(found) if categories.len() < MOST_CATEGORIES => categories.push(found.clone()),
             _ => lacking.push(name),
         }
     }
-    if !lacking.is_empty() {
-        left_out.push(LeftOut::Categories(lacking));
-    }
-    strips
+    let left_out = (!lacking.is_empty()).then_some(LeftOut::Categories(lacking));
+    (followed_by(strips, &categories), Vec::from_iter(left_out))
+}
+
+/// `strips`, and those `others` that have other names.
+fn followed_by(strips: &[Annotation], others: &[Annotation]) -> Vec<Annotation> {
+    let is_new = |other: &&Annotation| strips.iter().all(|strip| strip.name != other.name);
+    strips.iter().chain(others.iter().filter(is_new)).cloned().collect()
 }
 
 /// The `most` of these `places` whose columns of `cells` vary most, in their order.

@@ -4,6 +4,7 @@ mod common;
 mod consensus;
 mod engines;
 mod errors;
+mod heatmap;
 mod inputs;
 mod own_parts;
 mod peers;

@@ -143,3 +143,84 @@ fn a_report_says_what_it_leaves_out() {
     folder.ok("cladix tree $DATA/mtcars.csv -o tree.json");
     assert_eq!(left_out("tree.json").len(), 5);
 }
+
+#[test]
+fn clusters_that_a_consensus_interleaves_keep_their_colours() {
+    let svg = Folder::new()
+        .ok("cladix consensus $DATA/mtcars.csv --scale z -k 3 --cutoff 1 --format svg")
+        .out;
+    for colour in ["#0072b2", "#d55e00", "#009e73"] {
+        assert!(svg.contains(&format!("fill=\"{colour}\"")), "{colour}");
+    }
+}
+
+#[test]
+fn a_heatmap_is_split_labelled_and_rescaled() {
+    let folder = Folder::new();
+    folder.write("t.csv", "name,x,y,z\na,1,2,3\nb,40,5,6\nc,7,7,7\nd,2,30,4\n");
+    folder.write("rows.csv", "name,kind,symbol\na,late,Aa\nb,early,Bb\nc,late,\nd,early,Dd\n");
+    folder.write("columns.csv", "column,batch,day\nz,1,Wed\nx,2,Mon\ny,1,Tue\n");
+    let heatmap = |options: &str| {
+        folder.ok(&format!(
+            "cladix heatmap t.csv --annotations rows.csv --column-annotations columns.csv {options}"
+        ))
+    };
+    let named = "--split-by kind --column-split-by batch --label-by symbol --column-label-by day";
+    assert_eq!(
+        heatmap(&format!("{named} --scale z --show-scale none")).out,
+        ",Tue,Wed,Mon\nBb,5,6,40\nDd,30,4,2\nAa,2,3,1\nc,7,7,7\n"
+    );
+    let svg = heatmap(&format!("{named} --label-rows Dd --label-columns Mon --format svg")).out;
+    let count = |wanted| texts(&svg).iter().filter(|&&text| text == wanted).count();
+    assert_eq!(
+        ["Dd", "Bb", "Mon", "Tue", "early", "symbol", "day"].map(count),
+        [1, 0, 1, 0, 2, 0, 0]
+    );
+
+    let chosen = "--most-variable-rows 2 --most-variable 2 --no-cluster both";
+    let ran = heatmap(chosen);
+    assert_eq!(ran.out, ",x,y\nb,40,5\nd,2,30\n");
+    assert!(ran.err.contains("rows, 2 of 4") && ran.err.contains("columns, 2 of 3"));
+    assert!(heatmap(&format!("{chosen} --format svg")).out.contains("rows, 2 of 4"));
+    assert!(!heatmap(&format!("{chosen} --no-footnote --format svg")).out.contains("2 of 4"));
+}
+
+#[test]
+fn the_clusters_of_a_heatmap_are_those_of_a_cut() {
+    let folder = Folder::new();
+    let out = |command: &str| folder.ok(&format!("cladix {command} $DATA/mtcars.csv")).out;
+    assert_eq!(out("heatmap --column-k 3 --export column-clusters"), out("cut --transpose -k 3"));
+    assert_eq!(out("heatmap -k 4 --export row-clusters"), out("cut -k 4"));
+}
+
+#[test]
+fn a_heatmap_refuses_what_it_cannot_do() {
+    let folder = Folder::new();
+    for (options, message) in [
+        ("--export column-clusters", "--column-k"),
+        ("--export row-clusters", "needs a cut"),
+        ("-k 2 --export row-clusters -o a.png", "as CSV"),
+        ("--label-rows Trabant -o a.png", "is labelled \"Trabant\""),
+        ("--split-by colour", "no column \"colour\""),
+        ("--column-split-by batch", "--column-annotations"),
+        ("--split-by cyl --row-tree rows.nwk", "cannot be used with"),
+        ("--show-scale log", "row-z"),
+    ] {
+        folder.fails(&format!("cladix heatmap $DATA/mtcars.csv {options}"), 2, message);
+    }
+    folder.fails("cladix distances $DATA/mtcars.csv -k 2", 2, "only in a figure");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn large_pictures_take_only_the_memory_that_they_need() {
+    let folder = Folder::new();
+    let limited = |command: &str| format!("ulimit -v 700000; cladix {command} --threads 2");
+    // Their matrix would take 900 MB, and so would this bitmap with its canvas.
+    folder.ok(&format!(
+        "seq 15000 > many.csv; {}",
+        limited("distances many.csv --method single --dpi 50 -o a.png")
+    ));
+    folder.ok(&limited("tree $DATA/birds.csv --size 60x60in -o b.png"));
+    folder.fails(&limited("tree $DATA/birds.csv --size 78x78in -o b.jpg"), 1, "of memory");
+}
