@@ -214,6 +214,11 @@ impl CellArgs {
         Ok(Clustermap::check_limits([self.colour_min, self.colour_max])?)
     }
 
+    /// Whether the labels of the rows are hidden, and those of the columns.
+    pub fn hides_labels(&self) -> [bool; 2] {
+        [Part::RowLabels, Part::ColumnLabels].map(|part| self.hide.contains(&part))
+    }
+
     pub fn applied<'a>(&'a self, figure: Clustermap<'a>) -> Clustermap<'a> {
         let trimmed = |margin: Margin<'a>, tree, labels| Margin {
             show_tree: !self.hide.contains(&tree),

@@ -34,7 +34,7 @@ pub struct Args {
     #[command(flatten)]
     rows: RowArgs,
     #[command(flatten)]
-    columns: ColumnArgs,
+    columns: Box<ColumnArgs>,
     #[command(flatten)]
     common: Common,
     #[command(flatten)]
@@ -176,6 +176,18 @@ impl Args {
             || orders_columns && self.keeps_order(Side::Columns)
         {
             return Err(Cause::CutWithoutTree.into());
+        }
+        let ColumnArgs { column_metric, column_method, label_columns, .. } = &*self.columns;
+        if (column_metric.is_some() || column_method.is_some()) && self.keeps_order(Side::Columns) {
+            return Err(Failure::usage(
+                "columns that keep their order take no --column-metric or --column-method",
+            ));
+        }
+        let [hides_rows, hides_columns] = self.cells.hides_labels();
+        if hides_rows && !self.rows.label_rows.is_empty()
+            || hides_columns && !label_columns.is_empty()
+        {
+            return Err(Failure::usage("labels cannot be both chosen and left out by --hide"));
         }
         Ok(())
     }

@@ -204,6 +204,8 @@ fn a_heatmap_refuses_what_it_cannot_do() {
         ("--split-by colour", "no column \"colour\""),
         ("--column-split-by batch", "--column-annotations"),
         ("--split-by cyl --row-tree rows.nwk", "cannot be used with"),
+        ("--no-cluster both --column-method ward", "keep their order"),
+        ("--label-rows Valiant --hide row-labels", "both chosen and left out"),
         ("--show-scale log", "row-z"),
     ] {
         folder.fails(&format!("cladix heatmap $DATA/mtcars.csv {options}"), 2, message);

@@ -16,21 +16,28 @@ use crate::{Align, Dendrogram, Error, Orientation, Point, Scene, Shape, Style, T
 impl Figure for Dendrogram<'_> {
     fn scene(&self, style: &Style) -> Result<Scene, Error> {
         let geometry = self.geometry(style)?;
-        compose(style, natural_size(&geometry), |sketch, plot| draw(sketch, &geometry, plot))
+        style.check()?;
+        let natural = natural_size(&geometry, style.font_size);
+        compose(style, natural, |sketch, plot| draw(sketch, &geometry, plot))
     }
 }
 
-/// In font sizes. Text on the branches needs more room between them, and the tree is never shorter
+/// In font sizes of so many `points`. Text on the branches needs more room between them, and the tree is never shorter
 /// than its labels.
-fn natural_size(geometry: &DendrogramGeometry) -> Point {
+fn natural_size(geometry: &DendrogramGeometry, points: f64) -> Point {
     let items = geometry.leaves.order.len();
     let has_texts = !geometry.branch_texts.is_empty();
     let length = |pitch, longest| Track::natural_length(items, pitch, longest);
-    let labels = |length: f64| Lettering::of(&geometry.leaves, length / items as f64).reach();
+    let labels =
+        |length: f64| Lettering::of(&geometry.leaves, length / items as f64, points).reach();
     let shortest = (6.0 * items as f64).clamp(16.0, 30.0);
     match geometry.orientation {
         Orientation::Top | Orientation::Bottom => {
-            let pitch = if has_texts { (text_width(geometry) + 0.8).clamp(2.1, 3.4) } else { 1.3 };
+            let pitch = match (geometry.texts_are_midway, has_texts) {
+                (true, _) => 3.4,
+                (false, true) => (text_width(geometry) + 0.8).clamp(2.1, 3.4),
+                (false, false) => 1.3,
+            };
             let width = length(pitch, 160.0).max(shortest);
             let depth = (0.35 * width).clamp(if has_texts { 26.0 } else { 18.0 }, 34.0);
             [width, depth.max(labels(width))]

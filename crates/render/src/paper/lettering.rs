@@ -11,6 +11,8 @@ use crate::{Align, Colour, Note, Text, font};
 const LINE: f64 = 1.2;
 /// How far labels shrink before they are thinned.
 const SMALLEST: f64 = 0.5;
+/// The points below which they shrink less far.
+const LEGIBLE: f64 = 4.5;
 /// The room that thinned labels take beyond their line, which shows that they are not neighbours.
 const AIR: f64 = 1.25;
 /// The length past which labels shrink, in font sizes.
@@ -27,6 +29,8 @@ pub struct Lettering<'a> {
     side: &'a Side<'a>,
     slots: Vec<usize>,
     size: f64,
+    /// The size of a label that is too long.
+    least_size: f64,
     /// One in so many labels has room.
     every: usize,
 }
@@ -37,19 +41,22 @@ impl<'a> Lettering<'a> {
         labels as f64 * LINE * SMALLEST
     }
 
-    /// For slots that are a `pitch` apart.
-    pub fn of(side: &'a Side<'a>, pitch: f64) -> Self {
+    /// For slots that are a `pitch` apart, in a font of so many `points`.
+    pub fn of(side: &'a Side<'a>, pitch: f64, points: f64) -> Self {
+        let legible = (LEGIBLE / points).min(1.0);
+        let smallest = legible.clamp(SMALLEST, SMALLEST_WHEN_LONG);
         let all = side.order.len();
         let wanted = side.marked.as_ref().map_or(all, Vec::len);
         let pitch = pitch * all as f64 / wanted as f64;
-        let (every, line) = match label_stride(SMALLEST * LINE, pitch) {
+        let (every, line) = match label_stride(smallest * LINE, pitch) {
             1 => (1, LINE),
-            _ => (label_stride(SMALLEST * LINE * AIR, pitch), LINE * AIR),
+            _ => (label_stride(smallest * LINE * AIR, pitch), LINE * AIR),
         };
         let chosen = (every / 2..wanted.saturating_sub(every / 2)).step_by(every);
         let slot = |at: usize| side.marked.as_ref().map_or(at, |marked| marked[at]);
         let slots = chosen.filter(|_| side.show_labels).map(slot).collect();
-        Self { side, slots, size: (every as f64 * pitch / line).min(1.0), every }
+        let size = (every as f64 * pitch / line).min(1.0);
+        Self { side, slots, size, least_size: size.min(legible.max(SMALLEST_WHEN_LONG)), every }
     }
 
     /// Whether every label that is wanted has room.
@@ -65,7 +72,7 @@ impl<'a> Lettering<'a> {
     /// How far out the labels reach on a canvas that grows.
     pub fn reach(&self) -> f64 {
         let widest = self.widths().fold(0.0, f64::max);
-        (widest * self.size).min((widest * self.least_size()).clamp(LONG, LONGEST))
+        (widest * self.size).min((widest * self.least_size).clamp(LONG, LONGEST))
     }
 
     /// Draws the labels from `out` onwards, in at most so many points of `room`.
@@ -77,7 +84,7 @@ impl<'a> Lettering<'a> {
         // A label that just fits must not be lost to rounding.
         let room = (room / pen.em).min(self.reach() + 1e-9);
         let labels = self.items().map(|item| &self.side.labels[item]);
-        let labels = sketch.all_within(labels, room / self.least_size());
+        let labels = sketch.all_within(labels, room / self.least_size);
         let common_size = self.common_size(room);
         let mut places: Vec<_> = self.slots.iter().map(|&slot| track.centre(slot)).collect();
         if self.side.marked.is_some() {
@@ -108,11 +115,7 @@ impl<'a> Lettering<'a> {
         let mut widths: Vec<_> = self.widths().collect();
         widths.sort_by(f64::total_cmp);
         let quartile = widths.get(widths.len().saturating_sub(1) * 3 / 4).copied().unwrap_or(0.0);
-        (room / quartile).max(self.least_size()).min(self.size)
-    }
-
-    fn least_size(&self) -> f64 {
-        self.size.min(SMALLEST_WHEN_LONG)
+        (room / quartile).max(self.least_size).min(self.size)
     }
 
     fn widths(&self) -> impl Iterator<Item = f64> {

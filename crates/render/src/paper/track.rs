@@ -73,7 +73,7 @@ impl<'a> Track<'a> {
 
     /// The labels that have room.
     pub fn lettering(&self, sketch: &Sketch) -> Lettering<'a> {
-        Lettering::of(self.side, self.pitch / sketch.pen.em)
+        Lettering::of(self.side, self.pitch / sketch.pen.em, sketch.pen.em)
     }
 
     /// Draws the labels from `out` onwards, if they are to be shown. A note says so if not all fit.

@@ -60,7 +60,8 @@ proptest! {
         for (value, label) in ticks(limits, 6) {
             let read: f64 = label.parse()?;
             prop_assert!((read - value).abs() < 1e-3 * (limits[1] - limits[0]), "{label}");
-            prop_assert!(!label.ends_with("e0") && !(label.starts_with("0.") && label.contains('e')));
+            prop_assert!(!label.ends_with("e0"));
+            prop_assert!(!(label.starts_with("0.") && label.contains('e')));
         }
     }
 }
