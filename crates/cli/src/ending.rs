@@ -20,12 +20,15 @@ pub fn for_lack_of_memory(needed: Bytes, available: Option<Bytes>) -> ! {
     } else {
         staging::abandon_all();
         let mut out = std::io::stderr();
-        let _ = write!(out, "error: out of memory: the work needs a further {needed}, but ");
+        let _ = write!(
+            out,
+            "error: out of memory: the job needs more than this machine or its limits allow ("
+        );
         let _ = match available {
-            Some(available) => write!(out, "only {available} is available"),
-            None => write!(out, "the system refused that much"),
+            Some(available) => write!(out, "a further {needed}, with {available} available"),
+            None => write!(out, "the system refused a further {needed}"),
         };
-        let _ = writeln!(out, "; no file was left half written");
+        let _ = writeln!(out, "); no file was left half written");
     }
     signal_hook::low_level::exit(1)
 }

@@ -1,6 +1,9 @@
 //! Comparing the clades of trees over the same items.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
+
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::{Error, Mismatch, Tree};
 
@@ -69,7 +72,8 @@ impl Tree {
     }
 }
 
-/// For each of `labels`, its place in `reference`. Equal lists match by position.
+/// For each of `labels`, its place in `reference`. Equal lists match by position, and two Unicode
+/// forms of one label match each other.
 ///
 /// # Errors
 /// The lists differ, and a label repeats or is in only one of them.
@@ -80,17 +84,34 @@ pub fn match_labels(reference: &[String], labels: &[String]) -> Result<Vec<usize
     let unmatched = |label: &String, reason| Error::Unmatched { label: label.clone(), reason };
     let mut places = HashMap::new();
     for (place, label) in reference.iter().enumerate() {
-        if places.insert(label, Some(place)).is_some() {
+        if places.insert(composed(label), Some(place)).is_some() {
             return Err(unmatched(label, Mismatch::Repeated));
         }
     }
     let mut matched = Vec::with_capacity(labels.len());
     for label in labels {
-        let place = places.get_mut(label).ok_or_else(|| unmatched(label, Mismatch::Extra))?;
+        let place =
+            places.get_mut(&composed(label)).ok_or_else(|| unmatched(label, Mismatch::Extra))?;
         matched.push(place.take().ok_or_else(|| unmatched(label, Mismatch::Repeated))?);
     }
-    match reference.iter().find(|label| places[label].is_some()) {
+    match reference.iter().find(|label| places[&composed(label)].is_some()) {
         Some(label) => Err(unmatched(label, Mismatch::Missing)),
         None => Ok(matched),
+    }
+}
+
+fn composed(label: &str) -> Cow<'_, str> {
+    if label.is_ascii() || is_nfc(label) { label.into() } else { label.nfc().collect() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn two_forms_of_one_label_match() {
+        let reference = ["Zürich", "Bern"].map(String::from);
+        let labels = ["Bern", "Zu\u{308}rich"].map(String::from);
+        assert_eq!(match_labels(&reference, &labels), Ok(vec![1, 0]));
     }
 }

@@ -14,24 +14,33 @@ fn within(megabytes: usize, command: &str) -> String {
     format!("ulimit -v {megabytes}000; cladix {command} --threads 2")
 }
 
+/// A tree of 30,000 `leaves` in which each joins all those before it.
+fn ladder(mut leaves: impl Iterator<Item = usize>) -> String {
+    let first = leaves.next().unwrap();
+    let rest: String = leaves.map(|leaf| format!(",t{leaf})")).collect();
+    format!("{}t{first}{rest};\n", "(".repeat(29_999))
+}
+
 #[test]
 fn an_allocation_that_nobody_foresaw_ends_in_a_refusal() {
     let folder = Folder::new();
-    folder.ok(&format!("{} > in.csv; mkdir out; echo old > out/tree.csv", points(1_000_000)));
-    let mut unforeseen = 0;
-    for megabytes in [200, 250, 300, 350] {
-        let ran = folder.run(&within(megabytes, "tree in.csv --method ward -o out/tree.csv"));
-        assert!(
-            ran.status == Some(1) && ran.err.contains("memory"),
-            "{:?}: {}",
-            ran.status,
-            ran.err
-        );
-        unforeseen +=
-            usize::from(ran.err.contains("error: out of memory: the work needs a further"));
-        assert_eq!(folder.ok("ls -A out; cat out/tree.csv").out, "tree.csv\nold\n");
+    // The members of all the clades take gigabytes, and are listed when both files are open.
+    folder.write("in.nwk", ladder(0..30_000));
+    folder.ok("mkdir out; echo old > out/clades.csv");
+    let run = within(400, "consensus in.nwk -o out/tree.nwk -o out/clades.csv");
+    folder.fails(&run, 1, "error: out of memory: the job needs more");
+    assert_eq!(folder.ok("ls -A out; cat out/clades.csv").out, "clades.csv\nold\n");
+}
+
+#[test]
+fn many_points_give_a_tree_or_a_refusal_wherever_the_memory_ends() {
+    let folder = Folder::new();
+    folder.ok(&format!("{} > in.csv", points(300_000)));
+    for megabytes in (150..400).step_by(50) {
+        let ran = folder.run(&within(megabytes, "tree in.csv --method ward -o tree.npy"));
+        let is_refusal = ran.status == Some(1) && ran.err.contains("memory");
+        assert!(is_refusal || ran.status == Some(0), "{:?}: {}", ran.status, ran.err);
     }
-    assert!(unforeseen > 0);
 }
 
 #[test]
@@ -87,13 +96,8 @@ fn long_n_grams_are_ranked_in_bounded_memory() {
 #[test]
 fn the_consensus_of_long_ladders_takes_linear_memory() {
     let folder = Folder::new();
-    let ladder = |leaves: &mut dyn Iterator<Item = usize>| {
-        let first = leaves.next().unwrap();
-        let rest: String = leaves.map(|leaf| format!(",t{leaf})")).collect();
-        format!("{}t{first}{rest};\n", "(".repeat(29_999))
-    };
-    let shuffled = ladder(&mut (0..30_000).map(|leaf| (leaf * 7919 + 1) % 30_000));
-    folder.write("in.nwk", ladder(&mut (0..30_000)) + &shuffled);
+    let shuffled = ladder((0..30_000).map(|leaf| (leaf * 7919 + 1) % 30_000));
+    folder.write("in.nwk", ladder(0..30_000) + &shuffled);
     for (cutoff, nodes) in [("0.5", 1..10), ("0", 29_000..30_000)] {
         let out = folder.ok(&within(500, &format!("consensus in.nwk --cutoff {cutoff}"))).out;
         assert!(nodes.contains(&out.matches('(').count()), "{cutoff}");
