@@ -1,4 +1,4 @@
-//! Checks the pages' script, and drives real pages in Chromium.
+//! Checks the pages' script, and drives real pages in Chromium and Firefox.
 
 use std::process::Command;
 

@@ -1,36 +1,110 @@
-// What the Rust side writes into each figure, and the state that the script keeps.
+// What the Rust side writes into each figure, and what the parts of the script hand each other.
 
 type Pair = [number, number];
 type Trace = Record<string, unknown>;
+type Side = import("./state/side.js").Side;
+type Viewport = import("./state/viewport.js").Viewport;
+type Figure = import("./figure.js").Figure;
+
+interface Font {
+  size: number;
+  family: string;
+  color: string;
+  weight?: number;
+}
 
 interface AxisLayout {
   range: Pair;
+  /** The range before any zoom, which the script adds. */
+  home: Pair;
   domain?: Pair;
+  anchor?: string;
+  matches?: string;
+  scaleanchor?: string | false;
+  fixedrange?: boolean;
+  visible?: boolean;
+  type?: string;
+  side?: "left" | "right" | "top" | "bottom";
+  title?: { text: string | null; font?: { size: number } };
+  tickmode?: string;
+  tickformat?: string;
   tickvals?: number[];
   ticktext?: string[];
   tickangle?: number;
   tickfont?: { size: number };
+  showticklabels?: boolean;
 }
 
 interface ChartLayout {
-  width?: number;
+  width: number;
   height: number;
   margin: { l: number; r: number; t: number; b: number };
-  font: { size: number; family: string; color: string };
-  annotations: object[];
-  hovermode: string | false;
+  font: Font;
+  /** The title of a panel has the `name` of that panel's x axis. */
+  annotations: { text: string; name?: string }[];
   [axis: `${string}axis${string}`]: AxisLayout;
 }
 
 interface ChartModel {
+  heading: string | null;
+  /** Whether a picture gets a caption. */
+  footnote: boolean;
   data: Trace[];
-  layout: ChartLayout;
+  /** Layouts without the heading and the legends, for the `width` that each states. */
+  wide: ChartLayout;
   narrow: ChartLayout | null;
-  leastWidth: number;
+  sizing: Sizing;
+  legends: LegendModel[];
   /** The leaves of a dendrogram, or the rows and the columns of a heatmap. */
   sides: SideModel[];
-  /** A heatmap's cells in the order shown: base64 of `f32` multiples of `unit`. */
-  cells: { title: string; counts: Pair; unit: number; values: string } | null;
+  cells: CellsModel | null;
+  /** Whether the tooltips of points start with labels, and whether those are of a sample. */
+  labelled: "none" | "all" | "sample";
+}
+
+interface Sizing {
+  /** Whether the whole figure has the size of the wide layout, on any page. */
+  isFixed: boolean;
+  narrowBelow: number;
+  /** Whether the height follows the width. */
+  keepsShape: boolean;
+  /** The axes that take up a change of size, while the others keep their pixels. */
+  stretched: string[];
+  /** The pixels down the wide layout at which a printed page may end. */
+  pageBreaks: number[];
+}
+
+interface ScaleModel {
+  limits: Pair;
+  exceeded: [boolean, boolean];
+  colours: string[];
+  missing: string;
+}
+
+interface LegendModel {
+  title: string;
+  bar: ScaleModel | null;
+  swatches: { label: string; colour: string; marker: string | null }[];
+  /** A label to keep room for, in a legend that changes. */
+  widest?: string;
+}
+
+/** A heatmap's cells in the order shown. */
+interface CellsModel {
+  title: string;
+  counts: Pair;
+  scale: ScaleModel;
+  /** Base64 of `f64` if they are exact, and else of `f32`. */
+  values: string;
+  areExact: boolean;
+  /** What is written in each. */
+  texts: string[] | null;
+}
+
+/** Item i has the value `distinct[codes[i]]`. */
+interface Coded<Value> {
+  distinct: Value[];
+  codes: number[];
 }
 
 interface SideModel {
@@ -38,13 +112,19 @@ interface SideModel {
   /** `fan` holds the first and last bearing in radians, and the tree's share of the radius. */
   axes: { items: string; tree: string; strips: string; fan: [number, number, number] | null };
   labels: string[];
-  escaped: Record<number, string>;
-  labelRoom: number;
-  labelColours: string[] | null;
+  /** The texts that have escapes, each with how it is shown. */
+  escaped: [string, string][];
+  showLabels: boolean;
+  /** The only items that are labelled, in the order drawn, if not all are. */
+  chosen: number[] | null;
+  labelColours: Coded<string> | null;
   order: number[];
   clusters: (number | null)[] | null;
+  clusterTitle: string;
   colours: string[];
-  strips: { name: string; colours: string[]; texts: (string | null)[] | null }[];
+  /** The positions in `order` that a gap comes before. */
+  gaps: number[];
+  strips: { name: string; colours: Coded<string>; texts: Coded<string | null> | null }[];
   tree: TreeModel | null;
   cut: { height: number | null; movable: boolean; palette: string[] } | null;
 }
@@ -52,18 +132,56 @@ interface SideModel {
 /** Item i is node i, children come before parents, and the root is last. */
 interface TreeModel {
   parents: number[];
-  places: number[];
   levels: number[];
   /** The level at the leaves' edge and at the root's. */
   edges: Pair;
   measure: string | null;
+  /** Whether the root only holds separate trees together. */
+  isForest: boolean;
   support: Record<number, number>;
-  texts?: Record<number, string>;
-  /** What each leaf of a truncated tree stands for. */
-  summaries?: { size: number; first: string }[] | null;
+  texts: Record<number, string>;
+  /** The nodes that are folded at first. */
+  folded: number[];
 }
 
-interface PlotElement extends HTMLElement {
-  layout: ChartLayout;
-  on(event: string, listener: () => void): void;
+interface Branch {
+  side: Side;
+  node: number;
+}
+
+/** What the pointer or the keyboard is on. */
+interface Target {
+  pixel: Pair;
+  lines: string[];
+  branch?: Branch;
+}
+
+/** The labels that a search goes through, and what to do with the one that it chooses. */
+interface Searched {
+  labels: string[];
+  mark(index: number | null): void;
+  /** Whose items they are, if they can lie in a folded branch. */
+  side?: Side;
+}
+
+/** Tells what a figure shows where, and keeps the keyboard's place in it. */
+interface Reader {
+  searched: Searched[];
+  under(layout: ChartLayout, pixel: Pair, reach: number): Target | null;
+  /** Moves the cursor by a step on the screen. */
+  step(layout: ChartLayout, step: Pair): void;
+  /** Moves the view to the cursor. */
+  follow(layout: ChartLayout, viewport: Viewport): void;
+  cursor(layout: ChartLayout): Target | null;
+  /** The branches at the cursor, one for each side. */
+  branches(): (Branch | undefined)[];
+  /** The traces that show the match of a search, unless the sides draw it. */
+  marks(): Trace[];
+}
+
+/** What goes on the plot, what lies under it, and what has to be said about it. */
+interface Drawing {
+  traces: Trace[];
+  shapes: SVGElement[];
+  captions: string[];
 }

@@ -21,6 +21,7 @@ impl Interactive for BarChart {
             height: 1.8 * geometry.slots as f64,
             label_room,
             shares_labels: geometry.side_by_side,
+            linked: [false, geometry.side_by_side],
         };
         let panels: Vec<_> = geometry.panels.iter().map(|of| panel(&geometry, of)).collect();
         let mut chart = grid.chart(&panels, style)?;
@@ -56,11 +57,13 @@ fn panel(geometry: &BarGeometry, BarPanel { title, measure, bars }: &BarPanel) -
     });
     let [low, high] = geometry.limits;
     // The values need room past the longest bar.
-    let range = json!({ "range": [low, high + 0.2 * (high - low)], "zeroline": true });
+    let range = [low, if low < high { high + 0.25 * (high - low) } else { low + 1.0 }];
+    // A bar that had lost its start to a zoom would mislead.
+    let whole_bars = json!({ "fixedrange": true, "zeroline": true });
     let labels = bar_axis(bars.iter().map(|bar| &bar.label), geometry.slots);
     Panel {
         title: title.clone(),
         traces: vec![lengths, values],
-        axes: [merged(axis(measure), range), labels],
+        axes: [merged(axis(measure, range), whole_bars), labels],
     }
 }

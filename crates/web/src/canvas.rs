@@ -3,8 +3,6 @@
 use cladix_render::{LengthUnit, Style};
 use serde_json::{Value, json};
 
-use crate::text::plain;
-
 /// CSS pixels to a point.
 pub const PIXELS_PER_POINT: f64 = 4.0 / 3.0;
 
@@ -13,7 +11,24 @@ pub fn em(style: &Style) -> f64 {
     style.font_size * PIXELS_PER_POINT
 }
 
-/// The size of a chart in pixels. The width is a guess unless the style fixes it.
+/// A width of page that a layout is made for. The script fits the nearer layout to the true width.
+#[derive(Clone, Copy, Debug)]
+pub struct Fit {
+    /// In pixels.
+    pub width: f64,
+    /// The most that labels beside a plot may take, in font sizes.
+    pub label_room: f64,
+    /// What the tree beside a heatmap takes, in font sizes.
+    pub tree_room: f64,
+}
+
+impl Fit {
+    pub const WIDE: Self = Self { width: 960.0, label_room: 20.0, tree_room: 8.0 };
+    /// A phone.
+    pub const NARROW: Self = Self { width: 360.0, label_room: 8.0, tree_room: 3.5 };
+}
+
+/// The size of a plot and its margins in pixels, without the chart's title and legends.
 #[derive(Clone, Copy, Debug)]
 pub struct Canvas {
     /// The width and height inside the margins.
@@ -30,46 +45,24 @@ pub struct Margins {
 }
 
 impl Canvas {
-    /// The width that a page is taken to have.
-    pub const WIDE: f64 = 960.0;
-    /// The same for a phone.
-    pub const NARROW: f64 = 360.0;
-
-    /// For a plot of this `height` on a page of this `width`, with room added for the title.
-    pub fn new(style: &Style, width: f64, height: f64, mut margins: Margins) -> Self {
-        if style.title.is_some() {
-            margins.top += 3.0 * em(style);
-        }
+    /// For a plot of this `height` on a page of this `width`, unless the style gives a size.
+    pub fn new(style: &Style, width: f64, height: f64, margins: Margins) -> Self {
         let around = [margins.left + margins.right, margins.top + margins.bottom];
         let whole = fixed_size(style).unwrap_or([width, height + around[1]]);
         Self { plot: [0, 1].map(|axis| (whole[axis] - around[axis]).max(60.0)), margins }
-    }
-
-    pub fn height(&self) -> f64 {
-        self.plot[1] + self.margins.top + self.margins.bottom
     }
 
     /// A layout without axes. Its margins never move, so that the script can place things by them.
     pub fn layout(&self, style: &Style) -> Value {
         let Margins { left, right, top, bottom } = self.margins;
         let family = "system-ui, 'DejaVu Sans', sans-serif";
-        let mut layout = json!({
-            "height": self.height(),
+        json!({
+            "width": self.plot[0] + left + right, "height": self.plot[1] + top + bottom,
             "margin": { "l": left, "r": right, "t": top, "b": bottom, "autoexpand": false },
             "font": { "family": family, "size": em(style), "color": style.text_colour.to_string() },
             "paper_bgcolor": "white", "plot_bgcolor": "white", "showlegend": false,
             "hovermode": "closest", "shapes": [], "annotations": [],
-        });
-        if fixed_size(style).is_some() {
-            layout["width"] = json!(self.plot[0] + left + right);
-        }
-        if let Some(title) = &style.title {
-            let y = 1.0 - em(style) / self.height();
-            layout["title"] = json!({
-                "text": plain(title), "y": y, "yanchor": "top", "font": { "weight": 700 },
-            });
-        }
-        layout
+        })
     }
 }
 

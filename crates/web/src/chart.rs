@@ -1,13 +1,16 @@
 //! A figure in plotly's terms, and the forms that it is given out in.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use cladix_core::visible;
+use cladix_render::geometry::Legend;
 use cladix_render::{Error, Figure, Scene, Steps, Style};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::canvas::PIXELS_PER_POINT;
-use crate::json::extend;
-use crate::model::{CellsModel, SideModel};
+use crate::canvas::{Canvas, Fit, Margins, PIXELS_PER_POINT};
+use crate::json::{extend, merged};
+use crate::legends::surround;
+use crate::model::{CellsModel, Labelled, SideModel, Sizing, serialize_legends};
 use crate::note::Note;
 use crate::text::html;
 
@@ -41,20 +44,25 @@ impl Interactive for Steps<'_> {}
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Chart {
+    /// The title, unless the plot holds it.
+    pub(crate) heading: Option<String>,
+    pub(crate) footnote: bool,
     /// The traces that stay as they are.
     pub(crate) data: Vec<Value>,
-    /// The traces that our script draws anew for each view, and so does not need.
-    #[serde(skip)]
-    pub(crate) redrawn: Vec<Value>,
-    pub(crate) layout: Value,
-    /// The layout for a narrow screen, if it differs.
+    /// The layout, without the heading and the legends.
+    pub(crate) wide: Value,
+    /// That for a phone, unless the size is fixed.
     pub(crate) narrow: Option<Value>,
-    /// Below this width the chart scrolls sideways.
-    pub(crate) least_width: f64,
+    pub(crate) sizing: Sizing,
+    #[serde(serialize_with = "serialize_legends")]
+    pub(crate) legends: Vec<Legend>,
     /// The leaves of a dendrogram, or the rows and columns of a heatmap.
     pub(crate) sides: Vec<SideModel>,
     /// The values of a heatmap.
     pub(crate) cells: Option<CellsModel>,
+    pub(crate) labelled: Labelled,
+    #[serde(skip)]
+    pub(crate) unscripted: Unscripted,
     #[serde(skip)]
     pub(crate) title: Option<String>,
     #[serde(skip)]
@@ -63,12 +71,21 @@ pub struct Chart {
     pub(crate) notes: Vec<Note>,
 }
 
+/// What only plotly JSON holds, since the script draws it anew for each view.
+#[derive(Clone, Debug, Default)]
+pub struct Unscripted {
+    pub traces: Vec<Value>,
+    pub shapes: Vec<Value>,
+    pub annotations: Vec<Value>,
+}
+
 impl Chart {
     /// A `<figure>` element for a document that has the [assets](crate::assets).
     pub fn to_fragment(&self) -> String {
+        let model = serde_json::to_string(self).expect("a chart is plain data");
         // Inside a script element, only "<" can end the data early.
-        let model = json!(self).to_string().replace('<', "\\u003c");
-        let mut sentences = self.captions.clone();
+        let model = model.replace('<', "\\u003c");
+        let mut sentences = if self.footnote { self.captions.clone() } else { Vec::new() };
         sentences.extend(self.notes.iter().map(Note::to_string));
         let caption = html(&sentences.join(" "));
         format!(
@@ -78,10 +95,14 @@ impl Chart {
     }
 
     /// The `data` and `layout` for `Plotly.newPlot`, or for plotly in Python or R. Without our script
-    /// the figure zooms and pans, but labels stay as they are and the cut does not move.
+    /// the figure zooms and pans, but labels stay as they are, and nothing folds or is cut again.
     pub fn to_plotly_json(&self) -> String {
-        let data: Vec<_> = self.data.iter().chain(&self.redrawn).collect();
-        json!({ "data": data, "layout": self.layout }).to_string()
+        let mut layout = self.wide.clone();
+        extend(&mut layout["shapes"], self.unscripted.shapes.iter().cloned());
+        extend(&mut layout["annotations"], self.unscripted.annotations.iter().cloned());
+        let keys = surround(&mut layout, self.heading.as_deref(), &self.legends, &self.sizing);
+        let data: Vec<_> = self.data.iter().chain(&self.unscripted.traces).chain(&keys).collect();
+        json!({ "data": data, "layout": layout }).to_string()
     }
 
     /// What was truncated, averaged or sampled. The page says so too.
@@ -89,16 +110,22 @@ impl Chart {
         &self.notes
     }
 
-    pub(crate) fn new(style: &Style, data: Vec<Value>, layout: Value) -> Result<Self, Error> {
+    /// A chart without traces, which has the `layout` for each width of page.
+    pub(crate) fn new(style: &Style, layout: impl Fn(Fit) -> Value) -> Result<Self, Error> {
         style.check()?;
+        let is_fixed = style.size.is_some();
         Ok(Self {
-            data,
-            redrawn: Vec::new(),
-            layout,
-            narrow: None,
-            least_width: 0.0,
+            heading: style.title.as_deref().map(|title| visible(title).into()),
+            footnote: style.footnote,
+            data: Vec::new(),
+            wide: layout(Fit::WIDE),
+            narrow: (!is_fixed).then(|| layout(Fit::NARROW)),
+            sizing: Sizing::new(is_fixed),
+            legends: Vec::new(),
             sides: Vec::new(),
             cells: None,
+            labelled: Labelled::None,
+            unscripted: Unscripted::default(),
             title: style.title.clone(),
             captions: Vec::new(),
             notes: Vec::new(),
@@ -107,24 +134,26 @@ impl Chart {
 
     pub(crate) fn of_scene(scene: &Scene, style: &Style) -> Result<Self, Error> {
         let [width, height] = scene.size.map(|side| side * PIXELS_PER_POINT);
-        let source =
-            format!("data:image/svg+xml;base64,{}", BASE64_STANDARD.encode(scene.to_svg()?));
-        let layout = json!({
-            "width": width, "height": height, "margin": { "l": 0, "r": 0, "t": 0, "b": 0 },
+        let axes = json!({
             "xaxis": { "visible": false, "range": [0, width] },
             "yaxis": { "visible": false, "range": [0, height], "scaleanchor": "x" },
-            "images": [{
-                "source": source, "xref": "x", "yref": "y", "x": 0, "y": height,
-                "sizex": width, "sizey": height,
-            }],
         });
+        let canvas = Canvas::new(style, width, height, Margins::default());
+        let mut chart = Self::new(style, |_| merged(canvas.layout(style), axes.clone()))?;
+        let source =
+            format!("data:image/svg+xml;base64,{}", BASE64_STANDARD.encode(scene.to_svg()?));
+        chart.wide["images"] = json!([{
+            "source": source, "xref": "x", "yref": "y", "x": 0, "y": height,
+            "sizex": width, "sizey": height,
+        }]);
+        chart.sizing.keeps_shape = true;
         let notes = scene.notes.iter().cloned().map(Note::Figure).collect();
-        Ok(Self { notes, ..Self::new(style, Vec::new(), layout)? })
+        Ok(Self { heading: None, narrow: None, notes, ..chart })
     }
 
     /// Adds a shape to the wide and the narrow layout.
     pub(crate) fn add_shape(&mut self, shape: &Value) {
-        for layout in [&mut self.layout].into_iter().chain(&mut self.narrow) {
+        for layout in [&mut self.wide].into_iter().chain(&mut self.narrow) {
             extend(&mut layout["shapes"], [shape.clone()]);
         }
     }

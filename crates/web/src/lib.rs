@@ -23,6 +23,7 @@ mod canvas;
 mod chart;
 mod curves;
 mod dendrogram;
+mod fan;
 mod heatmap;
 mod json;
 mod legends;

@@ -1,14 +1,60 @@
 //! What the script reads, besides plotly's traces and layout. `script/model.d.ts` declares the same.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::hash::Hash;
 
-use cladix_core::{Values, rounded, visible};
-use cladix_render::geometry::{Fan, Side, Skeleton, Strip};
-use cladix_render::{Colour, Subject};
-use serde::Serialize;
+use cladix_core::{Values, push_exact, visible};
+use cladix_render::geometry::{Fan, Legend, Side, Skeleton, Strip, Swatch};
+use cladix_render::{Colour, ColourScale, Subject};
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
 
 use crate::json::codes;
+use crate::side::SideView;
+
+/// How a chart follows the size of its page.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Sizing {
+    /// Whether it does not.
+    pub is_fixed: bool,
+    /// The width of plot below which the narrow layout is taken.
+    pub narrow_below: f64,
+    /// Whether the height follows the width.
+    pub keeps_shape: bool,
+    /// The axes that take up a change of size, while the others keep their pixels.
+    pub stretched: Vec<&'static str>,
+    /// The pixels down the wide layout at which a printed page may end.
+    pub page_breaks: Vec<f64>,
+}
+
+impl Sizing {
+    pub fn new(is_fixed: bool) -> Self {
+        Self {
+            is_fixed,
+            narrow_below: 560.0,
+            keeps_shape: false,
+            stretched: Vec::new(),
+            page_breaks: Vec::new(),
+        }
+    }
+}
+
+/// The items whose labels a search finds at the start of the tooltips of a plot.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Labelled {
+    None,
+    All,
+    Sample,
+}
+
+impl Labelled {
+    pub fn of(shown: usize, all: usize) -> Self {
+        if shown < all { Self::Sample } else { Self::All }
+    }
+}
 
 /// A line of items. Slot i runs from i to i + 1 on the axis of the items.
 #[derive(Clone, Debug, Serialize)]
@@ -18,47 +64,91 @@ pub struct SideModel {
     noun: &'static str,
     axes: Axes,
     labels: Vec<String>,
-    /// The labels that have escapes, as they are shown.
-    escaped: BTreeMap<usize, String>,
-    label_room: f64,
+    /// The texts that have escapes, each with how it is shown.
+    escaped: Vec<[String; 2]>,
+    show_labels: bool,
+    /// The only items that are labelled, if not all are.
+    chosen: Option<Vec<usize>>,
+    label_colours: Option<Coded<String>>,
     order: Vec<usize>,
-    pub clusters: Option<Vec<Option<usize>>>,
+    clusters: Option<Vec<Option<usize>>>,
+    cluster_title: String,
     colours: Vec<String>,
+    /// The slots that a gap comes before.
+    pub gaps: Vec<usize>,
     strips: Vec<StripModel>,
-    label_colours: Option<Vec<String>>,
     pub tree: Option<TreeModel>,
     pub cut: Option<CutModel>,
 }
 
 impl SideModel {
-    /// Without a tree or a cut. The labels take so many pixels of `label_room`.
-    pub fn new(side: &Side, axes: Axes, label_room: f64) -> Self {
-        let mut escaped = BTreeMap::new();
-        for (item, label) in side.labels.iter().enumerate() {
-            if let Cow::Owned(shown) = visible(label) {
-                escaped.insert(item, shown);
-            }
-        }
+    /// Without gaps or a cut.
+    pub fn of(view: &SideView) -> Self {
+        let side = view.side;
+        let strips: Vec<_> = side.strips.iter().map(StripModel::of).collect();
         let label_colours: Option<Vec<Colour>> =
             (0..side.labels.len()).map(|item| side.label_colour(item)).collect();
+        let clusters = side.clusters.as_ref().map(|strip| strip.of_items.clone());
+        let items = |slots: &Vec<usize>| slots.iter().map(|&slot| side.order[slot]).collect();
         Self {
             noun: match side.subject {
                 Subject::Items => "Leaf",
                 Subject::Rows => "Row",
                 Subject::Columns => "Column",
             },
-            axes,
+            axes: view.axes,
             labels: side.labels.to_vec(),
-            escaped,
-            label_room,
+            escaped: escaped(side, &strips),
+            show_labels: side.show_labels,
+            chosen: side.marked.as_ref().map(items),
+            label_colours: label_colours.as_deref().map(Coded::colours),
             order: side.order.clone(),
-            clusters: side.clusters.as_ref().map(|strip| strip.of_items.clone()),
+            clusters: clusters.or_else(|| view.has_cluster_strip.then(Vec::new)),
+            cluster_title: view.cluster_title().into(),
             colours: side.clusters.as_ref().map_or(Vec::new(), |strip| codes(&strip.colours)),
-            strips: side.strips.iter().map(StripModel::of).collect(),
-            label_colours: label_colours.as_deref().map(codes),
-            tree: None,
+            gaps: Vec::new(),
+            strips,
+            tree: view.skeleton.map(TreeModel::of),
             cut: None,
         }
+    }
+}
+
+fn escaped(side: &Side, strips: &[StripModel]) -> Vec<[String; 2]> {
+    let names = strips.iter().map(|strip| &strip.name);
+    let texts = strips.iter().flat_map(|strip| &strip.texts).flat_map(|texts| &texts.distinct);
+    let pair = |text: &String| match visible(text) {
+        Cow::Owned(shown) => Some([text.clone(), shown]),
+        Cow::Borrowed(_) => None,
+    };
+    side.labels.iter().chain(names).chain(texts.flatten()).filter_map(pair).collect()
+}
+
+/// A value for each item, of which few differ: item i has `distinct[codes[i]]`.
+#[derive(Clone, Debug, Serialize)]
+struct Coded<T> {
+    distinct: Vec<T>,
+    codes: Vec<usize>,
+}
+
+impl<T> Coded<T> {
+    fn new<K: Copy + Eq + Hash>(keys: impl Iterator<Item = K>, value: impl Fn(K) -> T) -> Self {
+        let mut known = HashMap::new();
+        let mut coded = Self { distinct: Vec::new(), codes: Vec::new() };
+        for key in keys {
+            let code = *known.entry(key).or_insert(coded.distinct.len());
+            if code == coded.distinct.len() {
+                coded.distinct.push(value(key));
+            }
+            coded.codes.push(code);
+        }
+        coded
+    }
+}
+
+impl Coded<String> {
+    fn colours(colours: &[Colour]) -> Self {
+        Self::new(colours.iter().map(|colour| colour.0), |channels| Colour(channels).to_string())
     }
 }
 
@@ -73,12 +163,10 @@ pub struct Axes {
 }
 
 impl Axes {
-    pub const FAN: Self = Self {
-        items: "x",
-        tree: "y",
-        strips: "y",
-        fan: Some([Fan::BEARINGS.start.to_radians(), Fan::BEARINGS.end.to_radians(), Fan::DEPTH]),
-    };
+    pub fn fan(depth: f64) -> Self {
+        let fan = [Fan::BEARINGS.start.to_radians(), Fan::BEARINGS.end.to_radians(), depth];
+        Self { items: "x", tree: "y", strips: "y", fan: Some(fan) }
+    }
 
     pub fn straight(items: &'static str, tree: &'static str, strips: &'static str) -> Self {
         Self { items, tree, strips, fan: None }
@@ -93,48 +181,56 @@ impl Axes {
 #[derive(Clone, Debug, Serialize)]
 struct StripModel {
     name: String,
-    colours: Vec<String>,
-    texts: Option<Vec<Option<String>>>,
+    colours: Coded<String>,
+    texts: Option<Coded<Option<String>>>,
 }
 
 impl StripModel {
     fn of(strip: &Strip) -> Self {
-        let number = |&number: &f64| (!number.is_nan()).then(|| rounded(number, 6));
-        let category = |text: &Option<String>| Some(visible(text.as_ref()?).into_owned());
+        let number = |bits: u64| {
+            let number = Some(f64::from_bits(bits)).filter(|number| !number.is_nan())?;
+            let mut text = String::new();
+            push_exact(&mut text, number);
+            Some(text)
+        };
         let texts = strip.values.map(|values| match values {
-            Values::Numbers(numbers) => numbers.iter().map(number).collect(),
-            Values::Categories(texts) => texts.iter().map(category).collect(),
+            Values::Numbers(numbers) => Coded::new(numbers.iter().map(|at| at.to_bits()), number),
+            Values::Categories(texts) => Coded::new(texts.iter(), Option::clone),
         });
-        Self { name: visible(strip.name).into(), colours: codes(&strip.colours), texts }
+        Self { name: strip.name.into(), colours: Coded::colours(&strip.colours), texts }
     }
 }
 
 /// Item i is node i, children come before parents, and the root is last.
 #[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct TreeModel {
     parents: Vec<usize>,
-    places: Vec<f64>,
     levels: Vec<f64>,
     edges: [f64; 2],
     measure: Option<&'static str>,
+    is_forest: bool,
     support: BTreeMap<usize, f64>,
-    #[serde(flatten)]
-    details: Option<NodeDetails>,
+    /// The text on the branch above each node that has any.
+    pub texts: BTreeMap<usize, String>,
+    /// The nodes that are folded at first.
+    pub folded: Vec<usize>,
 }
 
 impl TreeModel {
-    pub fn new(skeleton: &Skeleton, details: Option<NodeDetails>) -> Self {
+    pub fn of(skeleton: &Skeleton) -> Self {
         let tree = &skeleton.tree;
         let support =
             tree.nodes().filter_map(|node| Some((node.index(), tree.node(node).support?)));
         Self {
             parents: tree.nodes().filter_map(|node| Some(tree.parent(node)?.index())).collect(),
-            places: skeleton.places(slot_centre),
             levels: skeleton.levels.clone(),
             edges: skeleton.edges,
             measure: skeleton.measure,
+            is_forest: skeleton.is_forest,
             support: support.collect(),
-            details,
+            texts: BTreeMap::new(),
+            folded: Vec::new(),
         }
     }
 }
@@ -142,22 +238,6 @@ impl TreeModel {
 /// The middle of a slot on the axis of the items.
 pub fn slot_centre(slot: usize) -> f64 {
     slot as f64 + 0.5
-}
-
-/// What a dendrogram tells of its nodes, and the tree beside a heatmap does not.
-#[derive(Clone, Debug, Serialize)]
-pub struct NodeDetails {
-    /// The text on the branch above each node that has any.
-    pub texts: BTreeMap<usize, String>,
-    /// What each leaf of a truncated tree stands for.
-    pub summaries: Option<Vec<Summary>>,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct Summary {
-    pub size: usize,
-    /// The label of the first item.
-    pub first: String,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -169,11 +249,35 @@ pub struct CutModel {
 
 /// A heatmap's cells in the order shown.
 #[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct CellsModel {
     pub title: String,
     /// The numbers of rows and of columns.
     pub counts: [usize; 2],
-    pub unit: f64,
-    /// Base64 of `f32` multiples of the unit.
+    pub scale: Value,
+    /// Base64 of `f64` if they are exact, and else of `f32`.
     pub values: String,
+    pub are_exact: bool,
+    /// What is written in each.
+    pub texts: Option<Vec<String>>,
+}
+
+pub fn scale_model(scale: &ColourScale) -> Value {
+    json!({
+        "limits": scale.limits, "exceeded": scale.exceeded,
+        "colours": codes(scale.map.colours()), "missing": scale.missing.to_string(),
+    })
+}
+
+pub fn serialize_legends<S: Serializer>(legends: &[Legend], to: S) -> Result<S::Ok, S::Error> {
+    let swatch = |Swatch { label, colour, marker }: &Swatch| {
+        let marker = marker.map(|marker| marker.to_string());
+        json!({ "label": visible(label), "colour": colour.to_string(), "marker": marker })
+    };
+    to.collect_seq(legends.iter().map(|legend| {
+        json!({
+            "title": visible(&legend.title), "bar": legend.bar.as_ref().map(scale_model),
+            "swatches": Vec::from_iter(legend.swatches.iter().map(swatch)),
+        })
+    }))
 }

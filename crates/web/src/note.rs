@@ -8,7 +8,7 @@ use cladix_render::Subject;
 pub enum Note {
     /// What the figure leaves out on paper too.
     Figure(cladix_render::Note),
-    /// A tree has more `leaves` than the `most` for a page, and shows only its top `clusters`.
+    /// A tree has more `leaves` than the `most` for a page, and is a picture of its top `clusters`.
     TopOfTree { leaves: usize, most: usize, clusters: usize },
     /// A clustermap has more than the `most` rows or columns, and is a picture.
     StaticFigure { most: usize },
@@ -27,7 +27,7 @@ impl Explain for Note {
         match self {
             Self::Figure(note) => note.explain(names),
             Self::TopOfTree { leaves, most, clusters } => format!(
-                "A page holds {most} leaves, so these {leaves} are shown as {clusters} clusters."
+                "A page holds {most} leaves, so these {leaves} are a picture of {clusters} clusters."
             ),
             Self::StaticFigure { most } => {
                 format!("Past {most} rows or columns a page shows the static figure.")

@@ -86,6 +86,11 @@ impl Page {
         self.push(format!("<p>{}</p>", html(text)))
     }
 
+    /// Adds a paragraph on how to work the page, which is not printed.
+    pub fn hint(&mut self, text: &str) -> &mut Self {
+        self.push(format!("<p class=\"on-screen\">{}</p>", html(text)))
+    }
+
     /// Adds a paragraph that is set apart, for a caution or an omission.
     pub fn note(&mut self, text: &str) -> &mut Self {
         self.push(format!("<p class=\"note\">{}</p>", html(text)))

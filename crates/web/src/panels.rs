@@ -3,10 +3,16 @@
 use cladix_render::{Error, Style};
 use serde_json::{Value, json};
 
-use crate::canvas::{Canvas, Margins, em};
+use crate::canvas::{Canvas, Fit, Margins, em};
 use crate::chart::Chart;
 use crate::json::{axis_key, extend, merged};
 use crate::text::plain;
+
+/// Pixels below which the labels of one plot would run into its neighbour.
+const NARROW_BELOW: f64 = 860.0;
+/// In font sizes: the room above a plot for its title, and that below it for its axis.
+const TITLE_ROOM: f64 = 3.2;
+const FOOT_ROOM: f64 = 4.0;
 
 /// One plot of the grid.
 pub struct Panel {
@@ -24,6 +30,8 @@ pub struct Grid {
     pub label_room: f64,
     /// Whether only the first plot of a row has labels there.
     pub shares_labels: bool,
+    /// Whether the x axes of all plots move as one, and the same for the y axes.
+    pub linked: [bool; 2],
 }
 
 impl Grid {
@@ -35,22 +43,31 @@ impl Grid {
                 data.push(merged(trace.clone(), json!({ "xaxis": x, "yaxis": y })));
             }
         }
-        let wide = self.layout(panels, self.columns, Canvas::WIDE, style);
-        let narrow = style.size.is_none().then(|| self.layout(panels, 1, Canvas::NARROW, style));
-        Ok(Chart { narrow, ..Chart::new(style, data, wide)? })
+        let layout = |fit: Fit| {
+            let columns = if fit.width < NARROW_BELOW { 1 } else { self.columns };
+            self.layout(panels, columns, fit.width, style)
+        };
+        let mut chart = Chart { data, ..Chart::new(style, layout)? };
+        chart.sizing.narrow_below = NARROW_BELOW;
+        if !chart.sizing.is_fixed {
+            let row_height = (TITLE_ROOM + self.height + FOOT_ROOM) * em(style);
+            let rows = panels.len().div_ceil(self.columns);
+            chart.sizing.page_breaks = (1..rows).map(|row| row as f64 * row_height).collect();
+        }
+        Ok(chart)
     }
 
     fn layout(&self, panels: &[Panel], columns: usize, width: f64, style: &Style) -> Value {
         let em = em(style);
         let rows = panels.len().div_ceil(columns);
         let gap_across = if self.shares_labels { 3.0 } else { self.label_room + 2.0 };
-        let gaps = [gap_across * em, 7.0 * em];
+        let gaps = [gap_across * em, (FOOT_ROOM + TITLE_ROOM) * em];
         let height = rows as f64 * (self.height * em + gaps[1]) - gaps[1];
         let margins = Margins {
             left: self.label_room * em,
             right: 1.5 * em,
-            top: 3.5 * em,
-            bottom: 4.0 * em,
+            top: TITLE_ROOM * em,
+            bottom: FOOT_ROOM * em,
         };
         let canvas = Canvas::new(style, width, height, margins);
         let domain = |axis: usize, at: usize, count: usize| {
@@ -65,14 +82,17 @@ impl Grid {
             let domains = [domain(0, column, columns), domain(1, rows - 1 - index / columns, rows)];
             for axis in 0..2 {
                 let labelled = axis == 0 || column == 0 || !self.shares_labels;
-                let place = json!({
+                let mut place = json!({
                     "domain": domains[axis], "anchor": ids[1 - axis], "showticklabels": labelled,
                 });
+                if self.linked[axis] && index > 0 {
+                    place["matches"] = json!(axis_ids(0)[axis]);
+                }
                 layout[axis_key(&ids[axis])] = merged(panel.axes[axis].clone(), place);
             }
             let title = json!({
                 "text": plain(&panel.title), "font": { "weight": 700 }, "showarrow": false,
-                "xref": "paper", "x": domains[0][0], "xanchor": "left",
+                "name": ids[0], "align": "left", "xref": "paper", "x": domains[0][0], "xanchor": "left",
                 "yref": "paper", "y": domains[1][1], "yanchor": "bottom",
             });
             extend(&mut layout["annotations"], [title]);

@@ -1,16 +1,17 @@
 //! Items in a plane.
 
 use cladix_core::rounded;
-use cladix_render::geometry::{LabelRules, ScatterGeometry, bins};
+use cladix_render::geometry::{LabelRules, ScatterGeometry};
 use cladix_render::{Error, Point, ScatterPlot, Style};
 use plotly::common::{HoverInfo, Mode};
 use serde_json::{Value, json};
 
 use crate::chart::{Chart, Interactive};
 use crate::json::extend;
+use crate::model::Labelled;
 use crate::note::Note;
-use crate::plot::{LABEL_ROOM, Plot, axis};
-use crate::text::{plain, plain_within, widest};
+use crate::plot::{AXIS_ROOM, LABEL_ROOM, Plot, axis, range_around};
+use crate::text::{plain, plain_apart, widest};
 
 /// Points beyond which an even sample is shown.
 const MOST_POINTS: usize = 10_000;
@@ -23,19 +24,26 @@ impl Interactive for ScatterPlot<'_> {
     fn chart(&self, style: &Style) -> Result<Chart, Error> {
         let geometry = self.geometry(style)?;
         let all = geometry.points.len();
-        let items: Vec<_> = bins(0..all, MOST_POINTS).iter().map(|bin| bin.start).collect();
-        let mut axes = self.axes.map(axis);
+        let items = geometry.sample(MOST_POINTS);
+        let labels = self.labels.filter(|_| all <= MOST_LABELS).unwrap_or_default();
+        let (annotations, label_end) = annotations(&geometry, labels, self.same_scale);
+        let [[left, right], heights] = geometry.limits;
+        let ranges = [range_around([left, right, label_end]), range_around(heights)];
+        let mut axes = [0, 1].map(|at| axis(self.axes[at], ranges[at]));
         if self.same_scale {
             axes[1]["scaleanchor"] = json!("x");
         }
-        let traces = vec![trace(&geometry, &items, tips(self, &items))];
-        let plot = Plot { traces, axes, legends: &geometry.legends, left: 6.0, height: 38.0 };
+        let plot = Plot {
+            traces: vec![trace(&geometry, &items, tips(self, &items))],
+            axes,
+            legends: &geometry.legends,
+            left: AXIS_ROOM,
+            heights: [38.0, 26.0],
+        };
         let mut chart = plot.chart(style)?;
-        if let Some(labels) = self.labels.filter(|_| all <= MOST_LABELS) {
-            extend(
-                &mut chart.layout["annotations"],
-                annotations(&geometry, labels, self.same_scale),
-            );
+        extend(&mut chart.wide["annotations"], annotations);
+        if self.labels.is_some() {
+            chart.labelled = Labelled::of(items.len(), all);
         }
         if items.len() < all {
             chart.notes.push(Note::SampledPoints { shown: items.len(), all });
@@ -73,8 +81,16 @@ fn tips(figure: &ScatterPlot, items: &[usize]) -> Vec<String> {
     items.iter().map(tip).collect()
 }
 
-/// The `labels` that have room before any zoom.
-fn annotations(geometry: &ScatterGeometry, labels: &[String], same_scale: bool) -> Vec<Value> {
+/// The `labels` that have room before any zoom, and the x at which the last of them ends.
+fn annotations(
+    geometry: &ScatterGeometry,
+    labels: &[String],
+    same_scale: bool,
+) -> (Vec<Value>, f64) {
+    if labels.is_empty() {
+        return (Vec::new(), f64::NAN);
+    }
+    let texts = plain_apart(labels, LABEL_ROOM);
     let spread = geometry.spread();
     let units = [0, 1].map(|axis| (spread[axis] / LEAST_SPREAD[axis]).max(f64::MIN_POSITIVE));
     let units = if same_scale { [units[0].max(units[1]); 2] } else { units };
@@ -85,10 +101,12 @@ fn annotations(geometry: &ScatterGeometry, labels: &[String], same_scale: bool) 
     let annotation = |item: usize| {
         let [x, y] = geometry.points[item];
         json!({
-            "text": plain_within(&labels[item], LABEL_ROOM), "x": x, "y": y,
+            "text": texts[item], "x": x, "y": y,
             "xanchor": "left", "xshift": 5, "showarrow": false,
         })
     };
     let placed = LabelRules::to_the_right(1.0).place(&places, &widths);
-    placed.iter().map(|label| annotation(label.item)).collect()
+    let end = |item: usize| geometry.points[item][0] + 0.7 * widths[item] * units[0];
+    let last_end = placed.iter().map(|label| end(label.item)).fold(f64::NAN, f64::max);
+    (placed.iter().map(|label| annotation(label.item)).collect(), last_end)
 }

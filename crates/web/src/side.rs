@@ -7,14 +7,17 @@ use cladix_render::Point;
 use cladix_render::geometry::{ClusterStrip, Fan, Side, Skeleton, label_stride};
 use serde_json::{Value, json};
 
+use crate::canvas::Fit;
 use crate::json::axis_key;
-use crate::model::{Axes, NodeDetails, SideModel, TreeModel, slot_centre};
-use crate::text::{plain_within, widest};
+use crate::model::{Axes, slot_centre};
+use crate::text::{plain_apart, widest};
 
-/// The most that labels may take, in font sizes.
-const LABEL_ROOM: f64 = 20.0;
+/// The room for the line to a chosen label, in font sizes.
+const CALLOUT: f64 = 1.5;
 /// The slot that a label needs, in font sizes.
 const LINE: f64 = 1.15;
+/// How much wider bold text is.
+const BOLD: f64 = 1.15;
 /// The room for one strip, in font sizes.
 pub const STRIP: f64 = 1.5;
 
@@ -27,11 +30,23 @@ pub struct SideView<'a> {
     pub has_cluster_strip: bool,
     /// The font size in pixels.
     pub em: f64,
+    /// The width of the widest label, in font sizes.
+    pub label_width: f64,
+    /// What a label may have beside it, in font sizes.
+    pub label_extra: f64,
 }
 
 impl<'a> SideView<'a> {
     pub fn new(side: &'a Side, skeleton: Option<&'a Skeleton>, axes: Axes, em: f64) -> Self {
-        Self { side, skeleton, axes, has_cluster_strip: side.clusters.is_some(), em }
+        Self {
+            side,
+            skeleton,
+            axes,
+            has_cluster_strip: side.clusters.is_some(),
+            em,
+            label_width: widest(side.labels.iter().filter(|_| side.show_labels)),
+            label_extra: if side.marked.is_some() { CALLOUT } else { 0.0 },
+        }
     }
 
     pub fn slots(&self) -> usize {
@@ -43,12 +58,18 @@ impl<'a> SideView<'a> {
         self.axes.fan.map(|_| Fan { length: self.slots() as f64 })
     }
 
+    /// The radius in a fan of a node at this `level`.
+    pub fn radius(&self, level: f64) -> Option<f64> {
+        let [.., depth] = self.axes.fan?;
+        Some(1.0 - depth * self.skeleton?.rise(level))
+    }
+
     /// The pixels that the labels take.
-    pub fn label_room(&self) -> f64 {
+    pub fn label_room(&self, fit: Fit) -> f64 {
         if !self.side.show_labels {
             return 0.0;
         }
-        (widest(self.side.labels.iter()).clamp(2.0, LABEL_ROOM) + 1.0) * self.em
+        (self.label_width.clamp(2.0, fit.label_room) + self.label_extra + 1.0) * self.em
     }
 
     /// The pixels that the strips take.
@@ -57,25 +78,30 @@ impl<'a> SideView<'a> {
     }
 
     /// The pixels that the names of the strips take.
-    pub fn name_room(&self) -> f64 {
-        // They are bold.
-        (1.15 * widest(self.strip_names()).min(LABEL_ROOM) + 1.0) * self.em
+    pub fn name_room(&self, fit: Fit) -> f64 {
+        (BOLD * widest(self.strip_names()).min(fit.label_room) + 1.0) * self.em
     }
 
     fn strip_names(&self) -> Vec<&str> {
-        let clusters = self.has_cluster_strip.then_some(ClusterStrip::NAME);
+        let clusters = self.has_cluster_strip.then(|| self.cluster_title());
         clusters.into_iter().chain(self.side.strips.iter().map(|strip| strip.name)).collect()
     }
 
-    /// The place and text of as many labels as fit so many `pixels`.
+    pub fn cluster_title(&self) -> &str {
+        self.side.clusters.as_ref().map_or(ClusterStrip::NAME, |strip| &strip.legend.title)
+    }
+
+    /// The place and text of the chosen labels, or else of as many as fit so many `pixels`.
     pub fn thinned_labels(&self, pixels: f64) -> Vec<(f64, String)> {
-        let Side { labels, order, show_labels, .. } = self.side;
+        let Side { labels, order, show_labels, marked, .. } = self.side;
         if !show_labels {
             return Vec::new();
         }
         let every = label_stride(LINE * self.em, pixels / self.slots() as f64);
-        let label = |slot| (slot_centre(slot), plain_within(&labels[order[slot]], LABEL_ROOM));
-        (0..self.slots()).step_by(every).map(label).collect()
+        let slots = marked.clone().unwrap_or_else(|| (0..self.slots()).step_by(every).collect());
+        let texts =
+            plain_apart(slots.iter().map(|&slot| &labels[order[slot]]), Fit::WIDE.label_room);
+        slots.into_iter().map(slot_centre).zip(texts).collect()
     }
 
     /// The axis of the items, of so many `pixels`, with the labels at this `edge` of the plot.
@@ -94,9 +120,9 @@ impl<'a> SideView<'a> {
     }
 
     /// Adds the axis of the strips, whose first is at the low end of `domain` or else `reversed`.
-    pub fn add_strip_axis(&self, layout: &mut Value, domain: Point, reversed: bool) {
-        let names: Vec<_> =
-            self.strip_names().iter().map(|name| plain_within(name, LABEL_ROOM)).collect();
+    pub fn add_strip_axis(&self, layout: &mut Value, domain: Point, reversed: bool, fit: Fit) {
+        let names: Vec<_> = self.strip_names().into_iter().map(String::from).collect();
+        let names = plain_apart(&names, fit.label_room);
         if names.is_empty() {
             return;
         }
@@ -118,16 +144,6 @@ impl<'a> SideView<'a> {
             "domain": domain, "range": range(ends, reversed),
             "anchor": self.axes.items, "fixedrange": true, "visible": false,
         });
-    }
-
-    /// The side as the script reads it.
-    pub fn model(&self, details: Option<NodeDetails>) -> SideModel {
-        let mut model = SideModel::new(self.side, self.axes, self.label_room());
-        model.tree = self.skeleton.map(|skeleton| TreeModel::new(skeleton, details));
-        if self.has_cluster_strip {
-            model.clusters.get_or_insert_with(|| vec![None; self.slots()]);
-        }
-        model
     }
 }
 

@@ -1,12 +1,16 @@
 //! The silhouette plot.
 
-use cladix_render::geometry::{SilhouetteGeometry, bins};
+use std::ops::Range;
+
+use cladix_render::geometry::{Side, SilhouetteGeometry, bins};
 use cladix_render::{Colour, Error, SilhouettePlot, Style};
 use serde_json::{Value, json};
 
 use crate::chart::{Chart, Interactive};
+use crate::json::merged;
+use crate::model::Labelled;
 use crate::note::Note;
-use crate::plot::{LABEL_ROOM, Plot, axis, bar_axis, bar_trace};
+use crate::plot::{LABEL_ROOM, Plot, axis, bar_axis, bar_trace, range_around};
 use crate::text::{plain, widest};
 
 /// Bars beyond which an even sample is shown.
@@ -18,20 +22,24 @@ impl Interactive for SilhouettePlot<'_> {
     fn chart(&self, style: &Style) -> Result<Chart, Error> {
         let geometry = self.geometry(style)?;
         let order = &geometry.bars.order;
-        let items: Vec<_> =
-            bins(0..order.len(), MOST_BARS).iter().map(|bin| order[bin.start]).collect();
+        let items = sample(&geometry.bars);
         let are_labelled = items.len() <= MOST_LABELS;
         let labels = items.iter().filter(|_| are_labelled).map(|&item| &self.labels[item]);
         let mut bars = trace(&geometry, &items);
         bars["width"] = json!(if are_labelled { 0.8 } else { 1.0 });
+        let range = range_around(self.widths.iter().copied().chain([0.0]));
+        let widths =
+            merged(axis(SilhouetteGeometry::AXIS_TITLE, range), json!({ "fixedrange": true }));
+        let height = if are_labelled { (1.5 * items.len() as f64).max(12.0) } else { 36.0 };
         let plot = Plot {
             traces: vec![bars],
-            axes: [axis(SilhouetteGeometry::AXIS_TITLE), bar_axis(labels.clone(), items.len())],
+            axes: [widths, bar_axis(labels.clone(), items.len())],
             legends: std::slice::from_ref(&geometry.clusters().legend),
             left: widest(labels).min(LABEL_ROOM) + 1.5,
-            height: if are_labelled { (1.5 * items.len() as f64).max(12.0) } else { 36.0 },
+            heights: [height; 2],
         };
         let mut chart = plot.chart(style)?;
+        chart.labelled = Labelled::of(items.len(), order.len());
         let mean = geometry.mean;
         chart.add_shape(&json!({
             "type": "line", "x0": mean, "x1": mean, "yref": "paper", "y0": 0, "y1": 1,
@@ -43,6 +51,18 @@ impl Interactive for SilhouettePlot<'_> {
         }
         Ok(chart)
     }
+}
+
+/// An even sample of each cluster, and at least one of its items while the clusters are few enough.
+fn sample(bars: &Side) -> Vec<usize> {
+    let all = bars.order.len();
+    let of_cluster =
+        |(_, slots): (_, Range<usize>)| bins(slots.clone(), slots.len() * MOST_BARS / all);
+    let mut kept: Vec<_> = bars.runs().flat_map(of_cluster).collect();
+    if kept.len() > 2 * MOST_BARS {
+        kept = bins(0..all, MOST_BARS);
+    }
+    kept.iter().map(|bin| bars.order[bin.start]).collect()
 }
 
 fn trace(geometry: &SilhouetteGeometry, items: &[usize]) -> Value {

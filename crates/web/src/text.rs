@@ -1,7 +1,7 @@
 //! Keeping a user's text from becoming markup, and measuring it.
 
 use cladix_core::visible;
-use cladix_render::geometry::{shortened, text_width};
+use cladix_render::geometry::{shortened, shortened_apart, text_width};
 
 /// For HTML, inside an element or a quoted attribute.
 pub fn html(text: &str) -> String {
@@ -25,6 +25,13 @@ pub fn plain(text: &str) -> String {
 /// [`plain`], and cut short if it is wider than so many font sizes.
 pub fn plain_within(text: &str, room: f64) -> String {
     plain(shortened(&visible(text), room, false).as_deref().unwrap_or(text))
+}
+
+/// [`plain_within`] for `texts` that have to stay different.
+pub fn plain_apart<'a>(texts: impl IntoIterator<Item = &'a String>, room: f64) -> Vec<String> {
+    let shown: Vec<_> = texts.into_iter().map(|text| visible(text)).collect();
+    let shown: Vec<&str> = shown.iter().map(AsRef::as_ref).collect();
+    shortened_apart(&shown, room).iter().map(|text| plain(text)).collect()
 }
 
 /// The width of the widest of `texts`, in font sizes.

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use cladix_render::geometry::{Fan, Skeleton, Stroke, bins};
+use cladix_render::geometry::{Skeleton, Stroke, bins};
 use cladix_render::{Colour, Point};
 use plotly::Scatter;
 use plotly::common::{HoverInfo, Line, Mode};
@@ -31,7 +31,7 @@ pub fn of_side(view: &SideView, pixel: f64) -> Vec<Value> {
 
 /// The line of a cut at this `level`. In a fan, one above the root lies just inside it.
 pub fn of_cut(view: &SideView, skeleton: &Skeleton, level: f64, colour: Colour) -> Vec<Value> {
-    let across = view.fan().map_or(level, |_| Fan::radius(skeleton.rise(level).min(1.05)));
+    let across = view.radius(level.min(1.05 * skeleton.edges[1])).unwrap_or(level);
     let ends = [0.0, view.slots() as f64].map(|place| [place, across]);
     lines(view, [Stroke { colour, ends }], view.axes.tree, 0.8)
 }
@@ -39,11 +39,13 @@ pub fn of_cut(view: &SideView, skeleton: &Skeleton, level: f64, colour: Colour) 
 fn of_tree(view: &SideView, skeleton: &Skeleton) -> Vec<Value> {
     let spans = [view.slots() as f64, (skeleton.edges[1] - skeleton.edges[0]).abs()];
     let grain = (view.slots() > DETAIL).then(|| spans.map(|span| span / DETAIL as f64));
-    let mut strokes = skeleton.strokes(&skeleton.places(slot_centre), |_| true, grain);
-    if view.fan().is_some() {
-        for [_, level] in strokes.iter_mut().flat_map(|stroke| &mut stroke.ends) {
-            *level = Fan::radius(skeleton.rise(*level));
-        }
+    let places = skeleton.places(slot_centre);
+    let mut strokes = skeleton.strokes(&places, |_| true, grain);
+    if grain.is_none() {
+        strokes.extend(skeleton.leaders(&places));
+    }
+    for [_, level] in strokes.iter_mut().flat_map(|stroke| &mut stroke.ends) {
+        *level = view.radius(*level).unwrap_or(*level);
     }
     lines(view, strokes, view.axes.tree, 1.3)
 }

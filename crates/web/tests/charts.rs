@@ -3,7 +3,8 @@
 use cladix_core::ndarray::Array2;
 use cladix_core::{Annotation, Link, Merges, Partition, Values, numbered};
 use cladix_render::{
-    Clustermap, Dendrogram, Figure, Margin, Orientation, ScatterPlot, Style, Subject,
+    Clustermap, Dendrogram, Figure, Margin, Orientation, Ranking, ScatterPlot, SilhouettePlot,
+    Style, Subject,
 };
 use cladix_tree::{Cut, Tree};
 use cladix_web::{Cell, Chart, Interactive, Note, Page};
@@ -26,6 +27,12 @@ fn model(chart: &Chart) -> Value {
     serde_json::from_str(data).unwrap()
 }
 
+/// Each leaf in turn joins all those before it.
+fn chain(leaves: usize) -> Tree {
+    let links: Vec<_> = (1..leaves).map(|b| Link { a: 0, b, height: b as f64 }).collect();
+    Tree::from_merges(&Merges::from_links(&links).unwrap(), None).unwrap()
+}
+
 #[test]
 fn a_page_has_the_order_colours_and_support_of_the_static_figure() {
     let tree = Tree::from_newick("((d:1,b:1)87:2,(a:2,c:2)99.7:1);").unwrap();
@@ -40,7 +47,9 @@ fn a_page_has_the_order_colours_and_support_of_the_static_figure() {
         let item = item.as_u64().unwrap() as usize;
         let label = on_paper(&side["labels"][item]);
         assert!(label.at[0] > last_x);
-        assert_eq!(side["labelColours"][item], label.colour.to_string());
+        let colours = &side["labelColours"];
+        let code = colours["codes"][item].as_u64().unwrap() as usize;
+        assert_eq!(colours["distinct"][code], label.colour.to_string());
         last_x = label.at[0];
     }
     let texts = side["tree"]["texts"].as_object().unwrap();
@@ -81,6 +90,62 @@ fn plotly_json_is_a_whole_figure() {
 }
 
 #[test]
+fn a_page_folds_what_plotly_json_truncates() {
+    let folded = |chart: &Chart| model(chart)["sides"][0]["tree"]["folded"].take();
+    let tree = Tree::from_newick("((a:1,b:1):2,c:3);").unwrap();
+    let top = chart(&Dendrogram { top: Some(2), ..Dendrogram::new(&tree) });
+    assert_eq!(model(&top)["sides"][0]["labels"], json!(["a", "b", "c"]));
+    assert_eq!(folded(&top), json!([3]));
+    assert_eq!(plotly(&top)["layout"]["xaxis"]["ticktext"], json!(["(2)", "c"]));
+
+    assert_eq!(folded(&chart(&Dendrogram::new(&chain(10_000)))), json!([]));
+    // The root is node 20,000, and 39 leaves come off above the fold.
+    assert_eq!(folded(&chart(&Dendrogram::new(&chain(10_001)))), json!([20_000 - 39]));
+}
+
+#[test]
+fn plotly_json_has_its_title_legends_and_linked_panels() {
+    let style = Style { title: Some("Birds".into()), ..Style::default() };
+    let clusters = Partition::from_optional_keys([Some(1), Some(7)]);
+    let points = ScatterPlot::new(&[[0.0, 1.0], [2.0, 3.0]], ["x", "y"]);
+    let figure =
+        plotly(&ScatterPlot { clusters: Some(&clusters), ..points }.chart(&style).unwrap());
+    assert_eq!(figure["layout"]["title"]["text"], "Birds");
+    assert_eq!(figure["layout"]["width"], Value::Null, "it takes that of its page");
+    assert_eq!(figure["data"][2]["name"], "2 (n = 1)");
+
+    let measures = ["Fit", "Width"].map(|name| (name.into(), vec![0.5, 0.7])).into();
+    let ranking = Ranking { candidates: numbered(2), measures, keep_order: false };
+    assert_eq!(plotly(&chart(&ranking))["layout"]["yaxis2"]["matches"], "y");
+}
+
+#[test]
+fn a_large_heatmap_keeps_every_digit_before_the_point() {
+    let [rows, columns] = [600, 500].map(numbered);
+    for (value, are_exact) in [(999_999.0, false), (16_777_217.0, true), (1e-60, true)] {
+        let mut cells = Array2::<f64>::ones((600, 500));
+        cells[[0, 0]] = value;
+        let figure = Clustermap::new(&cells, Margin::new(&rows), Margin::new(&columns));
+        assert_eq!(model(&chart(&figure))["cells"]["areExact"], are_exact, "{value}");
+    }
+}
+
+#[test]
+fn samples_keep_a_cluster_of_one() {
+    let clusters = Partition::from_optional_keys((0..20_001).map(|item| Some(item == 20_000)));
+    let points = ScatterPlot::new(&[[0.0; 2]; 20_001], ["x", "y"]);
+    let labels = &numbered(20_001);
+    let figures: [&dyn Interactive; 2] = [
+        &ScatterPlot { clusters: Some(&clusters), ..points },
+        &SilhouettePlot { widths: &[0.5; 20_001], clusters: &clusters, labels },
+    ];
+    for figure in figures {
+        let tips = plotly(&chart(figure))["data"][0]["hovertext"].to_string();
+        assert_eq!(tips.matches("Cluster 2").count(), 1);
+    }
+}
+
+#[test]
 fn a_moved_cut_has_every_colour_of_its_palette() {
     let tree = Tree::from_newick("(a:1,b:1);").unwrap();
     for (palette, count) in [("safe", 41), ("tab10", 10), ("red,blue", 2)] {
@@ -114,12 +179,11 @@ fn text_cannot_leave_its_element() {
 
 #[test]
 fn large_figures_shrink_and_say_so() {
-    let links: Vec<_> = (1..100_001).map(|b| Link { a: 0, b, height: b as f64 }).collect();
-    let tree = Tree::from_merges(&Merges::from_links(&links).unwrap(), None).unwrap();
+    let tree = chain(1_000_001);
     let cells = Array2::<f64>::zeros((4200, 1000));
     let [rows, columns] = [4200, 1000].map(numbered);
     let figures: [(&dyn Interactive, _, _); 3] = [
-        (&Dendrogram::new(&tree), "2000 clusters", 1_000_000),
+        (&Dendrogram::new(&tree), "400 clusters", 1_000_000),
         (
             &Clustermap::new(&cells, Margin::new(&rows), Margin::new(&columns)),
             "2.1 rows",
@@ -128,7 +192,7 @@ fn large_figures_shrink_and_say_so() {
         (&ScatterPlot::new(&[[0.0; 2]; 20_000], ["x", "y"]), "10000 of the 20000", 1_000_000),
     ];
     let notes = [
-        Note::TopOfTree { leaves: 100_001, most: 100_000, clusters: 2000 },
+        Note::TopOfTree { leaves: 1_000_001, most: 1_000_000, clusters: 400 },
         Note::Averaged { of: Subject::Rows, count: 2.1 },
         Note::SampledPoints { shown: 10_000, all: 20_000 },
     ];

@@ -33,7 +33,7 @@ pub fn counts(writer: &mut Writer) -> Written {
     let partition = &writer.clusters()?.partition;
     let scores = usual_scores(writer.report)?;
     writer.add_notes(&scores.notes);
-    let curves = figures::curves(&scores, Some(partition));
+    let curves = figures::curves_with_truth(&scores, Some(partition), writer.report.truth);
     curves.check()?;
     writer.page.paragraph(&format!(
         "Each curve scores the cuts of the tree into k clusters in its own way. Where several agree, \
@@ -135,7 +135,7 @@ pub fn support(writer: &mut Writer) -> Written {
     }
     writer.page.paragraph(
         "The number on a branch is the percentage of the repeats in which exactly the items below it \
-         formed a group. Zoom in to see more of the numbers.",
+         formed a group. Numbers that have no room show on zooming in.",
     );
     writer.chart(&Dendrogram {
         clusters: Some(clusters),

@@ -2,6 +2,7 @@
 
 mod evidence;
 mod overview;
+mod settings;
 mod subject;
 mod views;
 mod writer;
@@ -18,7 +19,7 @@ use crate::Error;
 type Section = (&'static str, fn(&mut Writer) -> Written);
 
 const SECTIONS: [Section; 9] = [
-    ("Data and settings", overview::settings),
+    ("Data and settings", settings::settings),
     ("The tree", overview::tree),
     ("How many clusters?", evidence::counts),
     ("Would another method fit better?", evidence::methods),

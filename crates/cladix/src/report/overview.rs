@@ -59,36 +59,19 @@ fn sizes(partition: &Partition) -> String {
     }
 }
 
-pub fn settings(writer: &mut Writer) -> Written {
-    let Report { prepared, source, .. } = writer.report;
-    let record = prepared.record();
-    let mut facts = vec![("Input", source.to_owned()), ("Read as", prepared.dataset().describe())];
-    for (name, value) in record.in_order() {
-        facts.push(match name {
-            "metric" => ("Distance", format!("{value} (how unlike two items are)")),
-            "method" => ("Linkage", format!("{value} (how far apart two groups are)")),
-            "scale" => ("Column scaling", value.into()),
-            "scale-rows" => ("Row scaling", value.into()),
-            "missing" => ("Missing cells", value.into()),
-            _ => (name, value.into()),
-        });
-    }
-    writer.page.facts(facts.iter().map(|(name, value)| (*name, value.as_str())));
-    Ok(())
-}
-
 pub fn tree(writer: &mut Writer) -> Written {
     let Report { tree, clusters, strips, .. } = writer.report;
-    let heights = match tree.height(tree.root()) {
-        Some(_) => {
-            " Items that are alike join low down, and unlike ones high up. The dashed line cuts the tree \
-             into clusters: drag it to try another cut (the other sections keep the first)."
+    let mut text = "Each leaf is an item.".to_owned();
+    let mut hint = "Drag across the tree to zoom, and hover or tap for details.".to_owned();
+    if tree.height(tree.root()).is_some() {
+        text += " Items that are alike join low down, and unlike ones high up.";
+        hint += " To try another cut, type a height";
+        if clusters.is_none_or(|clusters| clusters.height.is_some()) {
+            hint += " or drag the dashed line";
         }
-        None => "",
-    };
-    writer.page.paragraph(&format!(
-        "Each leaf is an item.{heights} Drag across the tree to zoom, and hover for details."
-    ));
+        hint += "; the other sections keep the first.";
+    }
+    writer.page.paragraph(&text).hint(&hint);
     writer.chart(&Dendrogram { clusters, strips, ..Dendrogram::new(tree) })
 }
 

@@ -1,7 +1,7 @@
 use cladix_core::{Annotation, Wording};
 use cladix_tree::{Clusters, Tree};
 
-use crate::{Note, Prepared, Scores};
+use crate::{CutRequest, Note, Prepared, Scores};
 
 /// What a report is about. [`Report::page`] works out the rest.
 ///
@@ -25,6 +25,8 @@ pub struct Report<'a> {
     pub tree: &'a Tree,
     /// The clusters, whatever made them, unless there are none.
     pub clusters: Option<&'a Clusters>,
+    /// The rule that made them, for the list of settings.
+    pub request: Option<&'a CutRequest>,
     /// The scores that they were chosen by. Those of the usual cuts are not worked out again.
     pub scores: Option<&'a Scores>,
     /// The name of the input.
@@ -53,6 +55,7 @@ impl<'a> Report<'a> {
             prepared,
             tree,
             clusters,
+            request: None,
             scores: None,
             source,
             notes: &[],

@@ -49,10 +49,10 @@ pub fn scatter(writer: &mut Writer) -> Written {
     let caution =
         if kept < 50.0 { ", so clusters that overlap here may still be apart" } else { "" };
     writer.page.paragraph(&match scatter.view {
-        View::Columns => "Each point is an item. Hover over one for its name.".into(),
+        View::Columns => "Each point is an item.".into(),
         _ => format!(
             "Each point is an item, placed so that similar items lie close together (principal {method}). \
-             The two axes keep about {kept:.0}% of the variation{caution}. Hover over a point for its name."
+             The two axes keep about {kept:.0}% of the variation{caution}."
         ),
     });
     let titles = scatter.axis_titles();
@@ -90,16 +90,12 @@ fn cells(writer: &mut Writer, rows: Margin) -> Written {
         tree => tree.ok(),
     };
     let order = if column_tree.is_some() { ", and similar columns are side by side" } else { "" };
-    let choice = match (shown.columns.len(), prepared.data().width()) {
-        (MOST_COLUMNS, all) if MOST_COLUMNS < all => {
-            format!(" These are the {MOST_COLUMNS} most variable of the {all} columns.")
-        }
-        _ => String::new(),
-    };
+    let choice = String::from_iter(shown.left_out.iter().map(|part| format!(" {part}")));
     writer.page.paragraph(&format!(
-        "Each row is an item and each cell one of its values. The rows follow the tree{order}.{choice} \
-         Drag to zoom, and hover for a value."
+        "Each row is an item and each cell one of its values. The rows follow the tree{order}.{choice}"
     ));
+    let strips = &shown.with_categories(rows.strips);
+    let rows = Margin { strips, ..rows };
     let columns = Margin { tree: column_tree.as_ref(), ..Margin::new(&shown.columns) };
     writer.chart(&Clustermap {
         value_title: shown.title,

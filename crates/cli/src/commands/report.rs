@@ -32,7 +32,7 @@ pub fn run(args: &Args) -> Outcome {
 
     let tree = session.tree()?;
     let request = args.cut.given().or_else(|| CutRequest::usual_for(tree));
-    let cutting = request.map(|request| analysis.cut(&request)).transpose()?;
+    let cutting = request.as_ref().map(|request| analysis.cut(request)).transpose()?;
     if let Some(cutting) = &cutting {
         // The page explains the cut in its own words, so these notes are not for it.
         session.say_notes(&cutting.notes);
@@ -42,6 +42,7 @@ pub fn run(args: &Args) -> Outcome {
     let source = name.map_or("standard input".into(), |name| name.to_string_lossy());
     let command = command_line();
     let report = Report {
+        request: request.as_ref(),
         scores: cutting.as_ref().and_then(|cutting| cutting.scores.as_ref()),
         notes: &analysis.clustering()?.notes,
         strips,

@@ -1,0 +1,110 @@
+// Reading a plot of points, curves or bars, from the tooltips that its traces hold for plotly.
+
+import { Axis, axisLayout } from "../base/axes.js";
+import { clamped } from "../base/numbers.js";
+import { linesIn, plain } from "../base/text.js";
+import { MARK, markTrace } from "../draw/lines.js";
+
+/**
+ * @typedef {{ids: string[], point: Pair, isBar: boolean, lines: string[]}} Spot
+ * @typedef {{type: string, x: (number | null)[], y: (number | null)[], xaxis?: string, yaxis?: string, hovertext?: string[]}} Hovered
+ */
+
+/** @implements {Reader} */
+export class PointReader {
+  /** @type {Spot[]} */
+  #spots;
+  /** @type {number | null} */
+  #cursor = null;
+  /** @type {number | null} */
+  #marked = null;
+
+  /** @param {ChartModel} model */
+  constructor({ data, labelled }) {
+    this.#spots = /** @type {Hovered[]} */ (data).flatMap(spotsOf);
+    const mark = (/** @type {number | null} */ index) => {
+      this.#marked = index;
+      this.#cursor = index;
+    };
+    const labels = this.#spots.map(({ lines }) => lines[0]);
+    this.searched = labelled === "none" ? [] : [{ labels, mark }];
+  }
+
+  /** @type {Reader["under"]} */
+  under(layout, pixel, reach) {
+    let nearest = null;
+    let least = 2 * reach;
+    /** @type {Map<string[], Axis[]>} */
+    const plots = new Map();
+    for (const spot of this.#spots) {
+      const axes = plots.get(spot.ids) ?? spot.ids.map((id) => new Axis(layout, id));
+      plots.set(spot.ids, axes);
+      if (!axes.every((axis) => axis.holds(pixel))) continue;
+      const [x, y] = onAxes(spot, layout).map((value, at) => axes[at].pixel(value));
+      // A bar is read anywhere along its line.
+      const distance = Math.hypot(spot.isBar ? 0 : x - pixel[0], y - pixel[1]);
+      if (distance > least) continue;
+      nearest = spot;
+      least = distance;
+    }
+    return nearest && { pixel, lines: nearest.lines };
+  }
+
+  /** @type {Reader["step"]} */
+  step(_, [right, down]) {
+    const wanted = this.#cursor === null ? 0 : this.#cursor + right + down;
+    if (this.#spots.length) this.#cursor = clamped(wanted, 0, this.#spots.length - 1);
+  }
+
+  /** @type {Reader["follow"]} */
+  follow(layout, viewport) {
+    const target = this.cursor(layout);
+    if (!target || this.#cursor === null) return;
+    const spot = this.#spots[this.#cursor];
+    for (const [at, id] of spot.ids.entries()) {
+      if (new Axis(layout, id).holds(target.pixel)) continue;
+      viewport.centre(layout, id, onAxes(spot, layout)[at]);
+    }
+  }
+
+  /** @type {Reader["cursor"]} */
+  cursor(layout) {
+    if (this.#cursor === null) return null;
+    const spot = this.#spots[this.#cursor];
+    const [x, y] = onAxes(spot, layout).map((value, at) =>
+      new Axis(layout, spot.ids[at]).pixel(value),
+    );
+    return { pixel: [x, y], lines: spot.lines };
+  }
+
+  branches() {
+    return [];
+  }
+
+  marks() {
+    if (this.#marked === null) return [];
+    const { ids, point, lines } = this.#spots[this.#marked];
+    const textfont = { color: MARK, weight: 700, shadow: "0 0 2px white, 0 0 2px white" };
+    const label = { text: [plain(lines[0])], textposition: "top center", textfont };
+    return [markTrace(point, { xaxis: ids[0], yaxis: ids[1], mode: "markers+text", ...label })];
+  }
+}
+
+/** @type {(trace: Hovered) => Spot[]} */
+function spotsOf({ type, x, y, xaxis = "x", yaxis = "y", hovertext = [] }) {
+  const ids = [xaxis, yaxis];
+  return hovertext.flatMap((markup, at) => {
+    const point = /** @type {Pair} */ ([x[at], y[at]]);
+    const isDrawn = point.every(Number.isFinite);
+    return isDrawn ? [{ ids, point, isBar: type === "bar", lines: linesIn(markup) }] : [];
+  });
+}
+
+/**
+ * A spot in the units of its axes' ranges, which on a logarithmic one are exponents.
+ * @type {(spot: Spot, layout: ChartLayout) => number[]}
+ */
+const onAxes = ({ ids, point }, layout) =>
+  point.map((value, at) =>
+    axisLayout(layout, ids[at]).type === "log" ? Math.log10(value) : value,
+  );
