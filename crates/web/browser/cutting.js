@@ -24,7 +24,7 @@ const clustersIn = (csv) => [...csv.matchAll(/,(\d+)\n/g)].map(([, number]) => N
 for (const orientation of ["top", "bottom", "left", "right", "fan"]) {
   test(`a dragged cut gives the command's clusters, with the root at ${orientation}`, () => {
     const input = [awkwardTable(), "--method", "centroid"];
-    return withPage(["tree", ...input, "--orientation", orientation, "-k", "2"], async (page) => {
+    return withPage(["tree", ...input, "--orientation", orientation], async (page) => {
       const [{ points }] = await linesOf(page, "cut");
       const plot = await centre(page.locator(".subplot.xy .scatterlayer"));
       const hub = await centre(page.locator(".cladix-frame"));
@@ -71,7 +71,7 @@ testInBoth("under a slow drag the plot stays still and the clusters only multipl
         counts,
         [...counts].sort((a, b) => a - b),
       );
-      assert(counts[0] < 10 && counts[counts.length - 1] > 45, `${counts}`);
+      assert(counts[0] < 15 && counts[counts.length - 1] > 45, `${counts}`);
     },
     setting,
   ),

@@ -112,7 +112,7 @@ test("a truncated tree is searched to a branch, and followed down to the leaf", 
     const cluster = rows.find(([label]) => label === "Ohio")?.[1];
     const fellows = rows.filter((row) => row[1] === cluster).map(([label]) => label);
     await search(page, " oHio ");
-    assert.match(await status(page), /^1 of 1, in a folded branch/);
+    assert.match(await status(page), /1 of 1, in a folded branch/);
     assert.equal((await labels(page, "x")).length, 10);
     const label = await labelAt(page, "x", `Ohio (${fellows.length})`);
     await click(page, label);

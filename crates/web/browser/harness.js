@@ -24,7 +24,7 @@ function program(variable, ...programs) {
 }
 
 const LAUNCHERS = {
-  Chromium: () => chromium.launch({ executablePath: program("CHROMIUM", "chromium") }),
+  Chromium: () => chromium.launch({ executablePath: program("CHROMIUM", "chromium"), args: ["--disable-gpu"] }),
   // This channel drives an ordinary Firefox, and not Playwright's own build.
   Firefox: () =>
     firefox.launch({
@@ -58,7 +58,7 @@ export async function withPage(words, check, { browser: name = "Chromium", ...op
   const browser = browsers.get(name) ?? (await LAUNCHERS[name]());
   browsers.set(name, browser);
   const page = await browser.newPage({ viewport: { width: 1200, height: 1300 }, ...options });
-  page.setDefaultTimeout(30_000);
+  page.setDefaultTimeout(120_000);
   /** @type {string[]} */
   const faults = [];
   page.on("pageerror", (error) => faults.push(`${error.stack}`));

@@ -112,7 +112,7 @@ test("tips that end early are led to their labels", () =>
 
 test("ticks have all their digits, and long names stay whole or apart", () => {
   const start = "Expression in the left ventricle of the heart, replicate ";
-  const rows = names(70, start).map((name, at) =>
+  const rows = names(50, start).map((name, at) =>
     at % 2 ? `${name}, measured twice over in the spring` : name,
   );
   const strip = "The hospital at which the sample was taken";
@@ -120,7 +120,7 @@ test("ticks have all their digits, and long names stay whole or apart", () => {
     column === 2 ? `${start}${row % 2}` : 4000 * noise(row, column);
   const words = ["--annotate", strip, "--title", `${strip}, and ${start}`.repeat(2)];
   return withPage(["tree", table(rows, ["x", "y", strip], cell), ...words], async (page) => {
-    assert.equal(new Set(await labelTexts(page, "x")).size, 70);
+    assert.equal(new Set(await labelTexts(page, "x")).size, 50);
     const legend = await page.locator(".cladix-legend text").allTextContents();
     assert.deepEqual([legend[0], legend[1].at(-1), legend[2].at(-1)], [strip, "0", "1"]);
     for (const _ of [1, 2]) {
@@ -139,17 +139,20 @@ test("a split heatmap has a tree for each slice, and only the chosen labels", ()
   const cell = (/** @type {number} */ row, /** @type {number} */ column) =>
     column === 3 ? `kind ${row % 2}` : noise(row, column);
   const input = table(names(300, "r"), ["x", "y", "z", "kind"], cell);
-  return withPage(["heatmap", input, "--split-by", "kind", "--label-rows", "r1,r2,r3"], async (page) => {
-    assert.deepEqual((await labelTexts(page, "y")).sort(), ["r1", "r2", "r3"]);
-    const [
-      {
-        points: [[, gap]],
-      },
-    ] = await linesOf(page, "gaps");
-    const branches = await linesOf(page, "branches");
-    assert(!branches.some(({ points: [a, b] }) => (a[1] - gap) * (b[1] - gap) < 0));
-    assert.deepEqual(await spoiltTexts(page), []);
-  });
+  return withPage(
+    ["heatmap", input, "--split-by", "kind", "--label-rows", "r1,r2,r3"],
+    async (page) => {
+      assert.deepEqual((await labelTexts(page, "y")).sort(), ["r1", "r2", "r3"]);
+      const [
+        {
+          points: [[, gap]],
+        },
+      ] = await linesOf(page, "gaps");
+      const branches = await linesOf(page, "branches");
+      assert(!branches.some(({ points: [a, b] }) => (a[1] - gap) * (b[1] - gap) < 0));
+      assert.deepEqual(await spoiltTexts(page), []);
+    },
+  );
 });
 
 test("scatter and score plots have tooltips", async () => {

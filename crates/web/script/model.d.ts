@@ -179,9 +179,8 @@ interface Reader {
   marks(): Trace[];
 }
 
-/** What goes on the plot, what lies under it, and what has to be said about it. */
+/** Text and lines to lay over the plot, and what has to be said about them. */
 interface Drawing {
-  traces: Trace[];
   shapes: SVGElement[];
   captions: string[];
 }

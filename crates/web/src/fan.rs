@@ -34,7 +34,7 @@ pub fn chart(
     chart.unscripted.annotations = labels.into_iter().map(label).collect();
     chart.unscripted.traces = traces::of_side(view, 1.0 / radius);
     if let Some(title) = geometry.axis_title {
-        chart.data.push(axis(&geometry.skeleton, view, radius));
+        chart.unscripted.traces.push(axis(&geometry.skeleton, view, radius));
         chart.captions.push(format!("Axis: {title}."));
     }
     Ok(chart)

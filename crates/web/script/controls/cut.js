@@ -53,7 +53,7 @@ export class CutControl {
   #restore() {
     const side = this.#side;
     side.restoreCut();
-    this.#field.value = side.height === null ? "" : `${shortestHeight(side, side.height)}`;
+    this.#field.value = `${side.height ?? ""}`;
     this.#tell(false);
   }
 
@@ -109,16 +109,6 @@ export class CutControl {
 }
 
 /**
- * A height to as few digits as give the same clusters.
- * @type {(side: Side, height: number) => number}
- */
-function shortestHeight({ tree }, height) {
-  const isSame = (/** @type {number} */ other) =>
-    tree.highest.every((merge) => merge <= other === merge <= height);
-  return [3, 4, 6, 9].map((digits) => rounded(height, digits)).find(isSame) ?? height;
-}
-
-/**
  * A height just past the next merge above the cut, or below it.
  * @type {(side: Side, isUpwards: boolean) => number}
  */
@@ -131,5 +121,5 @@ function nextCut(side, isUpwards) {
     merges.reduce((most, merge) => (merge < height && merge > most ? merge : most), 0);
   const now = Math.min(side.height ?? top, top);
   const floor = isUpwards ? Math.min(above(now), top) : below(below(above(now)));
-  return shortestHeight(side, (floor + above(floor)) / 2);
+  return side.shortestHeight((floor + above(floor)) / 2);
 }

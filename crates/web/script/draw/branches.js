@@ -1,16 +1,14 @@
 // The tree of a side for the present view, with no more detail than it has pixels.
 
 import { axisLayout } from "../base/axes.js";
-import { plain, textWidth } from "../base/text.js";
 import { View } from "../base/view.js";
-import { Lines, markTrace, textTrace } from "./lines.js";
+import { Lines, markTrace } from "./lines.js";
 
 const BRANCH = "#404040";
 const LEADER = "#cccccc";
 const SELECTION = "#ffe680";
 /** Half the width of the wedge of a folded branch, in slots. */
 const WEDGE = 0.4;
-const MOST_BRANCH_TEXTS = 400;
 
 /**
  * A node that is drawn. Its stem runs from `top` to its `level`. If it is `open` it has a bar there,
@@ -72,12 +70,9 @@ export function fitHeights(side, layout) {
 /** @type {(side: Side, layout: ChartLayout) => Trace[]} */
 export function treeTraces(side, layout) {
   const view = new View(layout, side);
-  const texts = side.model.tree?.texts ?? {};
   const [selection, leaders, wedges, branches] = [0, 1, 2, 3].map(() => new Lines(view));
   const hasLeaders = side.model.showLabels && view.pitch > 0.5 * layout.font.size;
   const edge = side.across(side.edges[0]);
-  /** @type {number[]} */
-  const withText = [];
   visitLimbs(side, view, (limb) => {
     const { node, place, level, foot } = limb;
     const colour = side.colours[side.clusterOf(node) ?? -1] ?? BRANCH;
@@ -94,7 +89,6 @@ export function treeTraces(side, layout) {
     }
     if (hasLeaders && !limb.open && foot !== edge)
       leaders.add(LEADER, [place, foot], [place, edge]);
-    if (node in texts) withText.push(node);
   });
   const marked = side.markedTip();
   return [
@@ -105,7 +99,6 @@ export function treeTraces(side, layout) {
       fillcolor: `${colour}55`,
     })),
     ...branches.traces("branches", { width: view.pitch < 3 ? 1 : 1.5 }),
-    branchTexts(side, view, withText, layout.font),
     ...cutTraces(side, view, layout.font.color),
     ...(marked === null ? [] : [markTrace(view.point(...side.locus(marked)), view.ids)]),
   ];
@@ -134,46 +127,4 @@ function cutTraces(side, view, colour) {
   const across = side.across(level);
   for (const [from, to] of view.stretches) lines.add(colour, [from, across], [to, across]);
   return lines.traces("cut", { width: 1.5, dash: "6px,4px" });
-}
-
-/**
- * The text of those `nodes` that have room for it, the highest first. Each lies by its own node, on the
- * side of the root.
- * @type {(side: Side, view: View, nodes: number[], font: Font) => Trace}
- */
-function branchTexts(side, view, nodes, font) {
-  const small = { ...font, size: 0.85 * font.size };
-  /** @type {{at: Pair, text: string, position: string, centre: Pair, width: number}[]} */
-  const shown = [];
-  for (const node of nodes.sort((a, b) => b - a)) {
-    const at = side.locus(node);
-    const pixel = view.pixel(...at);
-    if (!view.holds(pixel) || shown.length === MOST_BRANCH_TEXTS) continue;
-    const text = ` ${side.model.tree?.texts[node]} `;
-    const width = textWidth(text, small);
-    const [x, y] = cornerTowardsRoot(side, view, at[0]);
-    /** @type {Pair} */
-    const centre = [pixel[0] + (x * width) / 2, pixel[1] + (y * font.size) / 2];
-    const isClear = shown.every(
-      (other) =>
-        Math.abs(other.centre[0] - centre[0]) > (width + other.width) / 2 ||
-        Math.abs(other.centre[1] - centre[1]) > font.size,
-    );
-    const position = `${y < 0 ? "top" : "bottom"} ${x < 0 ? "left" : "right"}`;
-    if (isClear) shown.push({ at, text: plain(text), position, centre, width });
-  }
-  const textposition = shown.map(({ position }) => position);
-  const textfont = { size: small.size, shadow: "0 0 2px white, 0 0 2px white" };
-  return textTrace(view, "branch text", shown, { textposition, textfont, cliponaxis: false });
-}
-
-/**
- * The signs on the screen of the corner between a stem and the start of its bar.
- * @type {(side: Side, view: View, place: number) => number[]}
- */
-function cornerTowardsRoot(side, view, place) {
-  const [leaves, root] = side.edges.map((level) => view.pixel(place, side.across(level)));
-  const stem = [root[0] - leaves[0], root[1] - leaves[1]];
-  if (view.fan) return [Math.sign(stem[0] - stem[1]), Math.sign(stem[0] + stem[1])];
-  return stem.map((along) => Math.sign(along) || -1);
 }

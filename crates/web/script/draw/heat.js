@@ -1,18 +1,16 @@
 // The cells of a heatmap for the present view. Cells that share a pixel, or a fold, are averaged.
 
 /** @import { Cells } from "../state/cells.js" */
+/** @import { Written } from "./lines.js" */
 import { Axis } from "../base/axes.js";
 import { setBox } from "../base/dom.js";
 import { clamped } from "../base/numbers.js";
 import { widestOf } from "../base/text.js";
 import { View } from "../base/view.js";
-import { Lines, textTrace } from "./lines.js";
+import { channelsOf, Lines, textTrace } from "./lines.js";
 
 /** The smallest text in a cell, in font sizes. */
 const SMALLEST_VALUE = 0.5;
-
-/** @type {(code: string) => number[]} */
-const channelsOf = (code) => [1, 3, 5].map((at) => Number.parseInt(code.slice(at, at + 2), 16));
 
 /**
  * The index of a value's colour in a scale, whose missing colour comes last.
@@ -110,16 +108,14 @@ function valueTraces(cells, view, font) {
   const [rows, columns] = cells.sides.map(({ folds, tree }) =>
     folds.tips.flatMap((tip, slot) => (tree.isLeaf(tip) ? [[tree.starts[tip], slot + 0.5]] : [])),
   );
-  /** @type {{at: Pair, text: string, colour: string}[]} */
+  /** @type {Written[]} */
   const shown = [];
   for (const [row, y] of rows) {
     for (const [column, x] of columns.filter(([, x]) => view.holds(view.pixel(x, y)))) {
       const value = cells.mean([row, row + 1], [column, column + 1]);
-      const [red, green, blue] = channelsOf(scale.colours[shadeOf(scale, value)] ?? scale.missing);
-      const colour = 0.3 * red + 0.59 * green + 0.11 * blue > 140 ? "black" : "white";
-      shown.push({ at: [x, y], text: texts[row * counts[1] + column], colour });
+      const ground = scale.colours[shadeOf(scale, value)] ?? scale.missing;
+      shown.push({ at: [x, y], text: texts[row * counts[1] + column], ground });
     }
   }
-  const textfont = { size, color: shown.map(({ colour }) => colour) };
-  return [textTrace(view, "values", shown, { textfont })];
+  return [textTrace(view, "values", shown, { size })];
 }

@@ -33,10 +33,10 @@ export function drawLabels(side, layout) {
     ? chosenLabels(side, chosen, view, verge, layout.font)
     : evenLabels(side, view, verge, layout.font);
   const group = svg("g", { class: `cladix-labels-${axes.items}` }, ...shapes);
-  return { traces: [], shapes: [group], captions };
+  return { shapes: [group], captions };
 }
 
-/** @type {(side: Side, view: View, verge: Verge, usual: Font) => Omit<Drawing, "traces">} */
+/** @type {(side: Side, view: View, verge: Verge, usual: Font) => Drawing} */
 function evenLabels(side, view, verge, usual) {
   const fitted = Math.min(usual.size, view.pitch / LABEL_PITCH);
   const font = { ...usual, size: fitted >= SMALLEST_LABEL * usual.size ? fitted : usual.size };
@@ -68,7 +68,7 @@ function evenLabels(side, view, verge, usual) {
 
 /**
  * The labels of the `chosen` items and of a match, moved apart and joined to their slots by lines.
- * @type {(side: Side, chosen: number[], view: View, verge: Verge, usual: Font) => Omit<Drawing, "traces">}
+ * @type {(side: Side, chosen: number[], view: View, verge: Verge, usual: Font) => Drawing}
  */
 function chosenLabels(side, chosen, view, verge, usual) {
   const placeOf = (/** @type {number} */ item) => side.folds.span(item)[0] + 0.5;

@@ -10,6 +10,19 @@ const SAG = 0.2;
 /** Pixels in each direction that are told apart. Four coordinates then make one safe integer. */
 const GRID = 8192;
 
+/** @type {(code: string) => number[]} */
+export const channelsOf = (code) =>
+  [1, 3, 5].map((at) => Number.parseInt(code.slice(at, at + 2), 16));
+
+/**
+ * The colour for text on a `ground`.
+ * @type {(ground: string) => string}
+ */
+export function inkOn(ground) {
+  const [red, green, blue] = channelsOf(ground);
+  return 0.3 * red + 0.59 * green + 0.11 * blue > 145 ? "black" : "white";
+}
+
 /** Lines, gathered into one trace for each colour. Those that cover the same pixels are drawn once. */
 export class Lines {
   #view;
@@ -73,8 +86,10 @@ export class Lines {
   }
 }
 
-/** @type {(view: View, name: string, texts: {at: Pair, text: string}[], look: Trace) => Trace} */
-export function textTrace(view, name, texts, look) {
+/** @typedef {{at: Pair, text: string, ground: string}} Written Text on a colour. */
+
+/** @type {(view: View, name: string, texts: Written[], font: object) => Trace} */
+export function textTrace(view, name, texts, font) {
   const points = texts.map(({ at }) => view.point(...at));
   return {
     type: "scatter",
@@ -83,8 +98,8 @@ export function textTrace(view, name, texts, look) {
     x: points.map(([x]) => x),
     y: points.map(([, y]) => y),
     text: texts.map(({ text }) => text),
+    textfont: { ...font, color: texts.map(({ ground }) => inkOn(ground)) },
     ...view.ids,
-    ...look,
   };
 }
 

@@ -26,8 +26,7 @@ function pictureOf(figure, room, tallest) {
   const layers = [...stage.plot.querySelectorAll(".main-svg")].map((layer) =>
     layer.cloneNode(true),
   );
-  Plotly.purge(stage.plot);
-  stage.root.remove();
+  stage.discard();
 
   const { font } = layout;
   const caption = [figure.caption, ...stage.captions].join(" ").trim();
@@ -39,8 +38,8 @@ function pictureOf(figure, room, tallest) {
     "g",
     {},
     svg("rect", { width, height, fill: "white" }),
-    ...stage.sheet.children,
     svg("g", { transform: `translate(0 ${top})` }, ...cellImage(stage.canvas), ...layers),
+    ...stage.sheet.children,
     svgText(lines, font, [font.size, stage.height + captionHeight / 2]),
   );
   return { content, width, height, top };

@@ -1,5 +1,5 @@
-// The elements that show a figure: a sheet with its heading, labels and legends, any cells, and over
-// them plotly's plot. A page has one stage for each figure, and a picture gets one of its own.
+// The elements that show a figure: any cells, then plotly's plot, and over those a sheet with the heading,
+// labels and legends. A page has one stage for each figure, and a picture gets one of its own.
 
 import { element, LEADING, setBox, svg, svgText } from "../base/dom.js";
 import { counted } from "../base/numbers.js";
@@ -9,6 +9,7 @@ import { cellTraces, paintCells } from "./heat.js";
 import { drawLabels } from "./labels.js";
 import { fittedLayout, forPlotly } from "./layout.js";
 import { clusterLegend, drawLegends, legendWidth } from "./legends.js";
+import { drawBranchTexts, drawFanAxis } from "./notes.js";
 import { stripTraces } from "./strips.js";
 
 /** The width that legends must leave to the plot, or else go below it. */
@@ -42,13 +43,15 @@ export class Stage {
   plot = element("div", { className: "cladix-plot" });
   /** Pixels count from its top left. */
   frame = element("div", { className: "cladix-frame" }, this.canvas, this.plot);
-  root = element("div", { className: "cladix-stage" }, this.sheet, this.frame);
+  root = element("div", { className: "cladix-stage" }, this.frame, this.sheet);
   /**
    * What has to be said about the present view.
    * @type {string[]}
    */
   captions = [];
   height = 0;
+  /** @type {Promise<unknown>} */
+  #plotted = Promise.resolve();
 
   /**
    * Draws at once, as printing needs. Cells get a `density` of pixels to each of the page.
@@ -56,14 +59,14 @@ export class Stage {
    */
   draw(figure, { layout, legends, heading, width, top }, density) {
     const { cells, sides, model, reader } = figure;
-    const drawings = sides.map((side) => drawSide(side, layout));
+    const drawings = sides.flatMap((side) => sideDrawings(side, layout));
     const traces = [
       ...model.data,
       ...(cells ? cellTraces(cells, layout) : []),
-      ...drawings.flatMap((drawing) => drawing.traces),
+      ...sides.flatMap((side) => sideTraces(side, layout)),
       ...reader.marks(),
     ];
-    Plotly.react(this.plot, traces, forPlotly(layout, sides), { staticPlot: true });
+    this.#plotted = Plotly.react(this.plot, traces, forPlotly(layout, sides), { staticPlot: true });
     this.canvas.hidden = !cells;
     if (cells) paintCells(this.canvas, cells, layout, density);
 
@@ -79,19 +82,34 @@ export class Stage {
     setBox(this.frame, [0, top], [layout.width, layout.height]);
     this.captions = [...new Set(drawings.flatMap((drawing) => drawing.captions))];
   }
+
+  /** Plotly tidies up after it has drawn, and must be let finish. */
+  discard() {
+    this.root.remove();
+    this.#plotted.then(() => Plotly.purge(this.plot));
+  }
 }
 
-/** @type {(side: Side, layout: ChartLayout) => Drawing} */
-function drawSide(side, layout) {
-  const { tree, showLabels } = side.model;
-  const drawing = showLabels ? drawLabels(side, layout) : { traces: [], shapes: [], captions: [] };
-  if (tree) drawing.traces.push(...treeTraces(side, layout));
-  if (side.bands) drawing.traces.push(...stripTraces(side, layout));
+/** @type {(side: Side, layout: ChartLayout) => Trace[]} */
+const sideTraces = (side, layout) => [
+  ...(side.model.tree ? treeTraces(side, layout) : []),
+  ...(side.bands ? stripTraces(side, layout) : []),
+];
+
+/** @type {(side: Side, layout: ChartLayout) => Drawing[]} */
+function sideDrawings(side, layout) {
+  const { tree, axes, showLabels } = side.model;
+  const captions = [];
   if (side.slots < side.tree.items) {
-    drawing.captions.push("A wedge is a folded branch, named by a typical member and its size.");
+    captions.push("A wedge is a folded branch, named by a typical member and its size.");
   }
   if (side.height !== null) {
-    drawing.captions.push(`The dashed line cuts ${counted(side.colours.length, "cluster")}.`);
+    captions.push(`The cut at ${side.height} gives ${counted(side.colours.length, "cluster")}.`);
   }
-  return drawing;
+  return [
+    { shapes: [], captions },
+    ...(showLabels ? [drawLabels(side, layout)] : []),
+    ...(side.hasBranchTexts ? [drawBranchTexts(side, layout)] : []),
+    ...(axes.fan && tree?.measure ? [drawFanAxis(side, layout)] : []),
+  ];
 }

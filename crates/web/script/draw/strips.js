@@ -1,5 +1,6 @@
 // The strips of a side for the present view. Those of a folded branch are its members', squeezed.
 
+/** @import { Written } from "./lines.js" */
 import { View } from "../base/view.js";
 import { decoded } from "../state/side.js";
 import { Lines, textTrace } from "./lines.js";
@@ -26,14 +27,15 @@ export function stripTraces(side, layout) {
   const across = (/** @type {number} */ band) =>
     view.fan ? ringRadius(view, band + 0.7, font) : band;
   const lines = new Lines(view);
-  /** @type {{at: Pair, text: string}[]} */
+  /** @type {Written[]} */
   const numbers = [];
   const clusterRuns = side.clusters ? runsOf(pieces, (item) => side.clusterOf(item)) : [];
   for (const { from, to, value } of clusterRuns) {
-    lines.add(side.colours[value ?? -1] ?? NO_CLUSTER, [from, across(0)], [to, across(0)]);
+    const ground = side.colours[value ?? -1] ?? NO_CLUSTER;
+    lines.add(ground, [from, across(0)], [to, across(0)]);
     const text = value === null ? "" : `${value + 1}`;
     if (text && (to - from) * view.pitch > 0.6 * font.size * text.length + 4) {
-      numbers.push({ at: [(from + to) / 2, across(0)], text });
+      numbers.push({ at: [(from + to) / 2, across(0)], text, ground });
     }
   }
   for (const [index, { colours }] of side.model.strips.entries()) {
@@ -43,10 +45,9 @@ export function stripTraces(side, layout) {
     }
   }
   const room = view.fan ? Infinity : 0.85 * Math.abs(view.across.scale);
-  const textfont = { color: "white", weight: 700, size: 0.9 * font.size };
   return [
     ...lines.traces("strips", { width: Math.min(1.25 * font.size, room) }),
-    textTrace(view, "cluster numbers", numbers, { textfont }),
+    textTrace(view, "cluster numbers", numbers, { weight: 700, size: 0.9 * font.size }),
   ];
 }
 

@@ -1,5 +1,6 @@
 // The state of a line of items: its folds, its cut, and what the reader has picked.
 
+import { rounded } from "../base/numbers.js";
 import { Folds } from "./folds.js";
 import { Tree } from "./tree.js";
 
@@ -46,6 +47,7 @@ export class Side {
     this.tree = new Tree(model.tree ?? starOf(model.order), model.order);
     this.folds = new Folds(this.tree, model.tree?.folded ?? []);
     this.edges = model.tree?.edges ?? [0, 1];
+    this.hasBranchTexts = Object.keys(model.tree?.texts ?? {}).length > 0;
     this.restoreCut();
   }
 
@@ -137,8 +139,20 @@ export class Side {
     return this.model.cut?.movable && !this.colours.length ? above : null;
   }
 
+  /**
+   * A height to as few digits as give the same clusters.
+   * @param {number} height
+   */
+  shortestHeight(height) {
+    const isSame = (/** @type {number} */ other) =>
+      this.tree.highest.every((merge) => merge <= other === merge <= height);
+    return [3, 4, 6, 9].map((digits) => rounded(height, digits)).find(isSame) ?? height;
+  }
+
   restoreCut() {
-    this.#setClusters(this.model.cut?.height ?? null, this.model.clusters, this.model.colours);
+    const { cut, clusters, colours } = this.model;
+    const height = cut?.height ?? null;
+    this.#setClusters(height === null ? null : this.shortestHeight(height), clusters, colours);
   }
 
   /** @param {number} height */
