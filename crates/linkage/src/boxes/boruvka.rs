@@ -22,13 +22,15 @@ pub fn link(points: Distinct, shape: &Shape, log: &mut Log) -> Result<(), Error>
         index: Index::new(points.cells, points.columns, marks, shape, Cost::OtherGroup),
         known: (0..count as u32).map(|point| Query { cost: 0.0, ..Query::new(point) }).collect(),
         groups: (0..count as u32).collect(),
+        firsts: (0..count as u32).collect(),
         shortest: vec![Query::new(NONE); count],
     };
     while forest.shortest.len() > 1 {
         // A group with no edge at all gets one first, from one point, to bound the others' searches.
         let scouts = forest.recall_edges();
         forest.search(scouts, log)?;
-        forest.search(forest.hopeful_points(), log)?;
+        let hopeful = forest.hopeful_points();
+        forest.search(hopeful, log)?;
         forest.join_groups(log)?;
     }
     Ok(())
@@ -39,6 +41,8 @@ struct Forest {
     /// Each point's nearest in another group; or none, and a lower bound on its cost.
     known: Vec<Query>,
     groups: Vec<u32>,
+    /// The lowest point of each group.
+    firsts: Vec<u32>,
     /// The shortest edge that is known to leave each group.
     shortest: Vec<Query>,
 }
@@ -46,35 +50,31 @@ struct Forest {
 impl Forest {
     /// Takes the edges that still leave their groups, and returns a point of each group without one.
     fn recall_edges(&mut self) -> Vec<Query> {
-        let mut scouts = vec![NONE; self.shortest.len()];
-        for (edge, &group) in self.known.iter_mut().zip(&self.groups) {
-            if self.groups.get(edge.nearest as usize).is_none_or(|&other| other == group) {
-                edge.nearest = NONE;
-                scouts[group as usize] = edge.cluster;
-            } else if edge.cost < self.shortest[group as usize].cost {
-                self.shortest[group as usize] = *edge;
-            }
+        let groups = &self.groups;
+        let leaving = sift(&mut self.known, groups, |edge, group| {
+            let leaves = groups.get(edge.nearest as usize).is_some_and(|&other| other != group);
+            edge.nearest = if leaves { edge.nearest } else { NONE };
+            (*edge, leaves)
+        });
+        for edge in leaving.into_iter().flatten() {
+            self.consider(edge);
         }
-        let needed = scouts.into_iter().zip(&self.shortest).filter(|(_, edge)| !edge.is_answered());
-        needed.map(|(scout, _)| Query::new(scout)).collect()
+        let needed = self.firsts.iter().zip(&self.shortest).filter(|(_, edge)| !edge.is_answered());
+        needed.map(|(&scout, _)| Query::new(scout)).collect()
     }
 
     /// The points that may have a shorter edge than their groups, each with the cost to beat.
-    fn hopeful_points(&self) -> Vec<Query> {
-        let tasks = self.known.chunks(TASK).zip(self.groups.chunks(TASK));
-        let threads = parallel::threads_for(10 * self.known.len());
-        let parts = parallel::map(threads, tasks, |(known, groups)| {
-            // Which points must search is as good as random, so the list is made without a branch.
-            let mut hopeful = vec![Query::new(NONE); known.len()];
-            let mut length = 0;
-            for (edge, &group) in known.iter().zip(groups) {
-                let cost = self.shortest[group as usize].cost;
-                hopeful[length] = Query { cost, ..*edge };
-                length += usize::from((edge.nearest == NONE) & (edge.cost < cost));
-            }
-            hopeful[..length].to_vec()
+    fn hopeful_points(&mut self) -> Vec<Query> {
+        let hopeful = sift(&mut self.known, &self.groups, |edge, group| {
+            let cost = self.shortest[group as usize].cost;
+            (Query { cost, ..*edge }, (edge.nearest == NONE) & (edge.cost < cost))
         });
-        parts.concat()
+        hopeful.concat()
+    }
+
+    fn consider(&mut self, edge: Query) {
+        let shortest = &mut self.shortest[self.groups[edge.cluster as usize] as usize];
+        *shortest = std::hint::select_unpredictable(edge.cost < shortest.cost, edge, *shortest);
     }
 
     fn search(&mut self, mut queries: Vec<Query>, log: &Log) -> Result<(), Error> {
@@ -84,10 +84,7 @@ impl Forest {
         })?;
         for query in queries {
             self.known[query.cluster as usize] = query;
-            let shortest = &mut self.shortest[self.groups[query.cluster as usize] as usize];
-            if query.cost < shortest.cost {
-                *shortest = query;
-            }
+            self.consider(query);
         }
         Ok(())
     }
@@ -107,14 +104,38 @@ impl Forest {
         for group in 0..self.shortest.len() {
             let number = numbers.get(sets.find(group)).copied();
             numbers.push(number.unwrap_or(count as u32));
+            self.firsts[count] = self.firsts[group];
             count += usize::from(number.is_none());
         }
-        for group in &mut self.groups {
-            *group = numbers[*group as usize];
-        }
-        self.index.set_marks(self.groups.iter().map(|&group| group.into()));
+        let threads = parallel::threads_for(self.groups.len());
+        parallel::for_each(threads, self.groups.chunks_mut(TASK), |groups| {
+            for group in groups {
+                *group = numbers[*group as usize];
+            }
+        });
+        self.index.set_groups(&self.groups);
         self.shortest.clear();
         self.shortest.resize(count, Query::new(NONE));
         Ok(())
     }
+}
+
+/// What `choose` makes of each point's edge and group, where it says to keep that, in parts.
+fn sift(
+    edges: &mut [Query],
+    groups: &[u32],
+    choose: impl Fn(&mut Query, u32) -> (Query, bool) + Sync,
+) -> Vec<Vec<Query>> {
+    let threads = parallel::threads_for(10 * edges.len());
+    parallel::map(threads, edges.chunks_mut(TASK).zip(groups.chunks(TASK)), |(edges, groups)| {
+        // Which are kept is as good as random, so the list is made without a branch.
+        let mut kept = vec![Query::new(NONE); edges.len()];
+        let mut length = 0;
+        for (edge, &group) in edges.iter_mut().zip(groups) {
+            let is_kept;
+            (kept[length], is_kept) = choose(edge, group);
+            length += usize::from(is_kept);
+        }
+        kept[..length].to_vec()
+    })
 }

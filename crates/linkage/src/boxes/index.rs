@@ -118,13 +118,23 @@ impl Index {
         self.marks[self.places[cluster as usize] as usize] = mark;
     }
 
-    /// Gives every cluster a new mark, in an index where none has merged.
-    pub fn set_marks(&mut self, marks: impl Iterator<Item = f64>) {
-        for (old, new) in self.marks.iter_mut().zip(marks) {
-            *old = new;
+    /// Marks every point with its group, in an index where none has merged.
+    pub fn set_groups(&mut self, groups: &[u32]) {
+        let tasks = self.marks.chunks_mut(TASK * LEAF).zip(groups.chunks(TASK * LEAF));
+        let shared =
+            parallel::map(parallel::threads_for(groups.len()), tasks, |(marks, groups)| {
+                for (mark, &group) in marks.iter_mut().zip(groups) {
+                    *mark = group.into();
+                }
+                Vec::from_iter(groups.chunks(LEAF).map(shared_group))
+            });
+        for (&leaf, group) in self.leaves.iter().zip(shared.into_iter().flatten()) {
+            self.nodes[leaf as usize].cheapest = group;
         }
         for node in (0..self.nodes.len()).rev() {
-            self.nodes[node].cheapest = self.cheapest(node);
+            if self.nodes[node].second != NONE {
+                self.nodes[node].cheapest = self.cheapest(node);
+            }
         }
     }
 
@@ -213,6 +223,12 @@ impl Index {
         }
         changed
     }
+}
+
+/// The mark of a leaf whose points are in these `groups`.
+fn shared_group(groups: &[u32]) -> f64 {
+    let differences = groups.iter().fold(0, |bits, group| bits | (group ^ groups[0]));
+    if differences == 0 { groups[0].into() } else { Cost::OtherGroup.cheapest_of_all() }
 }
 
 /// The range that holds both.

@@ -81,7 +81,7 @@ impl Index {
             let middle = homes[homes.len() / 2];
             // The queries' own leaves come first, since they give the tightest costs.
             let mut home_leaves = homes.iter().map(|&panel| (self.leaves[panel as usize], true));
-            stack.push(0);
+            self.push_subtrees_beside(middle, &mut stack);
             while let Some((at, is_home)) =
                 home_leaves.next().or_else(|| Some((stack.pop()?, false)))
             {
@@ -107,6 +107,20 @@ impl Index {
                 }
             }
             group.store(queries);
+        }
+    }
+
+    /// Pushes the subtrees that hold all but one `panel`, the farthest from it first. The boxes on the
+    /// way down to it need no test.
+    #[inline(always)]
+    fn push_subtrees_beside(&self, panel: u32, stack: &mut Vec<u32>) {
+        let mut at = 0;
+        while let Node { second, panel: split, .. } = self.nodes[at as usize]
+            && second != NONE
+        {
+            let [towards, beside] = if panel < split { [at + 1, second] } else { [second, at + 1] };
+            stack.push(beside);
+            at = towards;
         }
     }
 
@@ -233,9 +247,13 @@ impl<S: Simd, const VECTORS: usize> Group<S, VECTORS> {
     ) {
         let target = splat(simd, f64::from(cluster));
         for (vector, squared) in squared.into_iter().enumerate() {
-            let cost = self.cost.in_lanes::<f64, S>(squared, self.marks[vector], splat(simd, mark));
-            let cost =
-                self.clusters[vector].simd_eq(target).select(splat(simd, f64::INFINITY), cost);
+            let mut cost =
+                self.cost.in_lanes::<f64, S>(squared, self.marks[vector], splat(simd, mark));
+            // A point is in its own group, and so already out of its reach.
+            if self.cost != Cost::OtherGroup {
+                cost =
+                    self.clusters[vector].simd_eq(target).select(splat(simd, f64::INFINITY), cost);
+            }
             let cheaper = cost.simd_lt(self.costs[vector]);
             if !LIST {
                 self.nearest[vector] = cheaper.select(target, self.nearest[vector]);
