@@ -169,7 +169,8 @@ impl Points {
     ) -> Result<(), Error> {
         points.keep(&log.names);
         if let Some(cost) = Cost::of_centres(self.measure, method) {
-            let list_length = self.list_length.unwrap_or(screened::list_length(cost));
+            let list_length =
+                self.list_length.unwrap_or(screened::list_length(points.sizes.len(), cost));
             let screening = Screening { screen, list_length, pace };
             return screened::link(points, method, cost, screening, log);
         }

@@ -81,7 +81,7 @@ pub fn beside_fastcluster(
 }
 
 pub fn reducible() -> Result<()> {
-    for points in [blobs(20_000, 16, 5), blobs(10_000, 128, 5)] {
+    for points in [blobs(20_000, 16, 5), embeddings(10_000, 128, 5)] {
         for method in [Single, Complete, Average, Weighted, Ward] {
             beside_fastcluster("P1", &points, Measure::Euclidean, method, "matrix, vector")?;
         }

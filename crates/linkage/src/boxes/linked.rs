@@ -15,7 +15,7 @@ use super::search::Found;
 use crate::cost::Cost;
 use crate::distinct::Distinct;
 use crate::merging::{Clusters, Log, Query, reciprocal, share_queries};
-use crate::passes::{Members, Rest};
+use crate::passes::{Members, Tenants, Window};
 use crate::{Error, Method};
 
 /// The most clusters for the matrix, which then takes 256 MB.
@@ -52,9 +52,10 @@ pub fn link_members(
     let mut order: Vec<u32> = (0..count as u32).collect();
     order.retain(|&cluster| !clusters.members(cluster).is_empty());
     order.sort_by_key(|&cluster| Reverse(clusters.members(cluster).len()));
-    let rest = clusters.rest(&order, method);
+    let tenants = clusters.tenants(&order, method);
     let distances = clusters.points.into_distances(takes_largest)?;
-    for Link { a, b, height } in rest.link(&distances, method, pace)? {
+    let mut window = Window::new(&distances, method, order.len())?;
+    for Link { a, b, height } in window.link(tenants, f64::INFINITY, pace)? {
         log.merge(order[a], order[b], if takes_largest { height } else { height * height })?;
     }
     Ok(())
@@ -161,7 +162,7 @@ impl Linked {
     }
 
     /// The clusters in `order`, for the matrix.
-    fn rest(&self, order: &[u32], method: Method) -> Rest {
+    fn tenants(&self, order: &[u32], method: Method) -> Tenants {
         let mut members = Members::new(method);
         for &cluster in order {
             for &point in self.members(cluster) {
@@ -169,7 +170,7 @@ impl Linked {
             }
             members.close_cluster();
         }
-        Rest { members, sizes: order.iter().map(|&cluster| self.size(cluster)).collect() }
+        Tenants { members, sizes: order.iter().map(|&cluster| self.size(cluster)).collect() }
     }
 
     #[inline(always)]

@@ -114,11 +114,6 @@ impl History {
         self.nodes[node as usize].size
     }
 
-    /// The cost of the last merge of `cluster`, or 0.
-    pub fn cost(&self, cluster: u32) -> f64 {
-        self.nodes[self.node_of(cluster) as usize].cost
-    }
-
     pub fn leaves(&self, node: u32) -> u32 {
         self.nodes[node as usize].leaves
     }

@@ -40,6 +40,11 @@ impl List {
         exact.min_by_key(|candidate| (candidate.cost.to_bits(), candidate.node ^ node)).copied()
     }
 
+    /// No cluster costs less.
+    pub fn floor(&self) -> f64 {
+        self.candidates.iter().fold(self.radius, |floor, candidate| floor.min(candidate.cost))
+    }
+
     /// The nearest to `node` of all clusters, if the list shows it. Candidates that may be the
     /// nearest are measured in the order of their bounds, `batch` at a time.
     pub fn nearest(

@@ -12,13 +12,20 @@
 mod history;
 mod list;
 
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard};
+
+use cladix_core::parallel;
 
 use crate::cost::share_of_second;
 use crate::merging::{Clusters, Log, Query, share_queries};
 use crate::{Error, Kind, NONE, Rule};
 pub use history::History;
 pub use list::{Candidate, List};
+
+/// Clusters whose floors show how far the merging has come.
+const SAMPLE: usize = 48;
+/// The turn is near for one cluster in so many. A third is slower on hubs, and a tenth on embeddings.
+const DUE_ONE_IN: usize = 5;
 
 /// New lists, each with its cluster. Their candidates go by cluster, not by node, in any order.
 pub type Refill = Vec<(u32, List)>;
@@ -49,7 +56,7 @@ pub trait Source: Sync {
     fn merge(&mut self, _a: u32, _b: u32, _share: f64) {}
 
     /// Says, between rounds, whether measuring has become dearer than new lists.
-    fn is_spent(&self, _history: &History) -> bool {
+    fn is_spent(&self) -> bool {
         false
     }
 }
@@ -86,9 +93,36 @@ impl<S: Source> Listed<S> {
         listed
     }
 
+    /// Each cluster, with a cost that none of its merges will be below.
+    pub fn floors(&self) -> Vec<Query> {
+        let mut floors: Vec<Query> = self.history.live().map(Query::new).collect();
+        let threads = parallel::threads_for(floors.len() * self.effort());
+        parallel::for_each(threads, floors.chunks_mut(256), |floors| {
+            for floor in floors {
+                floor.cost = self.current(floor.cluster).list.floor();
+            }
+        });
+        floors
+    }
+
     /// The merges so far, with the lists' memory given back.
     pub fn into_history(self) -> History {
         self.history
+    }
+
+    /// Those of the `dry` clusters whose turn is near. The others would run dry again before theirs.
+    fn due(&self, dry: &[Query]) -> Vec<Query> {
+        let mut due = dry.to_vec();
+        if due.len() > 1 {
+            let sample = self.history.live().step_by(self.history.live_count().div_ceil(SAMPLE));
+            let mut floors: Vec<f64> =
+                sample.map(|cluster| self.current(cluster).list.floor()).collect();
+            floors.sort_by(f64::total_cmp);
+            let lowest = dry.iter().fold(f64::INFINITY, |lowest, query| query.cost.min(lowest));
+            let highest = floors[floors.len() / DUE_ONE_IN].max(lowest);
+            due.retain(|query| query.cost <= highest);
+        }
+        due
     }
 
     fn adopt(&mut self, lists: Refill) {
@@ -102,6 +136,14 @@ impl<S: Source> Listed<S> {
 
     fn entry(&mut self, cluster: u32) -> &mut Entry {
         self.entries[cluster as usize].get_mut().expect("nothing panics under the lock")
+    }
+
+    /// The cluster's entry, with all merges taken in.
+    fn current(&self, cluster: u32) -> MutexGuard<'_, Entry> {
+        let mut entry =
+            self.entries[cluster as usize].lock().expect("nothing panics under the lock");
+        self.bring_up_to_date(&mut entry, self.history.node_of(cluster));
+        entry
     }
 
     fn bring_up_to_date(&self, Entry { list, absorbed }: &mut Entry, node: u32) {
@@ -141,15 +183,13 @@ impl<S: Source> Clusters for Listed<S> {
 
     fn nearest(&self, queries: &mut [Query]) -> Result<(), Error> {
         for query in queries {
-            if self.is_spent {
-                query.cost = 0.0;
-                continue;
-            }
             let cluster = query.cluster;
             let node = self.history.node_of(cluster);
-            let entry = &self.entries[cluster as usize];
-            let mut entry = entry.lock().expect("nothing panics under the lock");
-            self.bring_up_to_date(&mut entry, node);
+            let mut entry = self.current(cluster);
+            if self.is_spent {
+                query.cost = entry.list.floor();
+                continue;
+            }
             let measure = &mut |candidates: &mut [Candidate]| {
                 self.source.measure(&self.history, cluster, candidates)
             };
@@ -168,12 +208,13 @@ impl<S: Source> Clusters for Listed<S> {
     }
 
     fn insist(&mut self, queries: &mut [Query], log: &Log) -> Result<(), Error> {
-        for query in queries.iter() {
+        let due = self.due(queries);
+        for query in &due {
             // The old list makes room for the new one. Its radius is all that it still tells.
             let list = List { candidates: Vec::new(), radius: query.cost };
             *self.entry(query.cluster) = Entry { list, absorbed: None };
         }
-        let lists = self.source.refill(&self.history, queries, log)?;
+        let lists = self.source.refill(&self.history, &due, log)?;
         self.adopt(lists);
         self.is_spent = false;
         share_queries(queries, self.effort(), log, |queries| self.nearest(queries))
@@ -190,6 +231,6 @@ impl<S: Source> Clusters for Listed<S> {
     }
 
     fn settle(&mut self) {
-        self.is_spent = self.source.is_spent(&self.history);
+        self.is_spent = self.source.is_spent();
     }
 }

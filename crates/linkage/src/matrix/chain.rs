@@ -11,19 +11,26 @@ use super::nearest::Neighbour;
 use crate::record::Record;
 use crate::{Error, Rule};
 
+/// Makes the merges that cost no more than the `ceiling`.
 pub fn link<T: Float>(
-    mut live: Live<T>,
+    live: &mut Live<T>,
     mut nearest: Vec<Neighbour<T>>,
     rule: &dyn Rule<T>,
+    ceiling: T,
     record: &mut Record<T>,
 ) -> Result<(), Error> {
     let mut merged = UnionFind::new(nearest.len());
     let mut on_chain = vec![false; nearest.len()];
     let mut chain = Vec::with_capacity(nearest.len());
+    // The clusters in lower slots have nothing under the ceiling.
+    let mut first = 0;
     while live.count() > 1 {
         if chain.is_empty() {
-            chain.push(0);
-            on_chain[0] = true;
+            let is_done = |slot: usize| !live.is_alive(slot) || nearest[slot].distance > ceiling;
+            let Some(slot) = (first..nearest.len()).find(|&slot| !is_done(slot)) else { break };
+            first = slot;
+            chain.push(first);
+            on_chain[first] = true;
         }
         let tip = chain[chain.len() - 1];
         let mut next = merged.find(nearest[tip].slot);
@@ -34,6 +41,13 @@ pub fn link<T: Float>(
         }
         if !nearest[tip].distance.is_finite() {
             return Err(Error::BadHeight { row: live.slots.names[tip] });
+        }
+        if nearest[tip].distance > ceiling {
+            for slot in chain.drain(..) {
+                on_chain[slot] = false;
+            }
+            first += 1;
+            continue;
         }
         if !on_chain[next] {
             chain.push(next);

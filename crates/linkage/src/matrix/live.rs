@@ -32,12 +32,35 @@ pub struct Live<'a, T> {
     threads: usize,
 }
 
+/// Some clusters, and where their distances lie in the values of a [`Live`].
+#[derive(Default)]
+pub struct Remains {
+    /// The lowest item of each.
+    pub names: Vec<usize>,
+    rows: Vec<Row>,
+}
+
+impl Remains {
+    /// Moves their distances to where the first clusters of a condensed matrix of `items` have them.
+    /// If that is no larger than the old one, every value moves forward, and none is lost.
+    pub fn close_up<T: Float>(&self, values: &mut [T], items: usize) {
+        for (at, row) in self.rows.iter().enumerate() {
+            for (place, later) in (row_start(at, items)..).zip(&self.rows[at + 1..]) {
+                values[place] = values[row.place(later.slot())];
+            }
+        }
+    }
+}
+
+fn row_start(item: usize, items: usize) -> usize {
+    item * (2 * items - item - 1) / 2
+}
+
 impl<'a, T: Float> Live<'a, T> {
     /// Each slot's row begins where that of its lowest item does in a condensed matrix of `items`.
     pub fn new(values: &'a mut [T], items: usize, slots: Slots<T>) -> Self {
         let count = slots.names.len();
-        let row =
-            |(slot, &name): (usize, &usize)| Row::new(slot, name * (2 * items - name - 1) / 2);
+        let row = |(slot, &name): (usize, &usize)| Row::new(slot, row_start(name, items));
         let rows: Vec<_> = slots.names.iter().enumerate().map(row).collect();
         let zeros = || vec![T::zero(); count + MAX_LANES];
         let alive = rows.clone();
@@ -125,6 +148,12 @@ impl<'a, T: Float> Live<'a, T> {
                 });
             }
         }
+    }
+
+    /// The clusters that are left.
+    pub fn into_remains(self) -> Remains {
+        let names = self.alive.iter().map(|row| self.slots.names[row.slot()]).collect();
+        Remains { names, rows: self.alive }
     }
 
     /// The column that was last read or written, by slot, and what to add to hide unused slots.

@@ -22,6 +22,7 @@ use crate::record::Record;
 use crate::rule::Scale;
 use crate::{Error, Job, Kind, Linker, Method, Rule, Workspace};
 use live::Live;
+pub(crate) use live::Remains;
 use nearest::{Among, Search};
 use shortlist::Shortlists;
 use triangle::Triangle;
@@ -99,7 +100,7 @@ fn link<T: Float>(
             link_general(values, sizes, (original, scale), rule, &mut record)?;
             return record.finish_in_order(rule.kind());
         }
-        link_reducible(values, sizes, (original, scale), rule, &mut record)?;
+        link_reducible(values, sizes, (original, scale), rule, T::infinity(), &mut record)?;
         record.finish_sorted()
     })
 }
@@ -123,21 +124,26 @@ fn link_general<T: Float>(
     general::link(Live::new(values, items, slots), &later, rule, record)
 }
 
-/// Clusters of these `sizes` under a reducible rule, in no particular order of heights.
+/// Clusters of these `sizes` under a reducible rule, up to a `ceiling` and in no particular order of
+/// heights.
 pub(crate) fn link_reducible<T: Float>(
     values: &mut [T],
     sizes: Vec<T>,
     (original, scale): (Option<&Condensed<T>>, Scale<T>),
     rule: &dyn Rule<T>,
+    ceiling: T,
     record: &mut Record<T>,
-) -> Result<(), Error> {
+) -> Result<Remains, Error> {
     let items = sizes.len();
     let mut triangle = Triangle::new(values, sizes);
     let mut team = Shortlists::team(items);
     triangle.load(original, scale, &mut team, Shortlists::scan);
-    let nearest = rounds::link(&mut triangle, Shortlists::finish(team.iter()), rule, record)?;
+    let lists = Shortlists::finish(team.iter());
+    let nearest = rounds::link(&mut triangle, lists, rule, ceiling, record)?;
     let slots = triangle.slots;
-    chain::link(Live::new(values, items, slots), nearest, rule, record)
+    let mut live = Live::new(values, items, slots);
+    chain::link(&mut live, nearest, rule, ceiling, record)?;
+    Ok(live.into_remains())
 }
 
 /// Single linkage of any `distances` in linear memory. It computes all pairs about five times over,

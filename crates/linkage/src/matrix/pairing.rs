@@ -15,13 +15,14 @@ use crate::rule::Pair;
 /// Looks through the clusters that are still alone. A fifth would add under one pair in a hundred.
 const PASSES: usize = 4;
 
-/// For each slot, the one that it merges with.
+/// For each slot, the one that it merges with, at no more than the `ceiling`.
 pub fn partners<T: Float>(
     triangle: &Triangle<T>,
     lists: &[Shortlist<T>],
     rule: &dyn Rule<T>,
+    ceiling: T,
 ) -> Vec<Option<Neighbour<T>>> {
-    let mut pairing = Pairing { triangle, lists, rule, partners: vec![None; lists.len()] };
+    let mut pairing = Pairing { triangle, lists, rule, ceiling, partners: vec![None; lists.len()] };
     let mut hopeful: Vec<_> = (0..lists.len()).collect();
     for _ in 0..PASSES {
         hopeful.retain(|&slot| pairing.try_to_pair(slot));
@@ -33,6 +34,7 @@ struct Pairing<'a, 'b, T> {
     triangle: &'a Triangle<'b, T>,
     lists: &'a [Shortlist<T>],
     rule: &'a dyn Rule<T>,
+    ceiling: T,
     partners: Vec<Option<Neighbour<T>>>,
 }
 
@@ -44,7 +46,10 @@ impl<T: Float> Pairing<'_, '_, T> {
         if to_a.slot != a {
             return true;
         }
-        if self.no_pair_is_nearer(a, to_b) && self.no_pair_is_nearer(to_b.slot, to_a) {
+        if to_b.distance <= self.ceiling
+            && self.no_pair_is_nearer(a, to_b)
+            && self.no_pair_is_nearer(to_b.slot, to_a)
+        {
             self.partners[a] = Some(to_b);
             self.partners[to_b.slot] = Some(to_a);
         }

@@ -37,11 +37,12 @@ pub fn link<T: Float>(
     triangle: &mut Triangle<T>,
     mut lists: Vec<Shortlist<T>>,
     rule: &dyn Rule<T>,
+    ceiling: T,
     record: &mut Record<T>,
 ) -> Result<Vec<Neighbour<T>>, Error> {
     let mut tiles = vec![Vec::new(); parallel::threads_for(lists.len().pow(2) / 2)];
     while lists.len() >= FEWEST_CLUSTERS {
-        let round = Round::plan(triangle, &partners(triangle, &lists, rule), rule);
+        let round = Round::plan(triangle, &partners(triangle, &lists, rule, ceiling), rule);
         if round.pairs.len() * CLUSTERS_PER_PAIR < lists.len() {
             break;
         }

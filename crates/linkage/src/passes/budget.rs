@@ -4,10 +4,13 @@ use cladix_core::Bytes;
 const BYTES_PER_CANDIDATE: u128 = 48;
 /// Lists are no shorter for want of memory. They then take no more than a row of 48 columns.
 const SHORTEST_LIST: usize = 8;
-/// On a Gaussian cloud one pass leaves 62% of the clusters with lists of 32, and 48% with these.
-const LONGEST_LIST: usize = 128;
+/// On a Gaussian cloud a pass with lists of 32 leaves 63% of the clusters. Lists of 128 leave 52%,
+/// and take half as long again.
+const LONGEST_LIST: usize = 48;
 /// About how many times fewer the clusters are after one pass, on a Gaussian cloud and on random bits.
-const SHRINKAGE: f64 = 2.1;
+const SHRINKAGE: f64 = 1.7;
+/// A window takes about this many times the clusters that it has places for, on the same data.
+const WINDOW_REACH: f64 = 1.4;
 
 /// How the memory of a job is shared out.
 #[derive(Clone, Copy, Debug)]
@@ -29,8 +32,16 @@ impl Budget {
         }
     }
 
-    /// About how many passes fill lists before the last fills the matrix.
+    /// Whether so many clusters are likely to get through a window.
+    pub fn suits_window(&self, clusters: usize) -> bool {
+        clusters as f64 <= WINDOW_REACH * self.most_for_matrix as f64
+    }
+
+    /// About how many passes fill lists before the last fills the window.
     pub fn passes_for(&self, clusters: usize) -> f64 {
-        (clusters as f64 / self.most_for_matrix as f64).log(SHRINKAGE).ceil().max(1.0)
+        (clusters as f64 / (WINDOW_REACH * self.most_for_matrix as f64))
+            .log(SHRINKAGE)
+            .ceil()
+            .max(1.0)
     }
 }

@@ -6,8 +6,8 @@ use crate::{DEFAULT_MAX_MEMORY, Error, Job, Linker, Method, Workspace};
 
 /// Complete, average or weighted linkage of any distances, in bounded memory.
 ///
-/// It computes all pairs twice if the matrix of half the items fits in `max_memory`, and
-/// about once more for each further halving that is needed. The tree is that of
+/// It computes all pairs twice if the matrix of two fifths of the items fits in `max_memory`, and
+/// about once more for each further factor of 1.7. The tree is that of
 /// [`Matrix`](crate::Matrix): equal without ties, and legal with them.
 ///
 /// ```

@@ -63,13 +63,13 @@ impl Members {
         self.starts[clusters.start]..self.starts[clusters.end]
     }
 
-    /// Cuts the clusters into runs with enough members for the rows of a block.
-    pub fn runs(&self) -> Vec<Range<usize>> {
+    /// Cuts some `clusters` into runs with enough members for the rows of a block.
+    pub fn runs(&self, clusters: Range<usize>) -> Vec<Range<usize>> {
         let mut runs = Vec::new();
-        let mut first = 0;
-        while first < self.count() {
+        let mut first = clusters.start;
+        while first < clusters.end {
             let fitting = self.starts.partition_point(|&at| at <= self.starts[first] + BLOCK.0);
-            let end = (fitting - 1).max(first + 1);
+            let end = (fitting - 1).clamp(first + 1, clusters.end);
             runs.push(first..end);
             first = end;
         }

@@ -2,36 +2,37 @@
 //! others 2008).
 //!
 //! One pass over all pairs gives each item a [list](crate::lists). Merges go on while the lists show
-//! them, and a cost that only a bound is known for is computed from the clusters' members. Another
-//! pass renews the lists when they run dry. As soon as the matrix of the clusters fits, a last pass
-//! fills it, and the matrix engine finishes. Where lists gain little, a matrix of only the clusters
-//! that will merge first does their work.
+//! them, and a cost that only a bound is known for is computed from the clusters' members. What is
+//! left of a list tells how soon its cluster can merge. In that order the clusters then go through a
+//! [`window`], which is a second pass. Only if too many must be in it at once are the lists renewed.
 
 mod budget;
 mod linker;
 mod members;
 mod pairs;
-mod rest;
 mod sweep;
+mod window;
 
 use std::cmp::Reverse;
 
 use cladix_core::{Distances, Link, Pace};
 
 use crate::lists::{History, Listed, Refill};
-use crate::merging::{Log, reciprocal};
+use crate::merging::{Log, Query, reciprocal};
 use crate::{Error, Method};
 pub use budget::Budget;
 pub use linker::Passes;
 pub use members::Members;
 use pairs::Pairs;
-pub use rest::Rest;
 use sweep::Sweep;
+pub use window::{Tenants, Window};
 
 /// A merged cluster keeps at most this many times the candidates of a new list.
 const LONGEST: usize = 8;
-/// A step has stalled if it merges fewer than one cluster in so many. Lists usually merge half.
-const STALLED_BELOW_ONE_IN: usize = 5;
+/// Lists have stalled if they merge fewer than one cluster in so many. They usually merge two in five.
+const LISTS_STALL_BELOW_ONE_IN: usize = 5;
+/// A window has stalled if a step frees less than one place in so many.
+const WINDOW_STALLS_BELOW_ONE_IN: usize = 16;
 
 /// One tree to build. Each item of the `distances` stands for so many equal ones as `sizes` says.
 #[derive(Clone, Copy)]
@@ -49,33 +50,22 @@ pub fn link(job: Passing, mut first: Option<Refill>, log: &mut Log) -> Result<()
     let mut history = History::new(job.sizes, job.method);
     // Below a quarter the matrix engine's time hardly counts, and the members' costs grow.
     let left = (job.sizes.len() / 4).clamp(1, most);
-    loop {
+    while history.live_count() > 1 {
         let lists = first.take().map_or_else(|| job.pass(&history), Ok)?;
-        let floors = floors(&lists, job.sizes.len());
         let before = history.live_count();
         job.pace.begin(0.05);
         let source = Pairs::new(job.distances, job.budget);
         let mut clusters = Listed::new(source, history, lists, LONGEST * job.budget.list_length);
         reciprocal::link(&mut clusters, left, log)?;
+        let waiting = clusters.floors();
         history = clusters.into_history();
-        if (before - history.live_count()) * STALLED_BELOW_ONE_IN < before {
-            job.merge_under_ceilings(&mut history, &floors, log)?;
-        }
-        if history.live_count() <= most {
-            let all = history.live().collect();
-            return job.merge_on_matrix(&mut history, all, f64::INFINITY, log);
+        // Lists cannot follow a hub that takes in one item after another, but a window can.
+        let has_stalled = (before - waiting.len()) * LISTS_STALL_BELOW_ONE_IN < before;
+        if has_stalled || job.budget.suits_window(waiting.len()) {
+            job.through_window(&mut history, waiting, log)?;
         }
     }
-}
-
-/// For each of so many clusters, a cost that none of its merges will be below.
-fn floors(lists: &Refill, count: usize) -> Vec<f64> {
-    let mut floors = vec![0.0; count];
-    for (cluster, list) in lists {
-        let costs = list.candidates.iter().map(|candidate| candidate.cost);
-        floors[*cluster as usize] = costs.fold(list.radius, f64::min);
-    }
-    floors
+    Ok(())
 }
 
 impl Passing<'_> {
@@ -86,7 +76,7 @@ impl Passing<'_> {
         let ordered = (!members.items.is_sorted()).then(|| self.distances.subset(&members.items));
         let ordered = ordered.transpose()?;
         self.pace.begin(1.0 / (self.budget.passes_for(order.len()) + 1.3));
-        let sweep = Sweep::new(&members, ordered.as_deref().unwrap_or(self.distances));
+        let sweep = Sweep::new(&members, ordered.as_deref().unwrap_or(self.distances), 0);
         let mut lists = sweep.lists(self.budget.list_length, self.pace)?;
         for candidate in lists.iter_mut().flat_map(|list| &mut list.candidates) {
             candidate.node = order[candidate.node as usize];
@@ -94,58 +84,41 @@ impl Passing<'_> {
         Ok(order.into_iter().zip(lists).collect())
     }
 
-    /// Gives a matrix to as many clusters as fit, those with the lowest `floors`, and takes its merges
-    /// up to the next floor. That goes on while it gains much and the rest do not fit.
-    ///
-    /// Lists cannot follow a hub that takes in one item after another. This computes each pair of
-    /// the hub about once.
-    fn merge_under_ceilings(
+    /// Lets the `waiting` clusters into a window, lowest floor first, until all have merged or it stalls.
+    fn through_window(
         &self,
         history: &mut History,
-        floors: &[f64],
+        mut waiting: Vec<Query>,
         log: &mut Log,
     ) -> Result<(), Error> {
-        let most = self.budget.most_for_matrix;
-        while history.live_count() > most {
-            let before = history.live_count();
-            let floor = |cluster: u32| floors[cluster as usize].max(history.cost(cluster));
-            let mut lowest: Vec<u32> = history.live().collect();
-            lowest.sort_by(|&a, &b| floor(a).total_cmp(&floor(b)));
-            let ceiling = floor(lowest[most]);
-            lowest.truncate(most);
-            self.pace.begin(most as f64 / (before + 2 * most) as f64);
-            Passing { pace: &Pace::new(self.pace), ..*self }
-                .merge_on_matrix(history, lowest, ceiling, log)?;
-            if (before - history.live_count()) * STALLED_BELOW_ONE_IN < most {
-                break;
+        let places = self.budget.most_for_matrix.min(waiting.len());
+        let mut window = Window::new(self.distances, self.method, places)?;
+        let mut inside = Vec::new();
+        waiting.sort_by(|a, b| b.cost.total_cmp(&a.cost));
+        loop {
+            let admitted = waiting.split_off(waiting.len().saturating_sub(places - inside.len()));
+            let ceiling = waiting.last().map_or(f64::INFINITY, |next| next.cost);
+            let share = admitted.len() as f64 / (admitted.len() + 2 * waiting.len()) as f64;
+            self.pace.begin(share);
+            let admitted = admitted.into_iter().map(|query| query.cluster).collect();
+            inside.extend(largest_first(history, admitted));
+            let tenants = Tenants {
+                members: Members::of(history, inside.iter().copied()),
+                sizes: inside
+                    .iter()
+                    .map(|&cluster| history.size(history.node_of(cluster)))
+                    .collect(),
+            };
+            let links = window.link(tenants, ceiling, &Pace::new(self.pace))?;
+            for &Link { a, b, height } in &links {
+                history.merge(inside[a], inside[b], height);
+                log.merge(inside[a], inside[b], height)?;
             }
-        }
-        Ok(())
-    }
-
-    /// Makes the merges of some `clusters` that cost no more than the `ceiling`.
-    fn merge_on_matrix(
-        &self,
-        history: &mut History,
-        clusters: Vec<u32>,
-        ceiling: f64,
-        log: &mut Log,
-    ) -> Result<(), Error> {
-        let order = largest_first(history, clusters);
-        let rest = Rest {
-            members: Members::of(history, order.iter().copied()),
-            sizes: order.iter().map(|&cluster| history.size(history.node_of(cluster))).collect(),
-        };
-        // Rounding can put a merge just below one that it depends on.
-        let mut is_above = vec![false; order.len()];
-        for Link { a, b, height } in rest.link(self.distances, self.method, self.pace)? {
-            is_above[a] |= is_above[b] || height > ceiling;
-            if !is_above[a] {
-                history.merge(order[a], order[b], height);
-                log.merge(order[a], order[b], height)?;
+            if waiting.is_empty() || links.len() * WINDOW_STALLS_BELOW_ONE_IN < places {
+                return Ok(());
             }
+            inside = window.remaining().iter().map(|&position| inside[position]).collect();
         }
-        Ok(())
     }
 }
 

@@ -61,10 +61,8 @@ impl Source for Pairs<'_> {
         Ok(Refill::new())
     }
 
-    /// Merges that only make the last matrix smaller are worth less than those that spare a pass.
-    fn is_spent(&self, history: &History) -> bool {
-        let pass = pair_count(self.distances.items()) as usize;
-        let fits = history.live_count() <= self.budget.most_for_matrix;
-        self.spent.load(Relaxed) > if fits { pass / 8 } else { pass }
+    /// Measuring for a whole pass, not an eighth, would leave only a tenth fewer clusters.
+    fn is_spent(&self) -> bool {
+        self.spent.load(Relaxed) as u128 > pair_count(self.distances.items()) / 8
     }
 }

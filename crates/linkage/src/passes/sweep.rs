@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use cladix_core::memory::zeros;
 use cladix_core::simd::*;
 use cladix_core::{Distances, Meter, Progress, pair_count, parallel, split_rows, vectorized};
 
@@ -19,20 +18,23 @@ pub struct Sweep<'a> {
     runs: Vec<Range<usize>>,
     /// The run of each cluster.
     run_of: Vec<usize>,
+    /// Pairs among the runs before this one are passed over.
+    first_new_run: usize,
 }
 
 impl<'a> Sweep<'a> {
-    pub fn new(members: &'a Members, distances: &'a dyn Distances<f64>) -> Self {
-        let runs = members.runs();
+    /// Goes over the pairs that are not among the first `known` clusters.
+    pub fn new(members: &'a Members, distances: &'a dyn Distances<f64>, known: usize) -> Self {
+        let mut runs = members.runs(0..known);
+        let first_new_run = runs.len();
+        runs.extend(members.runs(known..members.count()));
         let run_of = runs.iter().enumerate().flat_map(|(run, span)| span.clone().map(move |_| run));
-        Self { members, distances, run_of: run_of.collect(), runs }
+        Self { members, distances, run_of: run_of.collect(), runs, first_new_run }
     }
 
-    /// The condensed matrix of the clusters' costs.
-    pub fn matrix(&self, progress: &dyn Progress) -> Result<Vec<f64>, Error> {
-        let count = self.members.count();
-        let mut matrix = zeros(pair_count(count))?;
-        let mut rows = split_rows(&mut matrix, count);
+    /// Writes the costs into the clusters' condensed `matrix`.
+    pub fn fill(&self, matrix: &mut [f64], progress: &dyn Progress) -> Result<(), Error> {
+        let mut rows = split_rows(matrix, self.members.count());
         let mut rest = &mut rows[..];
         let tasks =
             self.runs.iter().map(|run| rest.split_off_mut(..run.len()).expect("a row each"));
@@ -54,9 +56,8 @@ impl<'a> Sweep<'a> {
                     write,
                 )?;
             }
-            Ok::<(), Error>(meter.advance(self.work(run))?)
-        })?;
-        Ok(matrix)
+            Ok(meter.advance(self.work(run))?)
+        })
     }
 
     /// Each cluster's `keep` cheapest others, by their positions.
@@ -128,8 +129,9 @@ impl<'a> Sweep<'a> {
     /// The blocks of columns that a run goes over: its own clusters if it has several, and then the
     /// later runs. Each comes with the later runs that it holds.
     fn columns_for(&self, run: usize) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
-        let itself = (self.runs[run].len() > 1).then(|| (0..0, self.runs[run].clone()));
-        let later = self.members.spans(&self.runs, run + 1).map(|span| {
+        let has_new_pairs = run >= self.first_new_run && self.runs[run].len() > 1;
+        let itself = has_new_pairs.then(|| (0..0, self.runs[run].clone()));
+        let later = self.members.spans(&self.runs, self.first_new_run.max(run + 1)).map(|span| {
             let columns = self.runs[span.start].start..self.runs[span.end - 1].end;
             (span, columns)
         });
@@ -139,7 +141,9 @@ impl<'a> Sweep<'a> {
     /// The pairs of items that a run goes over.
     fn work(&self, run: usize) -> usize {
         let places = self.members.places(self.runs[run].clone());
-        places.len() * (self.members.items.len() + 1 - places.end)
+        let later = self.runs.get(self.first_new_run.max(run + 1));
+        let first_column = later.map_or(self.members.count(), |later| later.start);
+        places.len() * (1 + self.members.places(first_column..self.members.count()).len())
     }
 
     fn meter<'b>(&self, progress: &'b dyn Progress) -> Meter<'b> {

@@ -9,9 +9,6 @@ use crate::merging::{Log, Query};
 /// are fewer, and a crowd of near-duplicates that it could not tell apart is one cluster.
 const CAN_WAIT: f64 = 16.0;
 
-/// So many lists are filled in any case, since fewer would leave the screen idle.
-const FEWEST: usize = 100;
-
 pub struct Centres<'a> {
     searcher: Searcher<'a>,
     /// The clusters that have merged since the screen last heard.
@@ -51,7 +48,8 @@ impl Source for Centres<'_> {
 
     fn refill(&mut self, _: &History, dry: &[Query], log: &Log) -> Result<Refill, Error> {
         self.searcher.update(&mut self.changed)?;
-        let highest = highest_due(dry);
+        let highest =
+            CAN_WAIT * dry.iter().fold(f64::INFINITY, |lowest, query| query.cost.min(lowest));
         let due = dry.iter().filter(|query| query.cost <= highest);
         let mut seekers: Vec<Seeker> = due.map(|query| Seeker::new(query.cluster)).collect();
         let progress = log.standing();
@@ -70,13 +68,4 @@ impl Source for Centres<'_> {
         self.searcher.sites.merge(a, b, share);
         self.changed.extend([a, b]);
     }
-}
-
-/// The lower bound above which the `dry` clusters wait. The dearer half would mostly run dry again
-/// before their turn: leaving them saves a tenth of the time on sentence embeddings.
-fn highest_due(dry: &[Query]) -> f64 {
-    let mut bounds: Vec<f64> = dry.iter().map(|query| query.cost).collect();
-    let lowest = bounds.iter().copied().fold(f64::INFINITY, f64::min);
-    let middle = (bounds.len() / 2).max(FEWEST).min(bounds.len() - 1);
-    bounds.select_nth_unstable_by(middle, f64::total_cmp).1.min(CAN_WAIT * lowest)
 }

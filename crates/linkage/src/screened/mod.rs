@@ -29,12 +29,10 @@ pub struct Screening<'a> {
     pub pace: &'a Pace<'a>,
 }
 
-/// The length of the lists that is fastest on sentence embeddings and on principal components.
-pub fn list_length(cost: Cost) -> usize {
-    match cost {
-        Cost::OtherGroup => 16,
-        _ => 32,
-    }
+/// The length of the lists that is fastest for so many sentence embeddings or principal components.
+/// Among few points a new list costs less than a long one.
+pub fn list_length(points: usize, cost: Cost) -> usize {
+    if cost == Cost::OtherGroup || points < 10_000 { 16 } else { 24 }
 }
 
 /// Builds the tree under a method whose `cost` follows from the clusters' centres.

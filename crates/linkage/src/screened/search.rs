@@ -13,8 +13,8 @@ use crate::screen::{Batch, Bounded, Cost, Detail, Processor, Screen, Shortlist, 
 
 /// Queries, and the length of their lists, that show which detail the data needs.
 const TRIAL: (usize, usize) = (15, 32);
-/// Coarse bounds serve if this share of a list lies within its radius. On sentence embeddings four
-/// tenths do, and on separate blobs none.
+/// Coarse bounds serve if this share of a list lies within its radius. On sentence embeddings over
+/// half does, and on separate blobs none.
 const USEFUL_SHARE: f64 = 0.15;
 /// A closer look takes in what is within this many times the distance of a query's candidates.
 const REACH: f64 = 4.0;

@@ -87,14 +87,21 @@ fn pairs_are_computed_only_a_few_times_over() {
     let hub = |i: usize, j: usize| (i * 7 % items + j * 7 % items) as f64;
     let all_equal = |_, _| 1.0;
     type Metric<'a> = &'a (dyn Fn(usize, usize) -> f64 + Sync);
-    for (metric, most) in [(&spread as Metric, 3.5), (&all_equal, 3.5), (&hub, 6.0)] {
+    // A twelfth of the matrix, as 4 GB is for 110,000 items. In the larger memory the clusters that
+    // the lists leave do not fit at once, but get through a window.
+    let cases: [(Metric, u128, f64); 4] = [
+        (&spread, 3_000_000, 3.5),
+        (&all_equal, 3_000_000, 3.5),
+        (&hub, 3_000_000, 4.0),
+        (&spread, 10_000_000, 2.2),
+    ];
+    for (metric, memory, most) in cases {
         let calls = AtomicUsize::new(0);
         let counted = |&i: &usize, &j: &usize| {
             calls.fetch_add(1, Relaxed);
             metric(i, j)
         };
-        // A twelfth of the matrix, as 4 GB is for 110,000 items.
-        engine(Method::Average, 3_000_000, 64).link(&Items::new(&rows, counted)).unwrap();
+        engine(Method::Average, memory, 64).link(&Items::new(&rows, counted)).unwrap();
         let passes = calls.into_inner() as f64 / (items * items / 2) as f64;
         assert!((2.0..most).contains(&passes), "{passes} passes");
     }
