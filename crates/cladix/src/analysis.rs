@@ -93,6 +93,7 @@ impl Analysis {
 
     /// Cuts the tree: see [`Cutting::of`].
     pub fn cut(&self, request: &CutRequest) -> Result<Cutting, Error> {
+        request.check(self.items())?;
         Cutting::of(self, &self.clustering()?.tree, request)
     }
 

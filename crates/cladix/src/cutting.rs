@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use cladix_core::Merges;
 use cladix_linkage::Method;
 use cladix_quality::Nest;
 use cladix_tree::{Clusters, Cut, Tree};
@@ -47,6 +48,26 @@ impl CutRequest {
     /// The request for a result that can do without clusters: the best cut, if `tree` has heights.
     pub fn usual_for(tree: &Tree) -> Option<Self> {
         tree.height(tree.root()).map(|_| Self::Best)
+    }
+
+    /// Refuses what no tree of so many `items` allows, before one is built.
+    ///
+    /// # Errors
+    /// A count or another parameter is out of range.
+    pub fn check(&self, items: usize) -> Result<(), Error> {
+        let check_count = |count: usize| match (1..=items).contains(&count) {
+            true => Ok(()),
+            false => Err(cladix_tree::Error::BadCount { count, items }),
+        };
+        Ok(match *self {
+            Self::Best => Ok(()),
+            Self::BestAmong(ref counts) => {
+                check_count(*counts.end()).and(check_count(*counts.start()))
+            }
+            Self::Exactly(Cut::Count(count)) => check_count(count),
+            // The tree of one item tries the other parameters at no cost.
+            Self::Exactly(cut) => cut.of(&Merges::default()).map(drop),
+        }?)
     }
 
     /// The cuts to choose among, for a tree of so many `items`.
@@ -114,12 +135,7 @@ impl Cutting {
     /// # Ok::<(), cladix::Error>(())
     /// ```
     pub fn of(prepared: &Prepared, tree: &Tree, request: &CutRequest) -> Result<Self, Error> {
-        if let CutRequest::BestAmong(counts) = request
-            && *counts.end() > tree.items()
-        {
-            let error = cladix_tree::Error::BadCount { count: *counts.end(), items: tree.items() };
-            return Err(error.into());
-        }
+        request.check(tree.items())?;
         let mut cutting = match request.candidates(tree.items())[..] {
             [only] if tree.items() > 2 || matches!(request, CutRequest::Exactly(_)) => {
                 Self { clusters: tree.cut(only)?, scores: None, notes: Vec::new() }

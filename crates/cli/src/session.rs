@@ -13,7 +13,7 @@ use cladix::{
     Analysis, Annotation, Clustering, Clusters, CutRequest, Data, Dataset, Note, Partition, Tree,
 };
 
-use crate::args::{Common, Options, Step};
+use crate::args::{Common, CutArgs, Options, Step};
 use crate::failure::{Failure, Outcome};
 use crate::format::Format;
 use crate::messages::{say, say_note};
@@ -83,6 +83,11 @@ impl Session {
         Ok(session)
     }
 
+    /// Refuses a cut that is out of range, before the work that comes ahead of it.
+    pub fn check_cut(&self, cut: &CutArgs) -> Outcome {
+        Ok(cut.request().check(self.analysis.labels().len())?)
+    }
+
     /// The tree, after its notes are said.
     pub fn tree(&self) -> Outcome<&Tree> {
         let clustering = self.analysis.clustering()?;
@@ -92,6 +97,7 @@ impl Session {
 
     /// The clusters, after their sizes, their notes and the tree's are said.
     pub fn cut(&self, request: &CutRequest) -> Outcome<Clusters> {
+        request.check(self.analysis.labels().len())?;
         self.tree()?;
         let cutting = self.analysis.cut(request)?;
         self.say_notes(&cutting.notes);

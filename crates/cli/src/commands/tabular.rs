@@ -33,7 +33,9 @@ impl TabularArgs {
     pub fn start(&self, needs: Needs) -> Outcome<Tabular> {
         let style = self.style.to_style()?;
         let formats = &and_pictures(&[Csv, Text]);
-        Ok(Tabular { session: Session::start(&self.common, &Needs { formats, ..needs })?, style })
+        let session = Session::start(&self.common, &Needs { formats, ..needs })?;
+        session.check_cut(&self.cut)?;
+        Ok(Tabular { session, style })
     }
 }
 

@@ -154,3 +154,16 @@ fn an_interrupt_ends_a_shells_loop() {
     let start = "set -m; touch log; bash loop.sh & until test -s log; do sleep 0.02; done";
     folder.ok(&format!("{start}; kill -INT -- -$!; wait $! || true; test ! -e went-on"));
 }
+
+#[test]
+fn a_cut_that_is_out_of_range_is_refused_before_any_work() {
+    let folder = Folder::new();
+    // Under this metric the work would end in a refusal of its own.
+    folder.write("in.csv", "x,y\n0,0\n1,2\n3,1\n");
+    for command in ["cut", "score", "methods", "profile", "scatter"] {
+        let run = format!("cladix {command} in.csv --metric cosine");
+        folder.fails(&format!("{run} -k 999999999"), 2, "from 1 to 3");
+        folder.fails(&format!("{run} -k 2..9"), 2, "from 1 to 3");
+        folder.fails(&format!("{run} --height -1"), 2, "height");
+    }
+}
