@@ -29,6 +29,8 @@ pub enum CellFault {
     StoredAsText,
     /// It may mark a missing cell, and these would then be all the table's markers.
     Marker(Vec<String>),
+    /// As that; or its item, in a turned table, may describe the features, as their chromosome does.
+    MayBeNoItem(Vec<String>),
     /// It is other text, or infinite.
     NotFinite,
 }
@@ -64,6 +66,12 @@ impl Explain for BadCell {
                 names.remedy(Setting::Na.naming(markers.join(","))),
                 factors(),
                 ignore()
+            ),
+            CellFault::MayBeNoItem(markers) => format!(
+                "{text} in {place} is not a number; give {} if that is no item, or {} if such cells \
+                 are missing",
+                names.remedy(Setting::Drop.naming(self.label.clone().unwrap_or_default())),
+                names.remedy(Setting::Na.naming(markers.join(","))),
             ),
             CellFault::NotFinite => format!(
                 "{text} in {place} is not a finite number; correct it, or give {} if the column \

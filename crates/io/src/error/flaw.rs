@@ -26,6 +26,8 @@ pub enum Flaw {
     MixedUnits { column: String, cells: [String; 2] },
     /// A value of a long table is this `text`, which with the other `markers` may stand for missing cells.
     ValueNotANumber { text: String, markers: Vec<String> },
+    /// A row of a long table or of a list of pairs has no name in this `column`.
+    NoName { column: String },
     /// A long table has a second row for the item and the feature of these `names`.
     RepeatedCell { names: [String; 2], first_line: usize },
 
@@ -96,6 +98,12 @@ impl Explain for Flaw {
                 quoted(text),
                 names.remedy(Setting::Na.naming(markers.join(",")))
             ),
+            Self::NoName { column } => {
+                format!(
+                    "this row has no name in column {}; fill it in, or remove the row",
+                    quoted(column)
+                )
+            }
             Self::RepeatedCell { names, first_line } => {
                 format!("{} have a value already, on line {first_line}", both(names))
             }

@@ -69,7 +69,7 @@ struct Header {
 
 impl Header {
     fn of(text: &str) -> Result<Self, Error> {
-        let mut lines = text.split_inclusive('\n');
+        let mut lines = text.split_inclusive(['\n', '\r']);
         let banner = lines.next().unwrap_or_default().to_lowercase();
         let words: Vec<_> = banner.split_whitespace().skip(1).collect();
         let [

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use ndarray::{ArrayView1, s};
 
 use crate::sheet::{Sheet, is_text};
+use crate::{Error, Flaw, Problem};
 
 /// A run of this many evenly spaced whole numbers is no accident.
 pub const LONG_RUN: usize = 6;
@@ -22,6 +23,21 @@ pub fn by_content(sheet: &Sheet) -> (Vec<usize>, Vec<usize>) {
         let cells = body.column(column);
         mostly_numbers(cells) || !cells.iter().any(|&cell| is_text(cell))
     })
+}
+
+/// Refuses a list, from row `top` on, that has no rows or lacks a name in one of two `columns`. A row of
+/// totals would otherwise become an item.
+pub fn check_names(sheet: &Sheet, top: usize, columns: [usize; 2]) -> Result<(), Error> {
+    if sheet.height() <= top {
+        return Err(Problem::NoRows.into());
+    }
+    let mut places = (top..sheet.height()).flat_map(|row| columns.map(|column| (row, column)));
+    let Some((row, column)) = places.find(|&(row, column)| sheet.text(row, column).is_empty())
+    else {
+        return Ok(());
+    };
+    let column = sheet.column_names(top).swap_remove(column);
+    Err(Error::on_line(sheet.line(row, 0), Flaw::NoName { column }))
 }
 
 pub fn is_whole(cells: ArrayView1<f64>) -> bool {

@@ -60,6 +60,7 @@ fn every_layout_of_distances_gives_the_same_matrix() {
 
 #[test]
 fn a_bad_distance_is_refused_with_its_items() {
+    assert_fails(read("b,c,#DIV/0!\nb,d,1\nc,d,2\n", as_kind(Kind::Distances)), &["line 1"]);
     for [above, below] in [["-1"; 2], ["NaN"; 2], ["inf"; 2], ["2", "3"]] {
         let text = format!(",a,b,c\na,0,1,1\nb,1,0,{above}\nc,1,{below},0\n");
         assert_fails(read(text, as_kind(Kind::Distances)), &["\"b\"", "\"c\""]);

@@ -36,6 +36,7 @@ fn untidy_tables_read_as_the_clean_one() {
         "name,x,y\nab c,1.5,2000\nname,x,y\nd,-3,4\ne,5,6\n",
         "name,code,x,y,date\nab c,00123,1.5,₹2000,20240101\nd,90210,-3,₹4,20240301\ne,10007,5,₹6,20240102\n",
         "Region,name,x,y\nN,ab c,1.5,2000\nN,d,-3,4\nS,e,5,6\n",
+        "name,x,y\n,-,-\nab c,1.5,2000\nd,-3,4\ne,5,6\n",
         "name,x,y\n,cm,g\nab c,1.5,2000\nd,-3,4\ne,5,6\n",
         "name,x,y\nab c,1.5*,2000 (p)\nd,-3,4\ne,5,6\n",
         "name,x,y\nab c,1.5,2000\nd,-3,4\ne,5,6\ncount,3,3\nmean,1.17,670\nstd,4.01,1152\nmin,-3,4\n25%,-0.75,5\n",
@@ -112,6 +113,7 @@ fn labels_names_and_numberings_are_not_taken_for_each_other() {
         ("sex,age\nM,20\nF,30\nM,25\nF,50\n", with(TextColumns::Categories), "1|2|3|4", "sex|age"),
         ("year,a,b\n2001,1,2\n2002,2,3\n2003,4,4\n", turned(None), "a|b", "2001|2002|2003"),
         ("year,a,b\n2000,1,2\n2001,2,3\n2005,4,4\n", turned(None), "a|b", "2000|2001|2005"),
+        ("a,b,gene\n1,2,p\n5,3,q\n2,2,r\n", turned(None), "a|b", "p|q|r"),
         ("m,a,b,Total\nx,1,2,3\ny,2,7,9\n", turned(None), "a|b", "x|y"),
         (
             "m,a,b\nx,1,2\nTotal protein,2,7\nAll Saints,5,5\n",

@@ -8,7 +8,7 @@ use ndarray::{ArrayView2, s};
 
 use super::values::{Between, Values};
 use crate::cells::markers::is_missing;
-use crate::cells::text::composed;
+use crate::cells::text::{composed, is_spoilt_number};
 use crate::directory::Directory;
 use crate::meaning::columns::{self, all_different, is_whole};
 use crate::meaning::names::{is_unnamed, name_a_pair};
@@ -63,7 +63,11 @@ fn top(sheet: &Sheet, numbers: &[usize]) -> usize {
     let is_numbered = sheet.height() > 1
         && (0..sheet.width()).all(|column| !sheet.is_text(0, column))
         && (0..sheet.width()).any(|column| sheet.is_text(1, column));
-    usize::from(is_numbered || numbers.iter().any(|&column| sheet.is_text(0, column)))
+    let is_name =
+        |&&column: &&usize| sheet.is_text(0, column) && !is_spoilt_number(sheet.text(0, column));
+    let is_filled = |&&column: &&usize| !sheet.is_blank(0, column);
+    let names = numbers.iter().filter(is_name).count();
+    usize::from(is_numbered || 2 * names > numbers.iter().filter(is_filled).count())
 }
 
 fn cells<'a>(sheet: &'a Sheet, top: usize, column: usize) -> impl Iterator<Item = &'a str> + Clone {
@@ -177,6 +181,7 @@ pub fn read<'a>(
     if options.value.is_none() && numbers.len() > 1 {
         notes.push(Note::ValueOfPairs(names[value].clone()));
     }
+    columns::check_names(sheet, top, items)?;
     let rows = top..sheet.height();
     if let Some(row) = rows.clone().find(|&row| sheet.is_text(row, value)) {
         let items = items.map(|column| sheet.text(row, column).into());

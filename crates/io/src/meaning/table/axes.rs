@@ -6,7 +6,9 @@ use super::content::{Census, is_key};
 use super::{statistics, totals};
 use crate::cells::text::{is_spoilt_number, withholds_a_value};
 use crate::directory::same_name;
-use crate::meaning::columns::{SAMPLE_ROWS, counts_rows, is_even, is_whole, mostly_numbers};
+use crate::meaning::columns::{
+    SAMPLE_ROWS, all_different, counts_rows, is_even, is_whole, mostly_numbers, name_groups,
+};
 use crate::meaning::names::{is_unnamed, names_a_time, names_an_identifier};
 use crate::sheet::{Part, Sheet, is_text};
 use crate::{Error, Flaw, Note, Options, Problem};
@@ -121,11 +123,13 @@ impl<'a> Axes<'a> {
                 || label.starts_with('#')
                 || same_name(label.trim_end_matches('s'), "unit")
         };
-        let is_no_item =
-            self.label.map_or(texts.len() > 1, |column| is_no_label(sheet.text(row, column)));
+        let is_no_item = match self.label {
+            Some(column) => is_no_label(sheet.text(row, column)),
+            None => texts.len() > 1,
+        };
         let differ = texts.iter().any(|text| *text != texts[0]);
         let is_withheld = |text: &&str| is_spoilt_number(text) && !matches!(*text, "nm" | "nM");
-        !texts.is_empty() && (is_no_item || differ) && !texts.iter().any(is_withheld)
+        (is_no_item || differ) && !texts.iter().any(is_withheld) && !numeric.is_empty()
     }
 
     fn turn(&mut self, options: &Options) {
@@ -165,12 +169,20 @@ impl<'a> Axes<'a> {
         let named =
             (0..sheet.width()).filter(|_| self.top == 1 && options.label.is_some()).find(is_named);
         self.has_used_label = named.is_some();
-        if named.or(self.label).is_none() && options.label.is_none() && is_axis(sheet, self.top) {
+        let rows = self.top..sheet.height();
+        let texts = |column: usize| rows.clone().map(move |row| sheet.text(row, column));
+        let tells_apart = |&column: &usize| {
+            rows.clone().all(|row| sheet.is_text(row, column)) && all_different(texts(column))
+        };
+        let later = || (1..sheet.width()).filter(|_| rows.len() > 2).find(tells_apart);
+        let seeming = self.label.filter(|&column| !name_groups(texts(column)));
+        let names = named.or(seeming).or_else(later).or(self.label);
+        if names.is_none() && options.label.is_none() && is_axis(sheet, self.top) {
             let note = Note::AxisAsNames(sheet.text(0, 0).into());
             self.sheet.notes.push(note);
             return Some(0);
         }
-        named.or(self.label)
+        names
     }
 
     /// Columns of text and of identifiers, beside the `names`, describe the features and are no items.

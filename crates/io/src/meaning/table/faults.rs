@@ -2,8 +2,8 @@
 
 use super::content::{Census, MOST_MARKS};
 use super::items::Items;
-use crate::cells::number::{evidence, unit};
-use crate::cells::text::{UNCALCULATED, withholds_a_value};
+use crate::cells::number::{could_be_number, evidence, unit};
+use crate::cells::text::{UNCALCULATED, is_spoilt_number, withholds_a_value};
 use crate::{BadCell, CellFault, Doubt, Error, Flaw};
 
 /// The error for the first cell of a `column` that is text or infinite.
@@ -18,12 +18,10 @@ pub fn bad_cell(items: &Items, column: usize, censuses: &[Census]) -> Error {
     let is_row_of_text = sheet.numbers.row(row).iter().all(|cell| cell.is_nan());
     let fault = if text == UNCALCULATED {
         CellFault::Uncalculated
-    } else if is_row_of_text
-        && row == items.top
-        && !items.options.transpose
-        && !withholds_a_value(text)
-    {
+    } else if is_row_of_text && row == items.top && !items.options.transpose && is_word(text) {
         CellFault::RowOfText { lines_above: line - 1 }
+    } else if items.options.transpose && items.label.is_some() && is_word(text) {
+        CellFault::MayBeNoItem(markers(items, censuses).unwrap_or_else(|| vec![text.into()]))
     } else if is_from_workbook && evidence(text).is_some() {
         CellFault::StoredAsText
     } else if let Some(markers) =
@@ -38,6 +36,11 @@ pub fn bad_cell(items: &Items, column: usize, censuses: &[Census]) -> Error {
     Error::on_line(line, BadCell { text: text.into(), column, label, fault })
 }
 
+/// Whether text has nothing of a number about it.
+fn is_word(text: &str) -> bool {
+    !text.contains(char::is_numeric) && !is_spoilt_number(text) && !could_be_number(text)
+}
+
 /// All that stands for a missing cell, if the words and bounds among the measurements do. Given markers
 /// replace the usual ones, so those in use are listed too.
 fn markers(items: &Items, censuses: &[Census]) -> Option<Vec<String>> {
@@ -49,8 +52,8 @@ fn markers(items: &Items, censuses: &[Census]) -> Option<Vec<String>> {
             && census.is_of_measurements(sheet, items.rows(), column);
         for row in items.rows().filter(|&row| sheet.numbers[[row, column]].is_nan()) {
             let text = sheet.text(row, column);
-            let is_word = withholds_a_value(text) || !text.contains(|c: char| c.is_ascii_digit());
-            let is_marker = sheet.is_blank(row, column) || is_measured && is_word;
+            let may_mark = withholds_a_value(text) || is_word(text);
+            let is_marker = sheet.is_blank(row, column) || is_measured && may_mark;
             if is_marker && !text.is_empty() && !markers.iter().any(|known| known == text) {
                 markers.push(text.to_owned());
             }

@@ -1,8 +1,9 @@
 //! Columns of categories: which cells are one level, and the numbers that stand for them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use cladix_core::Partition;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::cells::text::{composed, is_moment, yes_or_no};
 use crate::directory::same_name;
@@ -41,20 +42,28 @@ pub fn settle_case(levels: &mut Levels, column: &str, case: Option<Case>) -> Res
         return Ok(());
     }
     let mut spellings = HashMap::new();
+    let mut settled = HashSet::new();
     for level in levels.iter_mut().flatten() {
+        if settled.contains(level) {
+            continue;
+        }
         // "Yes" and "TRUE" are one answer, but "T" may be a base and "N" a direction.
         let answer = yes_or_no(level).filter(|_| level.len() > 1);
-        let key = answer.ok_or_else(|| level.to_lowercase());
+        let key = answer.ok_or_else(|| folded(level));
         let first: &String = spellings.entry(key).or_insert_with(|| level.clone());
         if first != level && case.is_none() && answer.is_none() {
-            return Err(Doubt::Case {
-                column: column.into(),
-                levels: [first.clone(), level.clone()],
-            });
+            let levels = [first.clone(), level.clone()];
+            return Err(Doubt::Case { column: column.into(), levels });
         }
         level.clone_from(first);
+        settled.insert(first.clone());
     }
     Ok(())
+}
+
+/// Without letter case, and the like slips of typing: the width of the letters, and a full stop.
+fn folded(level: &str) -> String {
+    level.strip_suffix('.').unwrap_or(level).nfkc().flat_map(char::to_lowercase).collect()
 }
 
 /// Whether a column of text sorts the items into kinds, unlike remarks, dates and identifiers.

@@ -72,6 +72,7 @@ pub fn read(sheet: Sheet, options: &Options) -> Result<Reading, Error> {
         }
         _ => return Err(Misfit::LongColumns.into()),
     };
+    columns::check_names(&sheet, top, [item, feature])?;
     let list = List { sheet: &sheet, top, names: &names };
     let mut items = list.keys(item);
     let mut features = list.keys(feature);
