@@ -1,9 +1,11 @@
 //! The tests of what spans crates.
 
+mod choices;
 mod common;
 mod consensus;
 mod engines;
 mod errors;
+mod heatmap;
 mod inputs;
 mod own_parts;
 mod peers;
