@@ -337,9 +337,9 @@ impl Prepared {
 
 /// Leaves a table with just these `columns`, in this order.
 pub fn select_columns(dataset: &mut Dataset, columns: &[usize]) {
-    if let Data::Table { table, categories } = &mut dataset.data {
+    if let Data::Table { table, .. } = &mut dataset.data {
         *table = table.select_columns(columns);
-        *categories = (0..columns.len()).filter(|&at| categories.contains(&columns[at])).collect();
+        dataset.keep_columns(columns);
     }
 }
 
@@ -350,10 +350,8 @@ fn follow(dataset: &mut Dataset, changes: &Changes) {
             *annotation = annotation.select(rows);
         }
     }
-    if let (Some(kept), Data::Table { categories, .. }) = (&changes.kept_columns, &mut dataset.data)
-    {
-        *categories =
-            categories.iter().filter_map(|column| kept.binary_search(column).ok()).collect();
+    if let Some(kept) = &changes.kept_columns {
+        dataset.keep_columns(kept);
     }
 }
 

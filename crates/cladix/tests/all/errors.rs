@@ -41,7 +41,8 @@ fn a_bad_row_keeps_its_index_its_label_and_its_place() {
     let analysis = analysis(array![[1.0, 0.0], [2.0, 0.0]], cosine);
     let error = analysis.column_tree(&analysis.shown(2).unwrap(), None, None).unwrap_err();
     assert_eq!(error.place(), Some(&Place::ColumnTree));
-    assert_eq!(error.remedies(), [Setting::ColumnMetric.into(), Setting::NoCluster.to("columns")]);
+    let others = [Setting::ColumnMetric.into(), Setting::NoCluster.to("columns")];
+    assert_eq!(error.remedies(), [&[Setting::Ignore.naming("2")][..], &others].concat());
 }
 
 #[test]

@@ -94,3 +94,18 @@ fn a_row_without_values_is_never_filled_in_and_a_whole_table_needs_no_pairwise()
     with(&sections.replace("South,,\n", ""), Some(Missing::Pairwise), Measure::Mahalanobis)
         .unwrap();
 }
+
+#[test]
+fn what_describes_the_columns_follows_those_that_are_kept() {
+    let dataset = read("n,x,y,z\nunit,cm,g,s\na,1,NA,2\nb,2,4,1\n", plain()).unwrap();
+    let settings = Settings { missing: Some(Missing::DropColumns), ..Settings::default() };
+    let analysis = Analysis::new(dataset, settings).unwrap();
+    let units = &analysis.dataset().column_annotations[0];
+    assert_eq!(units.texts(), [Some("cm".into()), Some("s".into())]);
+}
+
+#[test]
+fn letter_case_is_refused_where_there_is_no_text() {
+    let options = Options { case: Some(cladix::io::Case::Fold), ..plain() };
+    assert_fails(read("2\na 0 1\nb 1 0\n", options), &["`fold_case`"]);
+}

@@ -181,15 +181,6 @@ impl InputArgs {
 }
 
 impl TermsArgs {
-    /// Whether any differs from its default.
-    pub fn are_given(&self) -> bool {
-        self.most_frequent.or(self.ngrams).or(self.segment).is_some()
-            || self.stop_words.is_some()
-            || self.stem.is_some()
-            || self.cull != 0.0
-            || self.weighting != Weighting::Relative
-    }
-
     /// The file of stop words, if they come from one.
     pub fn stop_list(&self) -> Option<PathBuf> {
         self.stop_words.as_ref().filter(|name| name.parse::<Language>().is_err()).map(PathBuf::from)
