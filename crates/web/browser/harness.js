@@ -24,7 +24,8 @@ function program(variable, ...programs) {
 }
 
 const LAUNCHERS = {
-  Chromium: () => chromium.launch({ executablePath: program("CHROMIUM", "chromium"), args: ["--disable-gpu"] }),
+  Chromium: () =>
+    chromium.launch({ executablePath: program("CHROMIUM", "chromium"), args: ["--disable-gpu"] }),
   // This channel drives an ordinary Firefox, and not Playwright's own build.
   Firefox: () =>
     firefox.launch({

@@ -91,9 +91,7 @@ export class Figure extends EventTarget {
   zoomBy(factor) {
     const layout = this.nextLayout();
     const pixel = this.reader.cursor(layout)?.pixel;
-    const atCursor = pixel ? movableAxes(layout, pixel) : [];
-    const ids = atCursor.length ? atCursor : movableAxes(layout);
-    this.viewport.zoom(layout, ids, factor, atCursor.length ? pixel : undefined);
+    this.viewport.zoom(layout, movableAxes(layout, pixel), factor, pixel);
     this.redraw();
   }
 
@@ -130,7 +128,9 @@ export class Figure extends EventTarget {
     const overflows = this.plan.width > this.root.clientWidth;
     this.root.classList.toggle("cladix-overflows", overflows);
     const hints = [...this.stage.captions];
-    if (this.sides.some((side) => side.model.tree)) hints.push("Click a branch for its members.");
+    if (this.sides.some((side) => side.model.tree)) {
+      hints.push("Zoom in for detail, and click a branch for its members.");
+    }
     if (overflows) hints.push("Scroll sideways to see the whole figure.");
     this.#hint.textContent = hints.join(" ");
     this.dispatchEvent(new Event("draw"));

@@ -172,6 +172,7 @@ interface Reader {
   step(layout: ChartLayout, step: Pair): void;
   /** Moves the view to the cursor. */
   follow(layout: ChartLayout, viewport: Viewport): void;
+  /** What the cursor is on, if that is in view. */
   cursor(layout: ChartLayout): Target | null;
   /** The branches at the cursor, one for each side. */
   branches(): (Branch | undefined)[];

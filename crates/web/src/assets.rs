@@ -15,7 +15,7 @@ const MODULES: &[&str] = &[
     include_str!("../script/state/cells.js"),
     include_str!("../script/draw/lines.js"),
     include_str!("../script/draw/branches.js"),
-    include_str!("../script/draw/notes.js"),
+    include_str!("../script/draw/branch_texts.js"),
     include_str!("../script/draw/strips.js"),
     include_str!("../script/draw/labels.js"),
     include_str!("../script/draw/heat.js"),

@@ -50,6 +50,6 @@ export class Axis {
 
   /** @param {Pair} pixel */
   holds(pixel) {
-    return Math.abs(this.share(pixel) - 0.5) <= 0.5;
+    return Math.abs(this.share(pixel) - 0.5) <= 0.5 + 1e-9;
   }
 }

@@ -46,7 +46,7 @@ export class CutControl {
     figure.pointer.grab = (pixel, reach) => this.#grab(pixel, reach);
     figure.addEventListener("reset", () => this.#restore());
     figure.controls.append(element("label", {}, "Cut at height ", this.#field));
-    figure.status.prepend(this.#count);
+    figure.status.append(this.#count);
     this.#restore();
   }
 

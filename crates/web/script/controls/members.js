@@ -36,10 +36,10 @@ export class Members {
   }
 
   /**
-   * Opens the panel away from a point in the `window`, or else with the focus, for the keyboard.
-   * @type {(branch: Branch, window?: Pair) => void}
+   * Opens the panel away from a `clicked` point of the window, or else with the focus, for the keyboard.
+   * @type {(branch: Branch, clicked?: Pair) => void}
    */
-  open(branch, window) {
+  open(branch, clicked) {
     Members.#open?.close();
     Members.#open = this;
     this.#branch = branch;
@@ -47,9 +47,9 @@ export class Members {
     this.#panel.hidden = false;
     this.#write();
     this.#figure.redraw();
-    if (!window) return this.#panel.focus({ preventScroll: true });
-    this.#panel.classList.toggle("cladix-left", window[0] > innerWidth / 2);
-    this.#panel.classList.toggle("cladix-high", window[1] > innerHeight / 2);
+    if (!clicked) return this.#panel.focus({ preventScroll: true });
+    this.#panel.classList.toggle("cladix-left", clicked[0] > innerWidth / 2);
+    this.#panel.classList.toggle("cladix-high", clicked[1] > innerHeight / 2);
   }
 
   close() {

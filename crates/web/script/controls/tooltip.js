@@ -15,6 +15,7 @@ export class Tooltip {
   #ring = element("div", { className: "cladix-ring" });
   /** @type {(() => Target | null) | null} */
   #source = null;
+  #isRinged = false;
 
   /** @param {Figure} figure */
   constructor(figure) {
@@ -55,15 +56,13 @@ export class Tooltip {
   /** @type {(source: (() => Target | null) | null, isRinged: boolean) => void} */
   #follow(source, isRinged) {
     this.#source = source;
-    this.#ring.classList.toggle("cladix-shown", isRinged);
+    this.#isRinged = isRinged;
     this.#refresh();
   }
 
   /** @param {Pair} pixel */
-  #placeRing(pixel) {
-    const { width, height } = this.#figure.layout;
-    const corner = [clamped(pixel[0], 0, width), clamped(pixel[1], 0, height)];
-    setBox(this.#ring, [corner[0] - RING / 2, corner[1] - RING / 2], [RING, RING]);
+  #placeRing([x, y]) {
+    setBox(this.#ring, [x - RING / 2, y - RING / 2], [RING, RING]);
   }
 
   #refresh() {
@@ -73,6 +72,7 @@ export class Tooltip {
     tip.hidden = !target;
     tip.textContent = target?.lines.join("\n") ?? "";
     stage.frame.classList.toggle("cladix-on-branch", Boolean(target?.branch));
+    this.#ring.classList.toggle("cladix-shown", this.#isRinged && Boolean(target));
     if (!target) return;
     this.#placeRing(target.pixel);
     const ring = this.#ring.getBoundingClientRect();

@@ -4,12 +4,12 @@
 import { element, LEADING, setBox, svg, svgText } from "../base/dom.js";
 import { counted } from "../base/numbers.js";
 import { wrapped } from "../base/text.js";
+import { drawBranchTexts, drawFanAxis } from "./branch_texts.js";
 import { treeTraces } from "./branches.js";
 import { cellTraces, paintCells } from "./heat.js";
 import { drawLabels } from "./labels.js";
 import { fittedLayout, forPlotly } from "./layout.js";
 import { clusterLegend, drawLegends, legendWidth } from "./legends.js";
-import { drawBranchTexts, drawFanAxis } from "./notes.js";
 import { stripTraces } from "./strips.js";
 
 /** The width that legends must leave to the plot, or else go below it. */

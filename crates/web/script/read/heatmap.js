@@ -65,6 +65,7 @@ export class HeatmapReader {
       (side, axis) => side.folds.span(tips[axis]?.node ?? firstTipSeen(side, layout))[0],
     );
     const [y, x] = this.#axes(layout).map((axis, at) => axis.pixel(slots[at] + 0.5));
+    if (!this.#axes(layout).every((axis) => axis.holds([x, y]))) return null;
     return { pixel: [x, y], lines: this.#cells.describe([slots[0], slots[1]]) };
   }
 

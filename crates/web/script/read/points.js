@@ -37,10 +37,10 @@ export class PointReader {
     /** @type {Map<string[], Axis[]>} */
     const plots = new Map();
     for (const spot of this.#spots) {
-      const axes = plots.get(spot.ids) ?? spot.ids.map((id) => new Axis(layout, id));
+      const axes = plots.get(spot.ids) ?? axesOf(spot, layout);
       plots.set(spot.ids, axes);
       if (!axes.every((axis) => axis.holds(pixel))) continue;
-      const [x, y] = onAxes(spot, layout).map((value, at) => axes[at].pixel(value));
+      const [x, y] = pixelOf(spot, layout, axes);
       // A bar is read anywhere along its line.
       const distance = Math.hypot(spot.isBar ? 0 : x - pixel[0], y - pixel[1]);
       if (distance > least) continue;
@@ -58,12 +58,12 @@ export class PointReader {
 
   /** @type {Reader["follow"]} */
   follow(layout, viewport) {
-    const target = this.cursor(layout);
-    if (!target || this.#cursor === null) return;
+    if (this.#cursor === null) return;
     const spot = this.#spots[this.#cursor];
-    for (const [at, id] of spot.ids.entries()) {
-      if (new Axis(layout, id).holds(target.pixel)) continue;
-      viewport.centre(layout, id, onAxes(spot, layout)[at]);
+    const axes = axesOf(spot, layout);
+    const pixel = pixelOf(spot, layout, axes);
+    for (const [at, axis] of axes.entries()) {
+      if (!axis.holds(pixel)) viewport.centre(layout, spot.ids[at], axis.value(pixel));
     }
   }
 
@@ -71,10 +71,9 @@ export class PointReader {
   cursor(layout) {
     if (this.#cursor === null) return null;
     const spot = this.#spots[this.#cursor];
-    const [x, y] = onAxes(spot, layout).map((value, at) =>
-      new Axis(layout, spot.ids[at]).pixel(value),
-    );
-    return { pixel: [x, y], lines: spot.lines };
+    const axes = axesOf(spot, layout);
+    const pixel = pixelOf(spot, layout, axes);
+    return axes.every((axis) => axis.holds(pixel)) ? { pixel, lines: spot.lines } : null;
   }
 
   branches() {
@@ -100,11 +99,14 @@ function spotsOf({ type, x, y, xaxis = "x", yaxis = "y", hovertext = [] }) {
   });
 }
 
-/**
- * A spot in the units of its axes' ranges, which on a logarithmic one are exponents.
- * @type {(spot: Spot, layout: ChartLayout) => number[]}
- */
-const onAxes = ({ ids, point }, layout) =>
-  point.map((value, at) =>
-    axisLayout(layout, ids[at]).type === "log" ? Math.log10(value) : value,
+/** @type {(spot: Spot, layout: ChartLayout) => Axis[]} */
+const axesOf = ({ ids }, layout) => ids.map((id) => new Axis(layout, id));
+
+/** @type {(spot: Spot, layout: ChartLayout, axes: Axis[]) => Pair} */
+function pixelOf({ ids, point }, layout, axes) {
+  // The range of a logarithmic axis is in exponents.
+  const [x, y] = point.map((value, at) =>
+    axes[at].pixel(axisLayout(layout, ids[at]).type === "log" ? Math.log10(value) : value),
   );
+  return [x, y];
+}

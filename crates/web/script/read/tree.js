@@ -61,8 +61,9 @@ export class TreeReader {
     const [branch] = this.branches();
     if (!branch) return null;
     const { side, node } = branch;
-    const pixel = new View(layout, side).pixel(...side.locus(node));
-    return { pixel, lines: describeNode(side, node), branch };
+    const view = new View(layout, side);
+    const pixel = view.pixel(...side.locus(node));
+    return view.holds(pixel) ? { pixel, lines: describeNode(side, node), branch } : null;
   }
 
   branches() {

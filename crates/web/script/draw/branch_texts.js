@@ -35,15 +35,14 @@ export function drawBranchTexts(side, layout) {
   });
   /** @type {Note[]} */
   const shown = [];
-  for (const node of nodes.sort((a, b) => b - a).slice(0, 10 * MOST_NOTES)) {
-    const note = noteAt(
-      side,
-      view,
-      node,
-      shortened(texts[node], font, NOTE_ROOM * font.size),
-      font,
-    );
-    if (shown.every((other) => areApart(note, other, font.size))) shown.push(note);
+  for (const node of nodes.sort((a, b) => b - a)) {
+    const [from, to] = side.folds.span(node);
+    // Among closer lines it would not be clear whose the text is.
+    if ((to - from) * view.pitch < (side.folds.isTip(node) ? 1 : 1.6) * font.size) continue;
+    const text = shortened(texts[node], font, NOTE_ROOM * font.size);
+    const isClear = (/** @type {Note} */ note) =>
+      shown.every((other) => areApart(note, other, font.size));
+    shown.push(...placesFor(side, view, node, text, font).filter(isClear).slice(0, 1));
     if (shown.length === MOST_NOTES) break;
   }
   const shapes = shown.map(({ text, centre, turn }) => {
@@ -56,27 +55,27 @@ export function drawBranchTexts(side, layout) {
 }
 
 /**
- * Text just on the root's side of its node: beside the stem, or in a fan along it.
- * @type {(side: Side, view: View, node: number, text: string, font: Font) => Note}
+ * The places for the text of a node, the better first: on the root's side of it, beside the stem or in
+ * a fan along it; and between its children.
+ * @type {(side: Side, view: View, node: number, text: string, font: Font) => Note[]}
  */
-function noteAt(side, view, node, text, font) {
+function placesFor(side, view, node, text, font) {
   const width = textWidth(text, font);
   const [place, across] = side.locus(node);
   const [x, y] = view.pixel(place, across);
   const [leaves, root] = side.edges.map((level) => view.pixel(place, side.across(level)));
-  const stem = [root[0] - leaves[0], root[1] - leaves[1]];
-  if (view.fan) {
-    const share = (width / 2 + 3) / Math.hypot(...stem);
-    const turn = Math.atan(stem[1] / stem[0]);
-    return { text, centre: [x + share * stem[0], y + share * stem[1]], width, turn };
-  }
-  const [right, down] = stem.map((along) => Math.sign(along) || -1);
-  return {
+  const length = Math.hypot(root[0] - leaves[0], root[1] - leaves[1]);
+  const stem = root.map((end, axis) => (end - leaves[axis]) / length);
+  const turn = view.fan ? Math.atan(stem[1] / stem[0]) : 0;
+  const reach = [width / 2 + 3, view.fan ? width / 2 + 3 : 0.7 * font.size];
+  const ways = [view.fan ? stem : stem.map((along) => Math.sign(along) || -1)];
+  if (!side.folds.isTip(node)) ways.push(stem.map((along) => -along));
+  return ways.map(([right, down]) => ({
     text,
-    centre: [x + right * (width / 2 + 3), y + down * 0.7 * font.size],
+    centre: [x + right * reach[0], y + down * reach[1]],
     width,
-    turn: 0,
-  };
+    turn,
+  }));
 }
 
 /**
