@@ -43,11 +43,14 @@ impl Explain for Cause {
             }
             Self::NotTrees => format!("{} is for a file of trees", names.remedy(Setting::Tree)),
             Self::NeedsSerde => "reading a saved tree needs the `serde` feature".into(),
-            Self::LabelCount { expected, found } => {
-                let has_heading = *found == expected + 1;
-                let hint = if has_heading { "; if the first is a heading, remove it" } else { "" };
-                format!("expected {expected} labels but found {found}{hint}")
+            &Self::LabelCount { expected, found } => {
+                cladix_io::Misfit::LabelCount { expected, found }.explain(names)
             }
+            Self::CaseWithoutText => format!(
+                "{} and {} are for tables, annotations and texts",
+                names.remedy(Setting::KeepCase),
+                names.remedy(Setting::FoldCase)
+            ),
             Self::LabelsForTrees => {
                 "several trees are matched by their own labels, so they take no others".into()
             }
@@ -69,7 +72,7 @@ impl Explain for Cause {
             Self::ScaleWithoutTable => "only a table can be scaled".into(),
             Self::MissingWithoutTable => "only a table has missing cells to deal with".into(),
             Self::AlreadyATree => {
-                "the input is already a tree, so it takes no metric or method".into()
+                "the input is already a tree, so it takes no metric or method, and no engine".into()
             }
             Self::OnlyReplicates => {
                 "these are saved replicates, which only a consensus can use".into()
@@ -86,7 +89,8 @@ impl Explain for Cause {
                 format!("{metric} compares words; give {}", names.remedy(Setting::Kind.to("words")))
             }
             Self::NotForCategories(metric) => {
-                format!("{metric} cannot compare categories; only gower can")
+                let remedy = names.remedy(Setting::Metric.to(cladix_metrics::Measure::Gower));
+                format!("{metric} cannot compare categories; only gower can, so give {remedy}")
             }
             Self::NoRows => "the input has no rows for a metric to compare".into(),
 

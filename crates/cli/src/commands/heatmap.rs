@@ -140,6 +140,7 @@ pub fn run(args: &Args) -> Outcome {
     let heatmap = Heatmap::of(analysis, shown, settings)?;
     session.say_notes(&heatmap.notes);
     if let Some(partition) = &heatmap.rows.clusters {
+        session.say_clusters(partition);
         say_agreement(&session, partition, &heatmap.cells.items);
     }
     let figure = args.marked(args.cells.applied(figures::clustermap(&heatmap)))?;
@@ -215,7 +216,7 @@ impl Args {
         let dataset = analysis.dataset();
         let mut row_strips = self.strips.strips(dataset, input)?;
         let mut column_strips = match &columns.column_annotations {
-            Some(path) => read_annotations_for(path, input.encoding.clone(), &shown.columns)?,
+            Some(path) => read_annotations_for(path, &input.side_options(), &shown.columns)?,
             None => Vec::new(),
         };
         let of_rows = |name: &Option<String>| -> Outcome<_> {
