@@ -12,6 +12,7 @@
 //! # Ok::<(), cladix_core::Error>(())
 //! ```
 
+mod cgroup;
 mod condensed;
 mod distances;
 mod error;
@@ -33,7 +34,7 @@ pub use float::Float;
 pub use labelled::Labelled;
 #[doc(inline)]
 pub use memory::{Buffer, Bytes};
-pub use merges::{Link, Merge, Merges};
+pub use merges::{Link, Merge, Merges, linkage_matrix};
 pub use names::{Explain, Names, UnknownName};
 pub use ndarray;
 pub use partition::Partition;

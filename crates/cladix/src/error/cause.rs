@@ -1,8 +1,6 @@
 use std::path::PathBuf;
 
-use cladix_metrics::Measure;
-
-use crate::{Dissimilarity, View};
+use crate::{Conflict, Dissimilarity, View};
 
 /// Whose trouble an [`Error`](crate::Error) is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +60,8 @@ pub enum Cause {
     LabelCount { expected: usize, found: usize },
     /// Labels were given for several trees.
     LabelsForTrees,
+    /// Letter case was settled for an input without categories or texts.
+    CaseWithoutText,
     /// A table of annotations has two rows for this label.
     RepeatedLabel(String),
     /// A table of annotations has no row for any of these labels.
@@ -77,8 +77,8 @@ pub enum Cause {
     AlreadyATree,
     /// The input is saved replicates, which only a consensus can use.
     OnlyReplicates,
-    /// Scaling was asked under a measure that takes its columns as they are.
-    MustNotScale(Measure),
+    /// Some settings would undo each other, or come to nothing.
+    Conflict(Conflict),
     /// Minkowski's power is not above 0.
     BadPower,
     /// A method, an engine or a precision was given beside a linker of one's own.
@@ -149,11 +149,12 @@ impl Cause {
             | Self::NoSuchTree { .. }
             | Self::NotTrees
             | Self::LabelsForTrees
+            | Self::CaseWithoutText
             | Self::NoSuchColumn { .. }
             | Self::ScaleWithoutTable
             | Self::MissingWithoutTable
             | Self::AlreadyATree
-            | Self::MustNotScale(_)
+            | Self::Conflict(_)
             | Self::BadPower
             | Self::Linkage(cladix_linkage::Error::NoKodama)
             | Self::BesideOwnLinker

@@ -43,11 +43,14 @@ impl Explain for Cause {
             }
             Self::NotTrees => format!("{} is for a file of trees", names.remedy(Setting::Tree)),
             Self::NeedsSerde => "reading a saved tree needs the `serde` feature".into(),
-            Self::LabelCount { expected, found } => {
-                let has_heading = *found == expected + 1;
-                let hint = if has_heading { "; if the first is a heading, remove it" } else { "" };
-                format!("expected {expected} labels but found {found}{hint}")
+            &Self::LabelCount { expected, found } => {
+                cladix_io::Misfit::LabelCount { expected, found }.explain(names)
             }
+            Self::CaseWithoutText => format!(
+                "{} and {} are for tables, annotations and texts",
+                names.remedy(Setting::KeepCase),
+                names.remedy(Setting::FoldCase)
+            ),
             Self::LabelsForTrees => {
                 "several trees are matched by their own labels, so they take no others".into()
             }
@@ -74,13 +77,13 @@ impl Explain for Cause {
             Self::OnlyReplicates => {
                 "these are saved replicates, which only a consensus can use".into()
             }
-            Self::MustNotScale(_) => "gower and haversine take their columns unscaled".into(),
+            Self::Conflict(conflict) => conflict.explain(names),
             Self::BadPower => "minkowski needs a p above 0".into(),
             Self::BesideOwnLinker => {
                 "a linker of your own takes no method, engine or precision".into()
             }
             Self::NotForWords(metric) => {
-                format!("words are compared by letters or edit, not by {metric}")
+                format!("words are compared by letters, edit or levenshtein, not by {metric}")
             }
             Self::OnlyForWords(metric) => {
                 format!("{metric} compares words; give {}", names.remedy(Setting::Kind.to("words")))
