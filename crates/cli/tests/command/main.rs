@@ -2,7 +2,10 @@
 
 mod common;
 mod contract;
+mod defaults;
 mod figures;
+#[cfg(target_os = "linux")]
+mod limits;
 mod manual;
 mod reading;
 mod safety;
