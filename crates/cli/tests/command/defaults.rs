@@ -275,7 +275,7 @@ fn an_option_that_would_do_nothing_is_refused() {
 #[test]
 fn a_message_is_gone_once_its_remedy_is_given() {
     let folder = Folder::new();
-    folder.write("bare.nwk", "((a,b),c);\n");
+    folder.write("bare.nwk", "(((a,b),c),d);\n");
     folder.write("gaps.csv", "name,x,y,z\na,1,NA,NA\nb,2,3,4\nc,5,6,7\n");
     folder.write("names.txt", "Ann\nAnne\nBo\n");
     for (start, spoiling, named, remedy) in [
