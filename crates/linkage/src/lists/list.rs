@@ -8,9 +8,6 @@ use super::History;
 use crate::rule::Pair;
 use crate::{Error, Method, NONE, Rule};
 
-/// Merges that a candidate is followed through, on average, before the rest leap to their roots. A
-/// cluster that takes in one item at a time would otherwise cost every list its whole history.
-const STEPS_PER_CANDIDATE: usize = 8;
 /// Stands for a cluster of any size.
 const HUGE_SIZE: f64 = 1e15;
 
@@ -76,12 +73,15 @@ impl List {
 
     /// Replaces the candidates that have merged by what they are now, under a reducible method.
     /// The list is that of a cluster of this `size`, which is now all or half of `node`.
-    pub fn follow(&mut self, history: &History, node: u32, size: f64) {
+    ///
+    /// After so many `steps` for each candidate the rest leap to their roots. A cluster that takes in
+    /// one item at a time would otherwise cost every list its whole history.
+    pub fn follow(&mut self, history: &History, node: u32, size: f64, steps: usize) {
         let has_merged = |candidate: &mut Candidate| history.parent(candidate.node) != NONE;
         let merged = self.candidates.extract_if(.., has_merged);
         let mut rising: BinaryHeap<Rising> = merged.map(|to| Rising::new(to, history)).collect();
         // Merges are taken in their order, so that both halves of one are ready at once.
-        for _ in 0..STEPS_PER_CANDIDATE * (rising.len() + 4) {
+        for _ in 0..steps * (rising.len() + 4) {
             let Some(Rising { parent: Reverse(parent), candidate }) = rising.pop() else { return };
             let sibling = rising.peek_mut().filter(|next| next.parent.0 == parent);
             let sibling = sibling.map(|next| PeekMut::pop(next).candidate);

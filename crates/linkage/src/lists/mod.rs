@@ -34,6 +34,8 @@ pub type Refill = Vec<(u32, List)>;
 pub trait Source: Sync {
     /// How many candidates are best measured at once.
     const BATCH: usize;
+    /// How many merges a bound is worth following through, to spare an exact cost.
+    const STEPS: usize;
 
     /// Roughly the cycles that it takes to find a nearest from a list.
     fn effort(&self) -> usize;
@@ -154,12 +156,12 @@ impl<S: Source> Listed<S> {
                 list.candidates.retain(|candidate| history.parent(candidate.node) == NONE);
             }
             (Kind::General, Some(_)) => *list = List::default(),
-            (_, None) => list.follow(history, node, history.size(node)),
+            (_, None) => list.follow(history, node, history.size(node), S::STEPS),
             (_, Some(absorbed)) => {
                 let mut halves = [std::mem::take(list), absorbed];
                 for (half, child) in halves.iter_mut().zip(history.children(node)) {
                     half.candidates.sort_unstable_by_key(|candidate| candidate.node);
-                    half.follow(history, node, history.size(child));
+                    half.follow(history, node, history.size(child), S::STEPS);
                 }
                 *list = List::union(halves, history, node);
                 list.shorten(self.longest, node);

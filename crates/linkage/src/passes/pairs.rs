@@ -28,6 +28,7 @@ impl<'a> Pairs<'a> {
 
 impl Source for Pairs<'_> {
     const BATCH: usize = 4;
+    const STEPS: usize = 8;
 
     fn effort(&self) -> usize {
         20 * self.budget.list_length + 10 * PAIRS_PER_FETCH * self.distances.cost()

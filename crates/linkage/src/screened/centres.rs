@@ -24,6 +24,7 @@ impl<'a> Centres<'a> {
 
 impl Source for Centres<'_> {
     const BATCH: usize = 1;
+    const STEPS: usize = 1;
 
     fn effort(&self) -> usize {
         3000 + 8 * self.searcher.sites.columns()

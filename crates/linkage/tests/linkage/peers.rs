@@ -5,7 +5,6 @@ use cladix_testkit::peers::{PYTHON, R, Value, entries, matrix, merges, numbers};
 use cladix_testkit::{assert_same_tree, at_each_level, euclidean};
 
 fn check(method: &str, expected: &Merges) {
-    println!("{method}");
     let method: Method = method.parse().unwrap();
     let distances = euclidean(&matrix(&PYTHON["points"]));
     for found in at_each_level(|| linkage(&distances, method).unwrap()) {
