@@ -178,6 +178,7 @@ fn ordinary_tables_raise_no_doubt() {
         "state,x,y\nOH,1,2\nPA,5,1\nSC,2,2\nSD,7,9\n",
         "dog,x,y\nRex,1,2\nSam,5,1\nMax,2,9\n",
         "id,symbol,x\np,p,1\nq,Q1,2\nr,r,3\ns,s,5\n",
+        "side,x,y\nN,1,2\nN,5,1\nS,2,2\nS,7,9\n",
         "n,colour,x\na,Red,1\nb,red,2\n",
     ] {
         let reading = read(text, plain()).unwrap_or_else(|error| panic!("{text:?}: {error}"));

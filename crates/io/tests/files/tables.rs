@@ -37,6 +37,7 @@ fn untidy_tables_read_as_the_clean_one() {
         "name,code,x,y,date\nab c,00123,1.5,₹2000,20240101\nd,90210,-3,₹4,20240301\ne,10007,5,₹6,20240102\n",
         "Region,name,x,y\nN,ab c,1.5,2000\nN,d,-3,4\nS,e,5,6\n",
         "name,x,y\n,-,-\nab c,1.5,2000\nd,-3,4\ne,5,6\n",
+        "group,p,q\nname,x,y\nid,,\nab c,1.5,2000\nd,-3,4\ne,5,6\n",
         "name,x,y\n,cm,g\nab c,1.5,2000\nd,-3,4\ne,5,6\n",
         "name,x,y\nab c,1.5*,2000 (p)\nd,-3,4\ne,5,6\n",
         "name,x,y\nab c,1.5,2000\nd,-3,4\ne,5,6\ncount,3,3\nmean,1.17,670\nstd,4.01,1152\nmin,-3,4\n25%,-0.75,5\n",
@@ -114,6 +115,13 @@ fn labels_names_and_numberings_are_not_taken_for_each_other() {
         ("year,a,b\n2001,1,2\n2002,2,3\n2003,4,4\n", turned(None), "a|b", "2001|2002|2003"),
         ("year,a,b\n2000,1,2\n2001,2,3\n2005,4,4\n", turned(None), "a|b", "2000|2001|2005"),
         ("a,b,gene\n1,2,p\n5,3,q\n2,2,r\n", turned(None), "a|b", "p|q|r"),
+        ("k,x\np,1\np,2\nq,3\nr,4\n", plain(), "p|p|q|r", "x"),
+        (
+            "k,x\np,1\np,2\nq,3\nr,4\n",
+            Options { annotations: list("k"), ..plain() },
+            "1|2|3|4",
+            "x",
+        ),
         ("m,a,b,Total\nx,1,2,3\ny,2,7,9\n", turned(None), "a|b", "x|y"),
         (
             "m,a,b\nx,1,2\nTotal protein,2,7\nAll Saints,5,5\n",
@@ -176,6 +184,7 @@ fn what_is_skipped_is_noted() {
         ("n,x,y\na,1,2\nb,3,5\n\nSource: us\n", Note::Footnotes(cells("Source: us"))),
         ("n,x,y\na,1,2\nn,x,y\nb,3,5\n", Note::RepeatedHeader(vec![3])),
         ("n,x,y\na,1,2\nb,3,5\nTotal,4,7\n", Note::TotalRows(vec![4])),
+        ("n,x,y\na,1,2\nb,3,6\nMean,2,4\nMax,3,6\n", Note::TotalRows(vec![4, 5])),
         ("n,x,y,Sum\na,1,2,3\nb,3,5,8\n", Note::TotalColumns(cells("Sum"))),
         ("n,x,y\na,1,\nb,3,\n", Note::EmptyColumn("y".into())),
     ] {

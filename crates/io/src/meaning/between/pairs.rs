@@ -76,7 +76,7 @@ fn cells<'a>(sheet: &'a Sheet, top: usize, column: usize) -> impl Iterator<Item 
 
 /// Whether two columns share their names, and pair them as a list would.
 fn draw_on_the_same_names(sheet: &Sheet, top: usize, items: [usize; 2], first_text: usize) -> bool {
-    let [left, right] = items.map(|column| cells(sheet, top, column));
+    let [left, right] = items.map(|column| cells(sheet, top, column).map(composed));
     if !may_share_names(sheet, top, items) {
         return false;
     }

@@ -124,6 +124,10 @@ impl<'a> Axes<'a> {
                 || same_name(label.trim_end_matches('s'), "unit")
         };
         let is_no_item = match self.label {
+            // Below several rows of names, pandas gives the name of its index a row.
+            Some(_) if row > 1 && (1..sheet.width()).all(|at| sheet.text(row, at).is_empty()) => {
+                true
+            }
             Some(column) => is_no_label(sheet.text(row, column)),
             None => texts.len() > 1,
         };

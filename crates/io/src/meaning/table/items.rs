@@ -3,19 +3,18 @@
 use std::ops::Range;
 
 use cladix_core::memory::Bytes;
-use cladix_core::{Annotation, Values};
 use ndarray::s;
 
 use super::axes::Axes;
-use super::levels::{self, Levels};
+use super::levels::Levels;
 use crate::cells::markers::is_missing;
-use crate::cells::text::{composed, is_measurement, is_padded, yes_or_no};
+use crate::cells::text::{is_measurement, yes_or_no};
 use crate::directory::{Directory, others};
 use crate::meaning::choice::{self, Choice, Scale, Use};
 use crate::meaning::columns::{all_different, counts_rows, name_groups};
 use crate::meaning::names::{is_unnamed, names_an_identifier};
-use crate::sheet::{Sheet, is_text};
-use crate::{Case, Doubt, Error, Note, Options, Problem, TextColumns};
+use crate::sheet::Sheet;
+use crate::{Doubt, Error, Note, Options, Problem, TextColumns};
 
 /// A sheet with just its items below the names.
 pub struct Items<'a> {
@@ -173,7 +172,9 @@ impl<'a> Items<'a> {
         if self.is_compared(column) {
             return Ok(self.identifying_column());
         }
-        if !name_groups(self.texts(column)) {
+        let is_said_to_group =
+            self.choice.columns[column].is_shown && !all_different(self.texts(column));
+        if !is_said_to_group && !name_groups(self.texts(column)) {
             return Ok(Some(column));
         }
         // Whoever merges cells means them as the labels of their rows.
@@ -240,7 +241,7 @@ impl<'a> Items<'a> {
     }
 
     /// A short text takes 32 bytes of the heap, beside its place in a list.
-    fn check_room_for_texts(&self) -> Result<(), cladix_core::Error> {
+    pub fn check_room_for_texts(&self) -> Result<(), cladix_core::Error> {
         Bytes::of::<(String, [u8; 32])>(self.rows().len() as u128).check_available()
     }
 
@@ -253,69 +254,6 @@ impl<'a> Items<'a> {
             self.sheet.forget(&Vec::from_iter(dropped.iter().map(|item| self.top + item)), &[]);
         }
         Ok(())
-    }
-
-    /// A column as an annotation. Doubts about its levels stop the reading only if it `is_used`.
-    pub fn annotation(&self, column: usize, is_used: bool) -> Result<Annotation, Error> {
-        let cells = self.sheet.numbers.slice(s![self.top.., column]);
-        let has_text = cells.iter().any(|&cell| is_text(cell)) || self.texts(column).any(is_padded);
-        let name = self.names[column].clone();
-        let mut annotation = Annotation { name, values: Values::Numbers(cells.to_vec()) };
-        if has_text {
-            annotation.values = Values::Categories(self.levels(column, is_used)?);
-        } else if self.choice.columns[column].scale.is_some() {
-            annotation.values = Values::Categories(annotation.texts());
-        }
-        Ok(annotation)
-    }
-
-    fn levels(&self, column: usize, is_used: bool) -> Result<Levels, Error> {
-        self.check_room_for_texts()?;
-        let codes = self.markers_that_are_levels(column, is_used)?;
-        let level = |row: usize| {
-            let text = self.sheet.text(row, column);
-            (!self.sheet.is_blank(row, column) || codes.contains(&text))
-                .then(|| composed(text).into_owned())
-        };
-        let mut levels = self.rows().map(level).collect();
-        let is_ordered = matches!(self.choice.columns[column].scale, Some(Scale::Ordered(_)));
-        if is_used && !is_ordered || self.options.case == Some(Case::Fold) {
-            levels::settle_case(&mut levels, &self.names[column], self.options.case)?;
-        }
-        Ok(levels)
-    }
-
-    /// Those of the usual markers of a missing cell that mean something else in this column.
-    fn markers_that_are_levels(&self, column: usize, is_used: bool) -> Result<Vec<&str>, Error> {
-        let cells = self.rows().map(|row| (row, self.sheet.text(row, column)));
-        let levels = cells
-            .clone()
-            .filter(|&(row, _)| !self.sheet.is_blank(row, column))
-            .map(|(_, text)| text);
-        let mut seen = Vec::new();
-        let mut found = Vec::new();
-        for row in
-            self.rows().filter(|&row| self.options.na.is_none() && self.sheet.is_blank(row, column))
-        {
-            let marker = self.sheet.text(row, column);
-            if seen.contains(&marker) {
-                continue;
-            }
-            seen.push(marker);
-            let is_level = match self.choice.columns[column].scale {
-                Some(Scale::Ordered(at)) => {
-                    levels::rank(marker, &self.options.ordered[at]).is_some()
-                }
-                _ if is_used && levels::may_be_a_code(marker, levels.clone()) => {
-                    let doubt =
-                        Doubt::Marker { marker: marker.into(), column: self.names[column].clone() };
-                    return Err(Error::on_line(self.sheet.line(row, column), doubt));
-                }
-                _ => levels::is_a_sign(marker, levels.clone()),
-            };
-            found.extend(is_level.then_some(marker));
-        }
-        Ok(found)
     }
 }
 

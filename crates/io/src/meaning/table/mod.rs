@@ -1,5 +1,6 @@
 //! Tables: a block of numbers with names and annotations on both axes.
 
+mod annotations;
 mod axes;
 mod content;
 mod faults;

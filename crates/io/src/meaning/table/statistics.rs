@@ -125,7 +125,11 @@ fn find(sheet: &Sheet, top: usize, options: &Options) -> Result<Vec<usize>, Erro
     }
     for (block, neighbour) in [(top..start, start), (end..sheet.height(), end - 1)] {
         for row in block.clone() {
-            let Some(statistic) = statistic(label(row)) else { continue };
+            // A name that comes twice in a row is that of a group, such as N for north.
+            let is_repeated = [row.wrapping_sub(1), row + 1]
+                .iter()
+                .any(|other| block.contains(other) && label(*other) == label(row));
+            let Some(statistic) = statistic(label(row)).filter(|_| !is_repeated) else { continue };
             let fits = fits_the_rest(sheet.numbers.view(), row, statistic, start..end, |row| {
                 is_total(label(row))
             });

@@ -94,7 +94,14 @@ pub fn drop_rows(
         return Err(Error::on_line(sheet.line(row, 0), doubt));
     }
     if !rows.is_empty() {
-        sheet.notes.push(Note::TotalRows(sheet.lines(&rows)));
+        let mut lines = sheet.lines(&rows);
+        if let Some(Note::TotalRows(earlier)) =
+            sheet.notes.pop_if(|note| matches!(note, Note::TotalRows(_)))
+        {
+            lines.extend(earlier);
+            lines.sort_unstable();
+        }
+        sheet.notes.push(Note::TotalRows(lines));
         sheet.forget(&rows, &[]);
     }
     Ok(())
