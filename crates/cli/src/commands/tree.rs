@@ -33,6 +33,7 @@ pub fn run(args: &Args) -> Outcome {
     let formats = &and_pictures(&FORMATS);
     let needs = Needs { formats, set_aside: &args.figure.set_aside(), ..Needs::default() };
     let session = Session::start(&args.common, &needs)?;
+    session.check_cut(&args.cut)?;
     let marks =
         args.figure.marks(session.analysis.dataset(), &args.common.options.input, &style)?;
 
