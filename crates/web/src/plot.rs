@@ -1,7 +1,7 @@
 //! What plots of points, curves and bars share. Their traces hold their tooltips, for plotly and for
 //! the script.
 
-use cladix_render::geometry::Legend;
+use cladix_render::geometry::{Legend, extent};
 use cladix_render::{Error, Style};
 use plotly::common::{HoverInfo, Marker, Orientation};
 use serde_json::{Value, json};
@@ -54,9 +54,7 @@ pub fn axis(title: &str, range: [f64; 2]) -> Value {
 
 /// A range that has the finite `values` well inside it.
 pub fn range_around(values: impl IntoIterator<Item = f64>) -> [f64; 2] {
-    let finite = values.into_iter().filter(|value| value.is_finite());
-    let ends = finite.map(|value| [value; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
-    let [low, high] = ends.unwrap_or_default();
+    let [low, high] = extent(values);
     let size = low.abs().max(high.abs());
     let room = match size {
         ..1e-300 => 1.0,

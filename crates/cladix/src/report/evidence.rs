@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use cladix_core::{Partition, Setting};
 use cladix_render::{Dendrogram, Orientation, SilhouettePlot};
+use cladix_tree::Cut;
 use cladix_web::Cell;
 
 use super::subject::Report;
@@ -31,7 +32,7 @@ pub fn counts(writer: &mut Writer) -> Written {
         return left_out("there are too few items to choose among cuts");
     }
     let partition = &writer.clusters()?.partition;
-    let scores = usual_scores(writer.report)?;
+    let scores = scores_around(writer.report, partition.count())?;
     writer.add_notes(&scores.notes);
     let curves = figures::curves_with_truth(&scores, Some(partition), writer.report.truth);
     curves.check()?;
@@ -42,7 +43,8 @@ pub fn counts(writer: &mut Writer) -> Written {
     ));
     writer.chart(&curves)?;
 
-    let Some(evidence) = writer.evidence.as_ref().filter(|scores| scores.best().is_some()) else {
+    let Some(evidence) = writer.evidence.as_ref().filter(|scores| scores[0].silhouette().is_some())
+    else {
         return Ok(());
     };
     let widths = &evidence.widths(&evidence[0]);
@@ -54,14 +56,15 @@ pub fn counts(writer: &mut Writer) -> Written {
     writer.chart(&SilhouettePlot { widths, clusters: partition, labels })
 }
 
-fn usual_scores(report: Report<'_>) -> Result<Cow<'_, Scores>, Unwritten> {
-    let items = report.tree.items();
-    let cuts = report.tree.cuts(&CutRequest::Best.candidates(items))?;
+/// The scores of the usual cuts, and of enough more to hold that into `count` clusters.
+fn scores_around(report: Report<'_>, count: usize) -> Result<Cow<'_, Scores>, Unwritten> {
+    let cuts = CutRequest::cuts_around(count, report.tree.items());
+    let are_those = |scores: &Scores| {
+        scores.iter().map(|score| Cut::Count(score.count())).eq(cuts.iter().copied())
+    };
     Ok(match report.scores {
-        Some(scores) if scores.iter().map(|score| &score.clusters).eq(&cuts) => {
-            Cow::Borrowed(scores)
-        }
-        _ => Cow::Owned(Scores::of(report.prepared, report.tree, cuts)?),
+        Some(scores) if are_those(scores) => Cow::Borrowed(scores),
+        _ => Cow::Owned(Scores::of_cuts(report.prepared, report.tree, &cuts)?),
     })
 }
 
@@ -76,7 +79,9 @@ fn verdict_on_count(scores: &Scores, partition: &Partition) -> String {
     } else {
         format!("; this report uses k = {count}")
     };
-    format!(" The silhouette is best at k = {}{ours}.", best.count())
+    let is_beaten = scores.iter().any(|score| score.silhouette() > best.silhouette());
+    let aside = if is_beaten { "Outliers aside, the" } else { "The" };
+    format!(" {aside} silhouette is best at k = {}{ours}.", best.count())
 }
 
 pub fn methods(writer: &mut Writer) -> Written {
@@ -97,8 +102,7 @@ pub fn methods(writer: &mut Writer) -> Written {
     };
     writer.page.paragraph(&format!(
         "The cophenetic correlation says how faithfully a tree keeps the distances between items. It is \
-         highest for {verdict}. The silhouette is that of each method's best cut, into k clusters. \
-         A method can also score well by splitting off just a few outliers."
+         highest for {verdict}. The silhouette is that of each method's best cut, into k clusters."
     ));
     writer.chart(&figures::ranking(&comparisons))
 }
@@ -135,7 +139,7 @@ pub fn support(writer: &mut Writer) -> Written {
     }
     writer.page.paragraph(
         "The number on a branch is the percentage of the repeats in which exactly the items below it \
-         formed a group. Numbers that have no room show on zooming in.",
+         formed a group.",
     );
     writer.chart(&Dendrogram {
         clusters: Some(clusters),

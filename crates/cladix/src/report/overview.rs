@@ -7,6 +7,7 @@ use cladix_render::Dendrogram;
 use super::subject::Report;
 use super::writer::{Writer, Written, as_shown};
 use crate::listings;
+use crate::shown::strips_with_categories;
 
 /// Clusters beyond which the summary gives no sizes.
 const MOST_SIZES: usize = 12;
@@ -21,6 +22,7 @@ pub fn summary(writer: &mut Writer) {
     if let Some(width) = score.silhouette() {
         // The bands are those of Kaufman and Rousseeuw (1990).
         let verdict = match as_shown(width) {
+            _ if score.standing.real_clusters < 2 => "The cut only splits off outliers",
             0.7.. => "The clusters are well separated",
             0.5.. => "The clusters are reasonably separated",
             0.25.. => "The clusters are only weakly separated",
@@ -60,7 +62,8 @@ fn sizes(partition: &Partition) -> String {
 }
 
 pub fn tree(writer: &mut Writer) -> Written {
-    let Report { tree, clusters, strips, .. } = writer.report;
+    let Report { prepared, tree, clusters, strips, .. } = writer.report;
+    let (strips, left_out) = &strips_with_categories(prepared, strips);
     let mut text = "Each leaf is an item.".to_owned();
     let mut hint = "Drag across the tree to zoom, and hover or tap for details.".to_owned();
     if tree.height(tree.root()).is_some() {
@@ -71,6 +74,7 @@ pub fn tree(writer: &mut Writer) -> Written {
         }
         hint += "; the other sections keep the first.";
     }
+    text.extend(left_out.iter().map(|part| format!(" {part}")));
     writer.page.paragraph(&text).hint(&hint);
     writer.chart(&Dendrogram { clusters, strips, ..Dendrogram::new(tree) })
 }

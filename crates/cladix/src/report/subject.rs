@@ -31,7 +31,7 @@ pub struct Report<'a> {
     pub scores: Option<&'a Scores>,
     /// The name of the input.
     pub source: &'a str,
-    /// Notes to give after those of the data, such as the tree's.
+    /// Notes to give after those of the data, such as the tree's and the cut's.
     pub notes: &'a [Note],
     /// Annotations to show beside the items.
     pub strips: &'a [Annotation],

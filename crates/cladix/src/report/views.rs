@@ -7,6 +7,7 @@ use cladix_web::Cell;
 use super::subject::Report;
 use super::writer::{Writer, Written};
 use crate::scatter::usual_view;
+use crate::shown::strips_with_categories;
 use crate::{Data, ErrorClass, HeatmapCells, Profiles, Scatter, View, figures};
 
 /// The columns or terms that describe each cluster.
@@ -46,13 +47,17 @@ pub fn scatter(writer: &mut Writer) -> Written {
     let scatter = Scatter::of(prepared, None)?;
     let kept = 100.0 * scatter.ordination.shares.iter().sum::<f64>();
     let method = if scatter.view == View::Pca { "components" } else { "coordinates" };
-    let caution =
-        if kept < 50.0 { ", so clusters that overlap here may still be apart" } else { "" };
+    let fidelity = match kept {
+        50.0.. => format!(" The two axes keep about {kept:.0}% of the variation."),
+        ..50.0 => format!(
+            " The two axes keep about {kept:.0}% of the variation, so clusters that overlap here may still be apart."
+        ),
+        _ => String::new(),
+    };
     writer.page.paragraph(&match scatter.view {
         View::Columns => "Each point is an item.".into(),
         _ => format!(
-            "Each point is an item, placed so that similar items lie close together (principal {method}). \
-             The two axes keep about {kept:.0}% of the variation{caution}."
+            "Each point is an item, placed so that similar items lie close together (principal {method}).{fidelity}"
         ),
     });
     let titles = scatter.axis_titles();
@@ -66,8 +71,10 @@ pub fn scatter(writer: &mut Writer) -> Written {
 pub fn heatmap(writer: &mut Writer) -> Written {
     let Report { prepared, tree, clusters, strips, .. } = writer.report;
     let clusters = clusters.map(|clusters| &clusters.partition);
+    let (strips, _) = &strips_with_categories(prepared, strips);
     let rows = Margin { clusters, strips, ..Margin::of_tree(tree) };
-    if prepared.table().is_some() { cells(writer, rows) } else { distances(writer, rows) }
+    let has_numbers = prepared.data().columns().len() > prepared.data().categories().len();
+    if has_numbers { cells(writer, rows) } else { distances(writer, rows) }
 }
 
 fn distances(writer: &mut Writer, items: Margin) -> Written {
@@ -94,8 +101,6 @@ fn cells(writer: &mut Writer, rows: Margin) -> Written {
     writer.page.paragraph(&format!(
         "Each row is an item and each cell one of its values. The rows follow the tree{order}.{choice}"
     ));
-    let strips = &shown.with_categories(rows.strips);
-    let rows = Margin { strips, ..rows };
     let columns = Margin { tree: column_tree.as_ref(), ..Margin::new(&shown.columns) };
     writer.chart(&Clustermap {
         value_title: shown.title,

@@ -47,7 +47,9 @@ pub struct Writer<'a> {
 impl<'a> Writer<'a> {
     pub fn new(report: Report<'a>, style: Style, page: Page) -> Result<Self, Error> {
         let mut notes = report.prepared.notes().to_vec();
-        add_new(&mut notes, report.notes.iter().cloned());
+        // The section on the number of clusters says that in its own words.
+        let is_news = |note: &&Note| !matches!(note, Note::BestSilhouette { .. });
+        add_new(&mut notes, report.notes.iter().filter(is_news).cloned());
         let mut evidence = None;
         if let Some(clusters) = report.clusters {
             let scores = Scores::of(report.prepared, report.tree, vec![clusters.clone()])?;

@@ -33,9 +33,11 @@ pub fn run(args: &Args) -> Outcome {
     let tree = session.tree()?;
     let request = args.cut.given().or_else(|| CutRequest::usual_for(tree));
     let cutting = request.as_ref().map(|request| analysis.cut(request)).transpose()?;
+    let mut notes = analysis.clustering()?.notes.clone();
     if let Some(cutting) = &cutting {
-        // The page explains the cut in its own words, so these notes are not for it.
         session.say_notes(&cutting.notes);
+        session.say_clusters(&cutting.clusters.partition);
+        notes.extend_from_slice(&cutting.notes);
     }
     let path = &args.common.path;
     let name = path.file_name().filter(|_| path != "-");
@@ -44,7 +46,7 @@ pub fn run(args: &Args) -> Outcome {
     let report = Report {
         request: request.as_ref(),
         scores: cutting.as_ref().and_then(|cutting| cutting.scores.as_ref()),
-        notes: &analysis.clustering()?.notes,
+        notes: &notes,
         strips,
         truth: session.truth.as_ref(),
         command: command.as_deref(),

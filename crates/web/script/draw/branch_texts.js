@@ -69,7 +69,8 @@ function placesFor(side, view, node, text, font) {
   const turn = view.fan ? Math.atan(stem[1] / stem[0]) : 0;
   const reach = [width / 2 + 3, view.fan ? width / 2 + 3 : 0.7 * font.size];
   const ways = [view.fan ? stem : stem.map((along) => Math.sign(along) || -1)];
-  if (!side.folds.isTip(node)) ways.push(stem.map((along) => -along));
+  const hasRoomBelow = Math.hypot(x - leaves[0], y - leaves[1]) > width + 6;
+  if (hasRoomBelow && !side.folds.isTip(node)) ways.push(stem.map((along) => -along));
   return ways.map(([right, down]) => ({
     text,
     centre: [x + right * reach[0], y + down * reach[1]],

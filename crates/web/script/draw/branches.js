@@ -7,8 +7,12 @@ import { Lines, markTrace } from "./lines.js";
 const BRANCH = "#404040";
 const LEADER = "#cccccc";
 const SELECTION = "#ffe680";
-/** Half the width of the wedge of a folded branch, in slots. */
+/** Half the width of the wedge of a folded branch: in slots, and at most in pixels. */
 const WEDGE = 0.4;
+const WIDEST_WEDGE = 30;
+
+/** @type {(view: View) => number} */
+export const wedgeReach = (view) => Math.min(WEDGE, WIDEST_WEDGE / view.pitch);
 
 /**
  * A node that is drawn. Its stem runs from `top` to its `level`. If it is `open` it has a bar there,
@@ -72,6 +76,7 @@ export function treeTraces(side, layout) {
   const view = new View(layout, side);
   const [selection, leaders, wedges, branches] = [0, 1, 2, 3].map(() => new Lines(view));
   const hasLeaders = side.model.showLabels && view.pitch > 0.5 * layout.font.size;
+  const reach = wedgeReach(view);
   const edge = side.across(side.edges[0]);
   visitLimbs(side, view, (limb) => {
     const { node, place, level, foot } = limb;
@@ -82,8 +87,8 @@ export function treeTraces(side, layout) {
       wedges.add(
         colour,
         [place, level],
-        [place - WEDGE, foot],
-        [place + WEDGE, foot],
+        [place - reach, foot],
+        [place + reach, foot],
         [place, level],
       );
     }

@@ -2,7 +2,7 @@
 
 import { clamped, numberText } from "../base/numbers.js";
 import { View } from "../base/view.js";
-import { barOf, visitLimbs } from "../draw/branches.js";
+import { barOf, visitLimbs, wedgeReach } from "../draw/branches.js";
 import { LABEL_PITCH } from "../draw/labels.js";
 import { decoded } from "../state/side.js";
 
@@ -49,6 +49,11 @@ function nodeNear(side, view, pixel, reach) {
     // Where a stem meets its parent's bar, the bar wins.
     consider(node, [limb.place, clamped(across, Math.min(...ends), Math.max(...ends))], 1);
     if (limb.open) consider(node, [clamped(place, ...barOf(side, node)), level], 0);
+    const depth = (across - level) / (foot - level);
+    if (side.folds.isFolded(node) && depth > 0 && depth <= 1) {
+      const half = depth * wedgeReach(view);
+      consider(node, [clamped(place, limb.place - half, limb.place + half), across], 0);
+    }
   });
   return nearest;
 }
