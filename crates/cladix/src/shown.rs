@@ -12,6 +12,8 @@ use crate::{Cause, Clustering, Data, Dissimilarity, Error, Place, Prepared, Sett
 
 /// The most columns of categories that get a strip without being named.
 const MOST_CATEGORIES: usize = 30;
+/// The most annotations of the columns that do.
+const MOST_UNASKED: usize = 8;
 
 /// The cells of a heatmap.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,6 +24,8 @@ pub struct HeatmapCells {
     pub items: Vec<usize>,
     /// The name of each column.
     pub columns: Vec<String>,
+    /// What the input itself says about each column.
+    pub column_annotations: Vec<Annotation>,
     /// What the numbers are, such as "z-score".
     pub title: &'static str,
     /// What is not shown.
@@ -122,9 +126,11 @@ impl HeatmapCells {
             true => (Scaling::Z, title(prepared, Scaling::Z, Scaling::None)),
             false => (Scaling::None, title(prepared, settings.scale, settings.scale_rows)),
         };
+        let described = &prepared.dataset().column_annotations;
         Ok(Self {
             cells: by_columns(table.cells(), &items, &places, scaling)?,
             columns: picked(table.columns(), &places),
+            column_annotations: described.iter().map(|about| about.select(&places)).collect(),
             categories,
             items,
             title,
@@ -162,6 +168,16 @@ impl HeatmapCells {
     /// no cell can show those.
     pub fn with_categories(&self, strips: &[Annotation]) -> Vec<Annotation> {
         followed_by(strips, &self.categories)
+    }
+
+    /// The annotations of the columns that a figure shows unasked: the first eight that sort them into
+    /// groups, and so neither are the same for all nor differ for each.
+    pub fn usual_column_strips(&self) -> Vec<Annotation> {
+        let makes_groups = |about: &&Annotation| {
+            let (known, groups) = about.groups();
+            (2..known.len()).contains(&groups.count())
+        };
+        self.column_annotations.iter().filter(makes_groups).take(MOST_UNASKED).cloned().collect()
     }
 
     /// The tree of the columns. By default it has the method or linker of the `rows`, and their metric

@@ -217,15 +217,17 @@ impl Args {
         let mut row_strips = self.strips.strips(dataset, input)?;
         let mut column_strips = match &columns.column_annotations {
             Some(path) => read_annotations_for(path, &input.side_options(), &shown.columns)?,
-            None => Vec::new(),
+            None => shown.usual_column_strips(),
         };
+        let from_file = column_strips.iter().filter(|_| columns.column_annotations.is_some());
+        let known: Vec<_> = from_file.chain(&shown.column_annotations).cloned().collect();
         let of_rows = |name: &Option<String>| -> Outcome<_> {
             Ok(name.as_ref().map(|name| dataset.annotation(name)).transpose()?.cloned())
         };
         let row_split = of_rows(&rows.split_by)?;
         let row_labels = of_rows(&rows.label_by)?;
-        let column_split = of_columns(&column_strips, &columns.column_split_by)?;
-        let column_labels = of_columns(&column_strips, &columns.column_label_by)?;
+        let column_split = of_columns(&known, &columns.column_split_by)?;
+        let column_labels = of_columns(&known, &columns.column_label_by)?;
         if self.strips.annotate.is_empty() {
             row_strips.retain(|strip| row_labels.as_ref().is_none_or(|by| by.name != strip.name));
         }
@@ -233,7 +235,7 @@ impl Args {
         let beside_rows = shown.with_categories(&row_strips);
         StyleArgs::check_palettes(
             style,
-            beside_rows.iter().chain(&row_split).chain(&column_strips),
+            beside_rows.iter().chain(&row_split).chain(&column_strips).chain(&column_split),
         )?;
 
         let labels: Vec<_> =

@@ -226,3 +226,87 @@ fn large_pictures_take_only_the_memory_that_they_need() {
     folder.ok(&limited("tree $DATA/birds.csv --size 60x60in -o b.png"));
     folder.fails(&limited("tree $DATA/birds.csv --size 78x78in -o b.jpg"), 1, "of memory");
 }
+
+#[test]
+fn a_column_can_be_both_clustered_and_shown() {
+    let folder = Folder::new();
+    let run = |command: &str| folder.ok(&format!("cladix {command} $DATA/mtcars.csv")).out;
+    assert_eq!(run("tree --annotate cyl --also-cluster"), run("tree"));
+    let svg = run("heatmap --scale z --annotate cyl --also-cluster --format svg");
+    // A column, a strip and a legend, whose values are those of the input.
+    assert_eq!(texts(&svg).iter().filter(|&&text| text == "cyl").count(), 3);
+    assert!(texts(&svg).ends_with(&["cyl", "4", "6", "8"]));
+}
+
+#[test]
+fn the_categories_that_gower_clusters_are_strips() {
+    let folder = Folder::new();
+    folder.write("shirts.csv", "name,size,colour\na,40,red\nb,41,blue\nc,42,red\nd,43,blue\n");
+    let svg = folder.ok("cladix heatmap shirts.csv --metric gower --format svg").out;
+    assert!(texts(&svg).ends_with(&["colour", "blue", "red"]), "{:?}", texts(&svg));
+    let split = folder.ok("cladix heatmap shirts.csv --metric gower --split-by colour --also-cluster --show-scale none");
+    assert_eq!(split.out, ",size\nb,41\nd,43\na,40\nc,42\n");
+}
+
+#[test]
+fn what_a_file_says_of_its_columns_can_split_and_label_them() {
+    let folder = Folder::new();
+    folder.write(
+        "genes.csv",
+        "gene,symbol,kind,s1,s2\ng1,TP53,late,1,2\ng2,MYC,early,3,5\ng3,RB1,late,4,9\n",
+    );
+    let command = "cladix heatmap genes.csv --transpose --no-cluster both";
+    let svg = folder.ok(&format!("{command} --format svg")).out;
+    assert!(texts(&svg).ends_with(&["kind", "early", "late"]) && !svg.contains("TP53"));
+    let csv = folder.ok(&format!("{command} --column-split-by kind --column-label-by symbol")).out;
+    assert_eq!(csv, ",MYC,TP53,RB1\ns1,3,1,4\ns2,5,2,9\n");
+}
+
+#[test]
+fn au_is_drawn_with_the_bootstrap_share() {
+    let folder = Folder::new();
+    let command = "cladix consensus $DATA/mtcars.csv --scale z --au --iterations 20";
+    let clades = folder.ok(&format!("{command} -o a.svg --format csv")).out;
+    let svg = folder.ok("cat a.svg").out;
+    let percent = |share: &str| 100.0 * share.parse::<f64>().unwrap();
+    let pairs = texts(&svg).into_iter().filter_map(|text| {
+        let (au, bp) = text.split_once('/')?;
+        Some([au.parse::<f64>().ok()?, bp.parse().ok()?])
+    });
+    let pairs: Vec<_> = pairs.collect();
+    assert_eq!(pairs.len(), 30);
+    for line in clades.lines().skip(1) {
+        let [bp, _, au] = line.rsplit(',').take(3).map(percent).collect::<Vec<_>>()[..] else {
+            panic!("{line}")
+        };
+        assert!(
+            pairs.iter().any(|pair| (pair[0] - au).abs() < 1.0 && (pair[1] - bp).abs() < 1.0),
+            "{line}"
+        );
+    }
+}
+
+#[test]
+fn known_groups_add_a_curve_and_profiles_share_their_rows() {
+    let folder = Folder::new();
+    let svg = |command: &str| {
+        folder.ok(&format!("cladix {command} $DATA/mtcars.csv --scale z --format svg")).out
+    };
+    assert!(texts(&svg("score --truth cyl")).contains(&"Adjusted Rand"));
+    assert!(!texts(&svg("score")).contains(&"Adjusted Rand"));
+    let profiles = svg("profile -k 3 --method ward");
+    assert_eq!(texts(&profiles).iter().filter(|&&text| text == "cyl").count(), 1);
+}
+
+#[test]
+fn a_map_has_longitude_on_x() {
+    let folder = Folder::new();
+    folder.write("a.csv", "city,lat,lon\nOslo,59.9,10.8\nRome,41.9,12.5\nLima,-12,-77\n");
+    folder.write("b.csv", "city,lon,lat\nOslo,10.8,59.9\nRome,12.5,41.9\nLima,-77,-12\n");
+    for input in ["a.csv", "a.csv --metric haversine", "b.csv --metric haversine"] {
+        assert!(
+            folder.ok(&format!("cladix scatter {input} -k 2")).out.contains("Oslo,1,10.8,59.9"),
+            "{input}"
+        );
+    }
+}
