@@ -40,6 +40,11 @@ const FIGURES: &[(&str, &str, &str)] = &[
         "consensus.svg",
         "consensus DATA/words.csv --as words --title 'Nine languages'",
     ),
+    (
+        "AU p-values and bootstrap support",
+        "au.svg",
+        "consensus DATA/mtcars.csv --scale z --method ward --au",
+    ),
     ("Distances", "distances.svg", "distances DATA/words.csv --as words --values"),
     ("Scatter", "scatter.svg", "scatter DATA/eurodist.csv -k 5"),
     ("How many clusters?", "score.svg", "score DATA/USArrests.csv --scale z --method ward"),
