@@ -5,9 +5,9 @@ use cladix_core::{Distances, Partition};
 
 /// Up to this many items every pair is taken, whatever it costs.
 const ALWAYS_ALL_PAIRS: usize = 25_000;
-/// Beyond, they are while that takes no more cycles than this: some five seconds on two cores. The
+/// Beyond, they are while that takes no more cycles than this: six seconds on two busy cores. The
 /// limit does not follow the machine, so that results do not.
-const MOST_CYCLES: f64 = 4e10;
+const MOST_CYCLES: f64 = 2e10;
 /// The cycles that summing a distance adds to computing it.
 const CYCLES_TO_SUM: usize = 2;
 

@@ -14,6 +14,10 @@ use crate::{Cause, Error, Estimate, Note, Prepared, ScoredClusters, sample};
 /// Silhouettes that differ by no more than this are equal.
 const FLAT: f64 = 1e-12;
 
+/// A sample is drawn within at least so many branches. A few far items within a cluster are then a
+/// branch of their own, and weigh what they should; and the sample does not depend on the range.
+const FEWEST_STRATA: usize = 100;
+
 /// The items that indices were taken on, if not all.
 type Rows = Option<Arc<[usize]>>;
 
@@ -172,14 +176,22 @@ impl<'a> Judge<'a> {
         };
         cladix_core::Error::check_count("items in the clusters", self.items, tree.items())?;
         let cutter = tree.cutter();
-        let nest = Nest::of_merges(cutter.merges(), counts)?;
+        let strata = self.strata(&counts);
+        let nest =
+            Nest::of_merges(cutter.merges(), counts.iter().copied().chain(strata).collect())?;
         let cuts = Arc::new(CutsByCount { cutter, nest });
         let has_heights = tree.height(tree.root()).is_some();
         let with_gap = |&count: &usize| {
             let gap = height_gap(cuts.cutter.merges(), count).filter(|_| has_heights);
             (ScoredClusters::by_count(count, &cuts), gap)
         };
-        self.scores(std::slice::from_ref(&cuts.nest), cuts.nest.counts().iter().map(with_gap))
+        self.scores(std::slice::from_ref(&cuts.nest), counts.iter().map(with_gap))
+    }
+
+    /// A finer cut than any of `counts`, if a sample is to be drawn within its clusters.
+    fn strata(self, counts: &[usize]) -> Option<usize> {
+        let most = *counts.iter().max()?;
+        (self.sample_seed.is_some() && (2..FEWEST_STRATA).contains(&most)).then_some(FEWEST_STRATA)
     }
 
     fn clusters(self, tree: &Tree, clusters: Vec<Clusters>) -> Result<Scores, Cause> {
@@ -201,6 +213,7 @@ impl<'a> Judge<'a> {
     }
 
     /// `with_gaps` has the clusters of each partition of the `nests` in turn, and their gap in height.
+    /// Partitions beyond those get no score.
     fn scores(
         self,
         nests: &[Nest],
@@ -212,7 +225,7 @@ impl<'a> Judge<'a> {
             let (verdicts, sample) = self.verdicts(nest, &mut notes)?;
             for (Verdict { indices, merit }, standing) in verdicts.into_iter().zip(nest.standings())
             {
-                let (clusters, height_gap) = with_gaps.next().expect("each partition is there");
+                let Some((clusters, height_gap)) = with_gaps.next() else { break };
                 let sample = sample.clone();
                 scores.push(Score { clusters, indices, height_gap, standing, merit, sample });
             }

@@ -163,3 +163,21 @@ fn each_profile_has_the_other_clusters_columns_too() {
         assert!(shown > 2 && leading.others.len() == shown - 2);
     }
 }
+
+#[test]
+fn a_few_far_items_within_a_cluster_weigh_what_they_should_in_a_sample() {
+    let points = groups(&[(0.0, 75_000), (9.0, 74_995), (150.0, 5)]);
+    let squares = |rows: std::ops::Range<usize>| {
+        let values = points.column(0).slice_move(cladix::ndarray::s![rows]);
+        values.var(0.0) * values.len() as f64
+    };
+    let within = squares(0..75_000) + squares(75_000..150_000);
+    let expected = (squares(0..150_000) - within) * 149_998.0 / within;
+
+    let settings = Settings { method: Some(Method::Ward), ..Settings::default() };
+    let analysis = analysis(points.clone(), settings);
+    let scores = Scores::of_cuts(&analysis, &analysis.tree().unwrap(), &[Cut::Count(2)]).unwrap();
+    assert_eq!((scores.len(), scores[0].clusters.sizes()), (1, vec![75_000, 75_000]));
+    let found = scores[0].indices.calinski_harabasz.unwrap();
+    assert!((found / expected - 1.0).abs() < 0.01, "{found} for {expected}");
+}
