@@ -54,6 +54,7 @@ pub fn run(args: &Args) -> Outcome {
         ..Needs::default()
     };
     let session = Session::start(&args.common, &needs)?;
+    session.check_cut(&args.cut)?;
     let analysis = &session.analysis;
     let labels = analysis.labels();
     let strips = args.strips.strips(analysis.dataset(), &args.common.options.input)?;

@@ -137,6 +137,7 @@ pub fn run(args: &Args) -> Outcome {
         say_note(left_out);
     }
     let settings = args.settings(analysis, &shown, &style)?;
+    session.check_cut(&args.cut)?;
     let heatmap = Heatmap::of(analysis, shown, settings)?;
     session.say_notes(&heatmap.notes);
     if let Some(partition) = &heatmap.rows.clusters {

@@ -145,7 +145,7 @@ fn a_report_says_what_it_leaves_out() {
 }
 
 #[test]
-fn clusters_that_a_consensus_interleaves_keep_their_colours() {
+fn three_clusters_of_a_consensus_have_three_colours() {
     let svg = Folder::new()
         .ok("cladix consensus $DATA/mtcars.csv --scale z -k 3 --cutoff 1 --format svg")
         .out;

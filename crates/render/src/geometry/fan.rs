@@ -40,11 +40,6 @@ impl Fan {
         [radius * sin, radius * cos]
     }
 
-    /// The radius of a node that has this [rise](super::Skeleton::rise).
-    pub fn radius(rise: f64) -> f64 {
-        1.0 - Self::DEPTH * rise
-    }
-
     /// The room between the axis, which runs up from the origin, and the last leaf to its left, at
     /// some `radius`.
     pub fn gap_at(radius: f64) -> f64 {

@@ -44,7 +44,8 @@ impl Survey {
         }));
         let bulk = without_outliers(drawn, range);
         let range = extent(range.into_iter().chain(skips_zeros.then_some(0.0)));
-        Self { has_gaps, range, bulk }
+        // One distance alone spans no colours.
+        Self { has_gaps, range, bulk: if bulk[0] < bulk[1] { bulk } else { range } }
     }
 
     /// The colours for these cells, where the `figure` leaves the choice.

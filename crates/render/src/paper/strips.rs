@@ -60,11 +60,14 @@ impl Track<'_> {
         let fits = |(name, room): (&String, &Range<f64>)| {
             font::width(name, false) * size <= room.end - room.start
         };
+        // A number on its side is easily misread.
+        let are_short = names.iter().all(|name| font::width(name, false) < 2.0);
         let all_fit = names.iter().zip(&rooms).all(fits);
+        let run_along = all_fit && (self.frame.is_level() || !are_short);
         let upright = if self.frame.is_level() { 0.0 } else { -90.0 };
         for (name, room) in names.iter().zip(rooms) {
             let along = room.start.midpoint(room.end);
-            let text = if all_fit {
+            let text = if run_along {
                 let at = self.frame.at(along, out - 0.6 * size);
                 Text { angle: upright, size, ..pen.text(name, at, Align::Middle) }
             } else {

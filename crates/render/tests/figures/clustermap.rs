@@ -207,6 +207,8 @@ fn the_zero_diagonal_takes_no_colours() {
     let figure = Clustermap::of_distances(&Pairs(&Line(5)), Margin::new(&labels));
     let scale = figure.geometry(&Style::default()).unwrap().scale;
     assert_eq!((scale.limits, scale.exceeded), ([100_001.0, 100_004.0], [true, false]));
+    let pair = Clustermap::of_distances(&Pairs(&Line(2)), Margin::new(&labels[..2]));
+    assert_eq!(pair.geometry(&Style::default()).unwrap().scale.limits, [0.0, 100_001.0]);
 }
 
 #[test]
