@@ -28,7 +28,7 @@ impl Interactive for Dendrogram<'_> {
     fn chart(&self, style: &Style) -> Result<Chart, Error> {
         let leaves = self.tree.items();
         if leaves > MOST_LEAVES {
-            let clusters = self.top.unwrap_or(TOP[1]).min(MOST_LEAVES);
+            let clusters = self.top.unwrap_or(TOP[0]).min(MOST_LEAVES);
             let top = Dendrogram { top: Some(clusters), ..*self };
             let mut chart = Chart::of_scene(&top.scene(style)?, style)?;
             chart.notes.push(Note::TopOfTree { leaves, most: MOST_LEAVES, clusters });

@@ -183,7 +183,7 @@ fn large_figures_shrink_and_say_so() {
     let cells = Array2::<f64>::zeros((4200, 1000));
     let [rows, columns] = [4200, 1000].map(numbered);
     let figures: [(&dyn Interactive, _, _); 3] = [
-        (&Dendrogram::new(&tree), "400 clusters", 1_000_000),
+        (&Dendrogram::new(&tree), "40 clusters", 1_000_000),
         (
             &Clustermap::new(&cells, Margin::new(&rows), Margin::new(&columns)),
             "2.1 rows",
@@ -192,7 +192,7 @@ fn large_figures_shrink_and_say_so() {
         (&ScatterPlot::new(&[[0.0; 2]; 20_000], ["x", "y"]), "10000 of the 20000", 1_000_000),
     ];
     let notes = [
-        Note::TopOfTree { leaves: 1_000_001, most: 1_000_000, clusters: 400 },
+        Note::TopOfTree { leaves: 1_000_001, most: 1_000_000, clusters: 40 },
         Note::Averaged { of: Subject::Rows, count: 2.1 },
         Note::SampledPoints { shown: 10_000, all: 20_000 },
     ];
