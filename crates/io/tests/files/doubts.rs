@@ -21,6 +21,7 @@ fn following(mut options: Options, remedies: &[Remedy]) -> Options {
             Setting::Long => options.long = list(value),
             Setting::Na => options.na = Some(list(value)),
             Setting::Ignore => options.ignore = list(value),
+            Setting::Drop => options.drop = list(value),
             Setting::Factors => options.factors = list(value),
             Setting::BothWays => options.both_ways = Some(value.parse().unwrap()),
             Setting::KeepCase => options.case = Some(Case::Keep),
@@ -127,6 +128,8 @@ fn every_remedy_of_these_messages_works() {
         ("n,x,y\na,1,2\nb,3,4\nc,9,9\nMedian,1,1\n", plain()),
         ("n,x,y\nAnn,1,2\nBob,3,4\nMax,3,4\n", plain()),
         ("n,gene\na,Aa\nb,aa\nc,Aa\n", gower()),
+        ("n,colour\na,red\nb,ｒｅｄ.\nc,red\n", gower()),
+        ("gene,chr,a,b\np,1,2,3\nq,2,4,4\nr,X,1,9\n", Options { transpose: true, ..plain() }),
         ("n,metal\na,Na\nb,Ca\nc,K\n", gower()),
         ("land,year,gdp\nAT,2001,1.5\nAT,2002,2.5\nBE,2001,3.5\nBE,2002,1.1\n", plain()),
         ("a,x,u,1\na,y,u,2\nb,x,v,3\nb,y,v,5\n", plain()),
@@ -175,6 +178,7 @@ fn ordinary_tables_raise_no_doubt() {
         "state,x,y\nOH,1,2\nPA,5,1\nSC,2,2\nSD,7,9\n",
         "dog,x,y\nRex,1,2\nSam,5,1\nMax,2,9\n",
         "id,symbol,x\np,p,1\nq,Q1,2\nr,r,3\ns,s,5\n",
+        "side,x,y\nN,1,2\nN,5,1\nS,2,2\nS,7,9\n",
         "n,colour,x\na,Red,1\nb,red,2\n",
     ] {
         let reading = read(text, plain()).unwrap_or_else(|error| panic!("{text:?}: {error}"));
