@@ -38,16 +38,27 @@ type Line<'a> = (usize, &'a str);
 pub fn read(text: &str, options: &Options) -> Option<Result<Array, Error>> {
     let filled = (1..).zip(lines(text)).filter(|(_, line)| !line.trim().is_empty());
     let mut start = filled.clone().map(|(_, line)| line);
-    let items = start.next()?.trim().parse().ok()?;
+    let items: usize = start.next()?.trim().parse().ok()?;
     let first_row = start.next()?;
-    let mut words = first_row.split_whitespace();
-    // A number is a name only before a whole row; otherwise this is a triangle without names.
-    if could_be_number(words.next()?) && (items < 2 || words.count() != items) {
+    let begins_with_text = !could_be_number(first_row.split_whitespace().next()?);
+    let is_whole_row = items > 1 && first_row.split_whitespace().count() - 1 == items;
+    // Otherwise a number is a name only if the next row has the next; else this is a bare triangle.
+    let next_name = first_row
+        .trim()
+        .parse::<u32>()
+        .ok()
+        .filter(|&name| name > 0)
+        .map(|name| u64::from(name) + 1);
+    let second_row: Vec<_> = start.next().unwrap_or_default().split_whitespace().take(3).collect();
+    let is_numbered = matches!(second_row[..], [name, value] if is_decimal(value)
+        && next_name.is_some() && name.parse().ok() == next_name);
+    if !(begins_with_text || is_whole_row || is_numbered) {
         return None;
     }
     let array = chosen_matrix(&filled.collect::<Vec<_>>(), options);
     // A table may have a year for its title.
-    (array.is_ok() || !first_row.contains([',', ';'])).then_some(array)
+    let is_plainly_phylip = !is_numbered && !first_row.contains([',', ';']);
+    (array.is_ok() || is_plainly_phylip).then_some(array)
 }
 
 /// A bootstrap leaves several matrices in one file.

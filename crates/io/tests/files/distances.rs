@@ -20,6 +20,7 @@ fn every_layout_of_distances_gives_the_same_matrix() {
             "4\nSalmonella0.0 1.0 3.0 7.0\nE. coli   1.0 0.0 2.0\n6.0\n0123456789 3 2 0 4\nd         7 6 4 0\n",
             None,
         ),
+        ("4\n1\n2  1.0\n3  3.0 2.0\n4  7.0 6.0 4.0\n", None),
         ("4\na 1.0 3.0 7.0\nb 2.0 6.0\nc 4.0\nd\n", None),
         ("4\na,x\nb,y 1.0 5\nc,z 3.0 5 2.0 5\nd 7.0 5 6.0 4 4.0 5\n", None),
         ("4\na 100 99 97 93\nb 99 100 98 94\nc 97 98 100 96\nd 93 94 96 100\n", similar),
