@@ -44,7 +44,7 @@ pub fn plain(cell: &str, decimal: Decimal) -> Option<f64> {
 
 /// A number as a spreadsheet shows it: `−$1,234.50`, `(12)`, `1 234` or `45%`, which is 0.45.
 #[cold]
-fn formatted(cell: &str, notation: Notation) -> Option<f64> {
+pub fn formatted(cell: &str, notation: Notation) -> Option<f64> {
     let (negative, digits) = undecorated(cell)?;
     let (mark, other) = if notation.decimal == Decimal::Point { ('.', ',') } else { (',', '.') };
     let groups = |c: char| {

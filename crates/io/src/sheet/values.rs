@@ -2,7 +2,7 @@
 
 use crate::Decimal;
 use crate::cells::markers::Markers;
-use crate::cells::number::{Notation, number, plain, unit, usual_number};
+use crate::cells::number::{Notation, formatted, number, plain, unit, usual_number};
 use crate::cells::text::{before_flags, before_footnote};
 
 /// Marks a cell of text among the numbers. Missing cells are the usual NaN.
@@ -50,7 +50,7 @@ impl Parser {
         if self.markers.has(cell) {
             return f64::NAN;
         }
-        if let Some(value) = number(cell, self.notation) {
+        if let Some(value) = formatted(cell, self.notation) {
             seen.units |= unit(cell).is_some();
             return value;
         }

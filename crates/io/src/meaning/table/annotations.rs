@@ -16,10 +16,14 @@ impl Items<'_> {
         let cells = self.sheet.numbers.slice(s![self.top.., column]);
         let has_text = cells.iter().any(|&cell| is_text(cell)) || self.texts(column).any(is_padded);
         let name = self.names[column].clone();
-        let mut annotation = Annotation { name, values: Values::Numbers(cells.to_vec()) };
         if has_text {
-            annotation.values = Values::Categories(self.levels(column, is_used)?);
-        } else if self.choice.columns[column].scale.is_some() {
+            return Ok(Annotation {
+                name,
+                values: Values::Categories(self.levels(column, is_used)?),
+            });
+        }
+        let mut annotation = Annotation { name, values: Values::Numbers(cells.to_vec()) };
+        if self.choice.columns[column].scale.is_some() {
             annotation.values = Values::Categories(annotation.texts());
         }
         Ok(annotation)
