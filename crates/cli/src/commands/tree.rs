@@ -33,9 +33,9 @@ pub fn run(args: &Args) -> Outcome {
     let formats = &and_pictures(&FORMATS);
     let needs = Needs { formats, set_aside: &args.figure.set_aside(), ..Needs::default() };
     let session = Session::start(&args.common, &needs)?;
-    session.check_cut(&args.cut)?;
     let marks =
         args.figure.marks(session.analysis.dataset(), &args.common.options.input, &style)?;
+    session.check_cut(&args.cut)?;
 
     let tree = session.tree()?;
     let clusters = args.cut.given().map(|request| session.cut(&request)).transpose()?;
