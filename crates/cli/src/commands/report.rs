@@ -26,6 +26,7 @@ pub fn run(args: &Args) -> Outcome {
     let style = args.style.to_style()?;
     let needs = Needs { formats: &[Html], set_aside: &args.strips.annotate, ..Needs::default() };
     let session = Session::start(&args.common, &needs)?;
+    session.check_cut(&args.cut)?;
     let analysis = &session.analysis;
     let strips = &args.strips.strips(analysis.dataset(), &args.common.options.input)?;
     StyleArgs::check_palettes(&style, strips)?;
