@@ -67,6 +67,7 @@ testInBoth("under a slow drag the plot stays still and the clusters only multipl
         counts.push(Number.parseInt(await status(page), 10));
         assert.deepEqual(await box(page.locator(".cladix-frame")), frame);
       }
+      await page.mouse.up();
       assert.deepEqual(
         counts,
         [...counts].sort((a, b) => a - b),

@@ -2,7 +2,7 @@
 
 /** @import { Browser, BrowserContextOptions, Page } from "playwright-core" */
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -49,16 +49,20 @@ export function testInBoth(name, check) {
   }
 }
 
+/** @typedef {{page: Page, faults: string[]}} Tab */
+
 /**
- * Runs `check` on the page that a command makes. It is also told the seconds that opening took.
- * @type {(words: string[], check: (page: Page, seconds: number) => Promise<void>, setting?: Setting) => Promise<void>}
+ * Tabs are used again, since starting one takes longer than most tests do.
+ * @type {Map<string, Tab>}
  */
-export async function withPage(words, check, { browser: name = "Chromium", ...options } = {}) {
-  cladix(...words, "-o", "page.html");
-  const address = pathToFileURL(join(folder, "page.html")).href;
+const tabs = new Map();
+let pagesMade = 0;
+
+/** @type {(setting: Setting) => Promise<Tab>} */
+async function newTab({ browser: name = "Chromium", ...options }) {
   const browser = browsers.get(name) ?? (await LAUNCHERS[name]());
   browsers.set(name, browser);
-  const page = await browser.newPage({ viewport: { width: 1200, height: 1300 }, ...options });
+  const page = await browser.newPage(options);
   page.setDefaultTimeout(120_000);
   /** @type {string[]} */
   const faults = [];
@@ -66,17 +70,35 @@ export async function withPage(words, check, { browser: name = "Chromium", ...op
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
   page.on("request", (request) => {
     const url = request.url();
-    if (url !== address && !/^(data|blob):/.test(url)) faults.push(url);
+    const isOwn = url.startsWith("file:") && request.isNavigationRequest();
+    if (!isOwn && !/^(data|blob):/.test(url)) faults.push(url);
   });
+  return { page, faults };
+}
+
+/**
+ * Runs `check` on the page that a command makes. It is also told the seconds that opening took.
+ * @type {(words: string[], check: (page: Page, seconds: number) => Promise<void>, setting?: Setting) => Promise<void>}
+ */
+export async function withPage(words, check, { viewport, ...options } = {}) {
+  // At an address that it has seen, a browser would restore the scroll and the fields.
+  const path = join(folder, `page${pagesMade++}.html`);
+  cladix(...words, "-o", path);
+  const key = JSON.stringify({ browser: "Chromium", ...options });
+  const { page, faults } = tabs.get(key) ?? (await newTab(options));
+  // A test that fails may leave a key or a button held, so its tab is not kept.
+  tabs.delete(key);
   try {
+    await page.setViewportSize(viewport ?? { width: 1200, height: 1300 });
     const start = performance.now();
-    await page.goto(address);
+    await page.goto(pathToFileURL(path).href);
     await settled(page);
     await check(page, (performance.now() - start) / 1000);
   } finally {
-    await page.close();
+    rmSync(path);
     assert.deepEqual(faults, []);
   }
+  tabs.set(key, { page, faults });
 }
 
 /**

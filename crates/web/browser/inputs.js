@@ -76,5 +76,5 @@ export const awkwardTable = () =>
   table(
     AWKWARD.map(([label]) => label),
     ["a", "b", "c", "$d$", MARKUP],
-    (row, column) => (column < 4 ? noise(row, column) : `<i>${row % 2}`),
+    (row, column) => (column < 4 ? noise(row, column) : `<i>${["even", "odd"][row % 2]}`),
   );

@@ -109,6 +109,7 @@ test("the wheel scrolls a tall page, and zooms with Ctrl", () =>
       await page.waitForFunction(
         () => document.querySelectorAll(".cladix-labels-y text").length < 30,
       );
+      await page.keyboard.up("Control");
       assert.equal(await page.evaluate(() => scrollY), 200);
     },
     { viewport: { width: 1200, height: 500 } },

@@ -62,7 +62,7 @@ for (const [command, axis] of [
         assert.equal(await page.title(), `${MARKUP} $x$`);
         assert.equal(await page.locator(".cladix-heading").textContent(), `${MARKUP} $x$`);
         const legend = page.locator(".cladix-legend").last().locator("text");
-        assert.deepEqual(await legend.allTextContents(), [MARKUP, "<i>0", "<i>1"]);
+        assert.deepEqual(await legend.allTextContents(), [MARKUP, "<i>even", "<i>odd"]);
         const short = AWKWARD.map(([, shown]) => shown).filter((shown) => shown !== LONG);
         const shown = await labels(page, axis);
         const texts = shown.map(({ text }) => text);

@@ -10,6 +10,8 @@ const MOUSE_REACH = 8;
 const FINGER_REACH = 14;
 /** A drag of fewer pixels is a click. */
 const SLACK = 5;
+/** The most milliseconds between the halves of a double click, or tap, which not all browsers report. */
+const DOUBLE_CLICK = 500;
 /** A box with a shorter side leaves that axis as it is. */
 const LEAST_BOX = 10;
 /** The pixels of scrolling that double the zoom. */
@@ -32,6 +34,8 @@ export class Pointer {
   /** @type {Pair} */
   #start = [0, 0];
   #hasMoved = false;
+  /** @type {{pixel: Pair, time: number} | null} */
+  #lastClick = null;
   /** Whether a plain drag pans. */
   pans = false;
   /**
@@ -51,7 +55,6 @@ export class Pointer {
     frame.addEventListener("pointerleave", (event) => {
       if (event.pointerType !== "touch") figure.tooltip.hide();
     });
-    frame.addEventListener("dblclick", (event) => this.#doubleClick(event));
     frame.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     // A swipe scrolls the page, unless the figure needs it.
     const holdPage = (/** @type {TouchEvent} */ event) => {
@@ -119,17 +122,30 @@ export class Pointer {
     if (!this.#down.delete(event.pointerId)) return;
     this.#drag?.end?.(isDone && this.#hasMoved);
     this.#drag = null;
-    if (!isDone || this.#hasMoved) return;
-    const { reader, layout, tooltip, members } = this.#figure;
-    tooltip.showAt(this.#start, reachOf(event));
-    const branch = reader.under(layout, this.#start, reachOf(event))?.branch;
-    if (branch) members.open(branch, [event.clientX, event.clientY]);
+    if (isDone && !this.#hasMoved) this.#click(event);
+    else this.#lastClick = null;
   }
 
-  /** @param {MouseEvent} event */
-  #doubleClick(event) {
+  /** @param {PointerEvent} event */
+  #click(event) {
+    const { reader, layout, tooltip, members } = this.#figure;
+    const pixel = this.#start;
+    const reach = reachOf(event);
+    const last = this.#lastClick;
+    const isSecond =
+      last &&
+      event.timeStamp - last.time < DOUBLE_CLICK &&
+      distanceBetween(last.pixel, pixel) < reach;
+    this.#lastClick = isSecond ? null : { pixel, time: event.timeStamp };
+    const branch = reader.under(layout, pixel, reach)?.branch;
+    tooltip.showAt(pixel, reach);
+    if (isSecond) this.#doubleClick(branch);
+    else if (branch) members.open(branch, [event.clientX, event.clientY]);
+  }
+
+  /** @param {Branch} [branch] */
+  #doubleClick(branch) {
     const figure = this.#figure;
-    const branch = figure.reader.under(figure.layout, this.#pixel(event), MOUSE_REACH)?.branch;
     figure.members.close();
     if (branch?.side.folds.isFolded(branch.node)) figure.toggleFold(branch);
     else figure.viewport.reset();
