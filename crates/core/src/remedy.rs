@@ -150,36 +150,12 @@ pub enum Setting {
     RowNames,
     /// A file of the columns' names.
     ColumnNames,
-    /// The number of most frequent terms.
-    Mfw,
-    /// The number of characters in a term.
-    Ngrams,
-    /// The words to leave out.
-    StopWords,
-    /// The language of the stemmer.
-    Stem,
     /// The scaling of each row.
     ScaleRows,
-    /// The engine that builds the tree.
-    Engine,
-    /// The number of threads.
-    Threads,
-    /// The height of a cut.
-    Height,
     /// The fewest items in a cluster.
     MinSize,
     /// Whether the full data's tree is shown with its support.
     Support,
-    /// The size of a figure.
-    Size,
-    /// The resolution of a picture.
-    Dpi,
-    /// The number of branches to show.
-    Truncate,
-    /// The annotation that colours the items.
-    ColourBy,
-    /// The annotation that splits a clustermap.
-    SplitBy,
     /// The share of the trees that a clade of a consensus needs.
     Cutoff,
     /// Not a setting of this step, but another step to take, such as `consensus`.
@@ -226,21 +202,9 @@ crate::named!(Setting {
     "absent" => Self::Absent,
     "row_names" => Self::RowNames,
     "column_names" => Self::ColumnNames,
-    "mfw" => Self::Mfw,
-    "ngrams" => Self::Ngrams,
-    "stop_words" => Self::StopWords,
-    "stem" => Self::Stem,
     "scale_rows" => Self::ScaleRows,
-    "engine" => Self::Engine,
-    "threads" => Self::Threads,
-    "height" => Self::Height,
     "min_size" => Self::MinSize,
     "support" => Self::Support,
-    "size" => Self::Size,
-    "dpi" => Self::Dpi,
-    "truncate" => Self::Truncate,
-    "colour_by" => Self::ColourBy,
-    "split_by" => Self::SplitBy,
     "cutoff" => Self::Cutoff,
     "step" => Self::Step,
 });
