@@ -27,8 +27,6 @@ pub struct Needs<'a> {
     pub formats: &'a [Format],
     /// Whether it takes lists of metrics and methods.
     pub lists: bool,
-    /// Whether its result has no leaves to put in order.
-    pub hides_tree: bool,
     /// Columns that it needs as annotations.
     pub set_aside: &'a [String],
     /// Settings that it does not use, and so does not report.
@@ -48,11 +46,13 @@ impl Session {
     pub fn start(Common { path, options }: &Common, needs: &Needs) -> Outcome<Self> {
         let outputs = Outputs::plan(&options.output, needs.formats)?;
         options.settings.to_settings(needs.lists)?;
-        if needs.unused.contains(&"method") && !needs.lists {
-            options.settings.refuse(&[Step::Linking, Step::Ordering], "no tree is built")?;
-        }
-        if needs.hides_tree {
-            options.settings.refuse(&[Step::Ordering], "no tree is shown")?;
+        if needs.unused.contains(&"method") {
+            match needs.lists {
+                true => options.settings.refuse(&[Step::Ordering], "no tree is shown")?,
+                false => {
+                    options.settings.refuse(&[Step::Linking, Step::Ordering], "no tree is built")?
+                }
+            }
         }
         set_up(options)?;
         let dataset = read(path, options, needs.set_aside, &outputs)?;

@@ -19,10 +19,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let session = Session::start(
-        &args.common,
-        &Needs { formats: &[Csv, Text], hides_tree: true, ..Needs::default() },
-    )?;
+    let session =
+        Session::start(&args.common, &Needs { formats: &[Csv, Text], ..Needs::default() })?;
     let partition = session.cut(&args.cut.request())?.partition;
     session.say_agreement(&partition);
     let listing = listings::assignments(session.analysis.labels(), &partition);

@@ -25,8 +25,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Outcome {
     let style = args.style.to_style()?;
-    let needs =
-        Needs { formats: &and_pictures(&[Csv, Text]), hides_tree: true, ..Needs::default() };
+    let needs = Needs { formats: &and_pictures(&[Csv, Text]), ..Needs::default() };
     let session = Session::start(&args.common, &needs)?;
     let steps = session.analysis.steps()?;
     session.say_notes(&session.analysis.clustering()?.notes);

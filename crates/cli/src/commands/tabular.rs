@@ -33,7 +33,7 @@ impl TabularArgs {
     pub fn start(&self, needs: Needs) -> Outcome<Tabular> {
         let style = self.style.to_style()?;
         let formats = &and_pictures(&[Csv, Text]);
-        let session = Session::start(&self.common, &Needs { formats, hides_tree: true, ..needs })?;
+        let session = Session::start(&self.common, &Needs { formats, ..needs })?;
         session.check_cut(&self.cut)?;
         Ok(Tabular { session, style })
     }

@@ -254,8 +254,6 @@ fn an_option_that_would_do_nothing_is_refused() {
         ("terms $DATA/texts --scale z", "--scale would do nothing"),
         ("distances $DATA/birds.csv --method ward", "--method would do nothing"),
         ("methods $DATA/birds.csv --order optimal", "--order would do nothing"),
-        ("cut $DATA/birds.csv -k 2 --order optimal", "--order would do nothing"),
-        ("profile $DATA/birds.csv --order optimal", "--order would do nothing"),
         ("score $DATA/birds.csv --silhouettes", "--silhouettes would do nothing"),
         ("profile $DATA/eurodist.csv --top 3", "--top would do nothing"),
         ("tree $DATA/birds.csv --max-missing 0.2", "goes with --missing pairwise"),
