@@ -5,7 +5,7 @@ use crate::common::Folder;
 /// Pseudo-random points in a plane.
 fn points(count: usize) -> String {
     format!(
-        "awk 'BEGIN {{ print \"x,y\"; for (i = 0; i < {count}; i++) print rand() \",\" rand() }}'"
+        "awk 'BEGIN {{ srand(1); print \"x,y\"; for (i = 0; i < {count}; i++) print rand() \",\" rand() }}'"
     )
 }
 
@@ -60,12 +60,15 @@ fn a_long_range_of_k_holds_the_items_once() {
     assert_eq!(cut.out.lines().count(), 200_001);
     let scores = folder.ok(&within(700, "score some.csv -k 2..2900")).out;
     let alone = folder.ok("cladix score some.csv -k 1500").out;
-    let rounded = |line: &str| -> Vec<_> {
-        line.split(',')
-            .map(|cell| format!("{:.9?}", cell.parse::<f64>().map_err(|_| cell)))
-            .collect()
-    };
-    assert_eq!(rounded(scores.lines().nth(1499).unwrap()), rounded(alone.lines().nth(1).unwrap()));
+    let in_range: Vec<&str> = scores.lines().nth(1499).unwrap().split(',').collect();
+    let by_itself: Vec<&str> = alone.lines().nth(1).unwrap().split(',').collect();
+    assert_eq!(in_range.len(), by_itself.len());
+    for (found, expected) in in_range.into_iter().zip(by_itself) {
+        match (found.parse::<f64>(), expected.parse::<f64>()) {
+            (Ok(found), Ok(expected)) => assert!((found - expected).abs() < 1e-9, "{found}"),
+            _ => assert_eq!(found, expected),
+        }
+    }
     assert!(
         folder
             .ok("cladix score some.csv -k 2..2000 --silhouettes --format svg")
@@ -88,7 +91,9 @@ fn wide_tables_cost_no_more_than_their_cells() {
 fn long_n_grams_are_ranked_in_bounded_memory() {
     let folder = Folder::new();
     let line = "for (j = 0; j < 100; j++) printf \"%c\", 97 + int(rand() * 26); print \"\"";
-    folder.ok(&format!("awk 'BEGIN {{ for (i = 0; i < 50000; i++) {{ {line} }} }}' > in.txt"));
+    folder.ok(&format!(
+        "awk 'BEGIN {{ srand(1); for (i = 0; i < 50000; i++) {{ {line} }} }}' > in.txt"
+    ));
     let terms = folder.ok(&within(650, "terms in.txt --as texts --ngrams 12 --mfw 2"));
     assert_eq!(terms.out.lines().count(), 50_001);
 }
