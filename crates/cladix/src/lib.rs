@@ -44,6 +44,7 @@
 //! done by small crates, which are re-exported here as modules.
 
 mod analysis;
+pub mod building;
 mod clustering;
 mod comparison;
 mod conflict;
@@ -53,13 +54,16 @@ mod dataset;
 mod defaults;
 mod engine;
 mod error;
+pub mod extraction;
 #[cfg(feature = "figures")]
 pub mod figures;
 mod frequencies;
 mod heatmap;
 pub mod listings;
+pub mod model;
 mod note;
 mod own;
+pub mod pairing;
 mod prepared;
 mod profiles;
 mod record;

@@ -27,6 +27,14 @@ const LONG_WAIT: Duration = Duration::from_secs(60);
 pub enum Note {
     /// Something was skipped or assumed in reading.
     Read(cladix_io::Note),
+    /// A note about building a tree.
+    Building(crate::building::Note),
+    /// A note about a cut that may leave items unassigned.
+    Extraction(crate::extraction::Note),
+    /// A note about a model.
+    Model(crate::model::Note),
+    /// A note about comparing two trees.
+    Pairing(crate::pairing::Note),
     /// The table of annotations at `path` has no row for these `labels`.
     NotAnnotated { path: PathBuf, labels: Vec<String> },
     /// Gower could compare these columns of text, but they were not read for it.
@@ -147,6 +155,10 @@ impl Explain for Note {
     fn explain(&self, names: Names) -> String {
         match self {
             Self::Read(note) => note.explain(names),
+            Self::Building(note) => note.explain(names),
+            Self::Extraction(note) => note.explain(names),
+            Self::Model(note) => note.explain(names),
+            Self::Pairing(note) => note.explain(names),
             Self::NotAnnotated { path, labels } => {
                 format!("{} has no row for {}", path.display(), some_of(labels.iter()))
             }

@@ -158,6 +158,34 @@ pub enum Setting {
     Support,
     /// The share of the trees that a clade of a consensus needs.
     Cutoff,
+    /// What is done to the cells first.
+    Transform,
+    /// The number of columns of greatest variance to keep.
+    TopFeatures,
+    /// How much each column counts.
+    ColumnWeights,
+    /// The number of principal components to cluster on.
+    Pca,
+    /// A fixed list of terms.
+    Vocabulary,
+    /// The column of how much each row counts.
+    RowWeights,
+    /// Which items are neighbours, and so may merge.
+    Connect,
+    /// The parameter of flexible linkage.
+    Beta,
+    /// The number of neighbours that give a core distance.
+    MinSamples,
+    /// The algorithm.
+    Engine,
+    /// Where neighbours are screened.
+    Device,
+    /// The least size of a cluster of the stable cut.
+    Stable,
+    /// The least size of a cluster of the dynamic cut.
+    Dynamic,
+    /// How readily the dynamic cut splits.
+    DeepSplit,
     /// Not a setting of this step, but another step to take, such as `consensus`.
     Step,
 }
@@ -206,6 +234,20 @@ crate::named!(Setting {
     "min_size" => Self::MinSize,
     "support" => Self::Support,
     "cutoff" => Self::Cutoff,
+    "transform" => Self::Transform,
+    "top_features" => Self::TopFeatures,
+    "column_weights" => Self::ColumnWeights,
+    "pca" => Self::Pca,
+    "vocabulary" => Self::Vocabulary,
+    "row_weights" => Self::RowWeights,
+    "connect" => Self::Connect,
+    "beta" => Self::Beta,
+    "min_samples" => Self::MinSamples,
+    "engine" => Self::Engine,
+    "device" => Self::Device,
+    "stable" => Self::Stable,
+    "dynamic" => Self::Dynamic,
+    "deep_split" => Self::DeepSplit,
     "step" => Self::Step,
 });
 

@@ -23,6 +23,7 @@ use crate::{Error, Workspace};
 pub struct Job<'a, T> {
     given: Given<'a, T>,
     rows: Option<(Rows<'a>, Measure)>,
+    weights: Option<&'a [f64]>,
 }
 
 enum Given<'a, T> {
@@ -56,13 +57,28 @@ pub(crate) use with_view;
 impl<'a, T: Float> Job<'a, T> {
     /// The `rows` under `measure`. Nothing is copied or computed until an engine asks.
     pub fn of_rows(rows: impl Into<Rows<'a>>, measure: Measure) -> Self {
-        Self { given: Given::Derived(Box::default()), rows: Some((rows.into(), measure)) }
+        Self {
+            given: Given::Derived(Box::default()),
+            rows: Some((rows.into(), measure)),
+            weights: None,
+        }
     }
 
     /// Says that the distances are those of `rows` under `measure`.
     #[must_use]
     pub fn with_rows(self, rows: impl Into<Rows<'a>>, measure: Measure) -> Self {
         Self { rows: Some((rows.into(), measure)), ..self }
+    }
+
+    /// Has each item count as so many copies of itself. The weights are positive and finite.
+    #[must_use]
+    pub fn with_weights(self, weights: &'a [f64]) -> Self {
+        Self { weights: Some(weights), ..self }
+    }
+
+    /// How much each item counts, unless each counts once.
+    pub fn weights(&self) -> Option<&'a [f64]> {
+        self.weights
     }
 
     /// The number of items.
@@ -123,19 +139,19 @@ impl<'a, T: Float> Job<'a, T> {
 
 impl<'a, T: Float, D: Distances<T>> From<&'a D> for Job<'a, T> {
     fn from(distances: &'a D) -> Self {
-        Self { given: Given::Borrowed(distances), rows: None }
+        Self { given: Given::Borrowed(distances), rows: None, weights: None }
     }
 }
 
 impl<'a, T: Float> From<&'a dyn Distances<T>> for Job<'a, T> {
     fn from(distances: &'a dyn Distances<T>) -> Self {
-        Self { given: Given::Borrowed(distances), rows: None }
+        Self { given: Given::Borrowed(distances), rows: None, weights: None }
     }
 }
 
 impl<T> From<Condensed<T>> for Job<'_, T> {
     fn from(matrix: Condensed<T>) -> Self {
-        Self { given: Given::Owned(matrix), rows: None }
+        Self { given: Given::Owned(matrix), rows: None, weights: None }
     }
 }
 

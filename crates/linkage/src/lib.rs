@@ -30,6 +30,7 @@
 mod auto;
 mod boxes;
 mod cost;
+pub mod density;
 mod distinct;
 mod error;
 mod forecast;

@@ -15,6 +15,7 @@
 
 mod build;
 mod clades;
+pub mod compare;
 mod cophenetic;
 mod correlation;
 mod cut;

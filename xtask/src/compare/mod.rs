@@ -1,15 +1,20 @@
 //! Times cladix and its peers on the same input in one run, and fails if their results differ.
 
+mod assigning;
+mod building;
 mod clock;
 mod consensus;
+mod density;
 mod distances;
 mod engines;
 mod figures;
 mod files;
 mod many_columns;
 mod matrix;
+mod pairing;
 mod peers;
 mod points;
+mod preparing;
 pub mod scaling;
 mod sizes;
 mod trees;
@@ -59,13 +64,19 @@ const ROWS: &[Row] = &[
     ("S2", sizes::commands),
 ];
 
+fn rows() -> impl Iterator<Item = &'static Row> {
+    [ROWS, preparing::ROWS, assigning::ROWS, building::ROWS, density::ROWS, pairing::ROWS]
+        .into_iter()
+        .flatten()
+}
+
 /// Runs the named rows, or all. A path is compared as a job of its own. `H1=FILE`, `H4=FILE` and
 /// `H6=FILE` take their embeddings from a file, and `H5=METHOD` runs only that method.
 pub fn run(wanted: &[String]) -> Result<()> {
     println!(
         "| Work | Peer | Its time | Ours | Ratio | Its peak | Our peak |\n|---|---|--:|--:|--:|--:|--:|"
     );
-    let all = ROWS.iter().map(|&(name, _)| name).filter(|_| wanted.is_empty());
+    let all = rows().map(|&(name, _)| name).filter(|_| wanted.is_empty());
     // Each gets a process, so that its peak holds no memory that an earlier one left behind.
     for name in all.chain(wanted.iter().map(String::as_str)) {
         let status = Command::new(std::env::current_exe()?).args(["compare-one", name]).status()?;
@@ -82,12 +93,12 @@ pub fn run_one(name: &str) -> Result<()> {
         Some(("H6", file)) => return many_columns::hard(Some(file.as_ref())),
         _ => {}
     }
-    match ROWS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
+    match rows().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
         Some((_, row)) => row(),
         None if Path::new(name).exists() => files::any(name.as_ref()),
         None => bail!(
             "{name} is neither a file nor one of {:?}",
-            ROWS.iter().map(|(name, _)| name).collect::<Vec<_>>()
+            rows().map(|(name, _)| name).collect::<Vec<_>>()
         ),
     }
 }

@@ -33,14 +33,13 @@ pub fn scratch(name: &str) -> Result<PathBuf> {
     Ok(at("target/compare").join(name))
 }
 
-/// Runs a job of `compare.py`, given as its name and arguments.
+/// Runs a job, given as its name and arguments. It is in `compare.py`, unless named as `script:job`.
 pub fn run(job: &[&str], input: Option<&Array2<f64>>) -> Result<Vec<Peer>> {
+    let (script, name) = job[0].split_once(':').unwrap_or(("compare.py", job[0]));
     if let Some(input) = input {
         cladix::io::write_npy(&mut File::create(scratch("input.npy")?)?, input.view().into_dyn())?;
     }
-    Ok(serde_json::from_str(&output(
-        python("compare.py")?.arg(job[0]).arg(scratch("")?).args(&job[1..]),
-    )?)?)
+    Ok(serde_json::from_str(&output(python(script)?.arg(name).arg(scratch("")?).args(&job[1..]))?)?)
 }
 
 /// Fails unless each of `theirs` is within the relative `tolerance` of ours.

@@ -45,6 +45,14 @@ pub enum Cause {
     /// A figure could not be drawn.
     #[cfg(feature = "figures")]
     Render(cladix_render::Error),
+    /// An error of building a tree.
+    Building(crate::building::Error),
+    /// An error of a cut that may leave items unassigned.
+    Extraction(crate::extraction::Error),
+    /// An error of a model.
+    Model(crate::model::Error),
+    /// An error of comparing two trees.
+    Pairing(crate::pairing::Error),
 
     /// A file that should hold a tree has none.
     NoTree,
@@ -136,6 +144,10 @@ impl Cause {
             }
             Self::Read(error) if error.is_out_of_memory() => ErrorClass::Memory,
             Self::Read(_) => ErrorClass::Read,
+            Self::Pairing(error) => error.class(),
+            Self::Model(error) => error.class(),
+            Self::Extraction(error) => error.class(),
+            Self::Building(error) => error.class(),
             #[cfg(feature = "figures")]
             Self::Render(cladix_render::Error::Encoding(_)) => ErrorClass::Data,
             #[cfg(feature = "figures")]

@@ -30,6 +30,10 @@ impl Explain for Cause {
             Self::Ordination(error) => error.explain(names),
             #[cfg(feature = "figures")]
             Self::Render(error) => error.explain(names),
+            Self::Building(error) => error.explain(names),
+            Self::Extraction(error) => error.explain(names),
+            Self::Model(error) => error.explain(names),
+            Self::Pairing(error) => error.explain(names),
 
             Self::NoTree => "there is no tree".into(),
             Self::SeveralTrees { path, count } => format!(

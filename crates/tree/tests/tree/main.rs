@@ -1,5 +1,6 @@
 //! The tests of `cladix-tree`.
 
+mod compare;
 mod cuts;
 mod formats;
 mod orders;

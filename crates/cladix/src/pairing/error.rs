@@ -1,0 +1,24 @@
+use cladix_core::{Explain, Names};
+
+/// What went wrong in comparing two trees.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Error {}
+
+impl Explain for Error {
+    fn explain(&self, _: Names) -> String {
+        match *self {}
+    }
+}
+
+impl Error {
+    pub(crate) fn class(&self) -> crate::ErrorClass {
+        match *self {}
+    }
+}
+
+impl From<Error> for crate::Cause {
+    fn from(error: Error) -> Self {
+        Self::Pairing(error)
+    }
+}

@@ -1,0 +1,1 @@
+//! Assigning new items.

@@ -1,0 +1,1 @@
+//! Constraints, weights and further methods.

@@ -1,0 +1,1 @@
+//! Cuts that leave items unassigned.

@@ -1,0 +1,1 @@
+//! Tables to hand on, profiles and models.

@@ -1,0 +1,1 @@
+//! Single linkage of mutual reachability, which is the tree of HDBSCAN.

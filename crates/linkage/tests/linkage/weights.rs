@@ -1,0 +1,1 @@
+//! Items that count for more than one.
