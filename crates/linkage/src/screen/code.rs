@@ -25,33 +25,38 @@ const LONGEST_FINE: f64 = 46_340.0;
 /// Centres whose rounding is tried to find the typical error.
 const SAMPLE: usize = 16;
 
-/// What a bound needs of a cluster besides its integers.
+/// What a bound needs of a cluster besides its integers. The squared distance of two centres is at
+/// least the sum of their `square`s, less the product of their `margin`s, less the product of their
+/// `scale`s times the dot product of their integers.
 #[derive(Clone, Copy, Debug)]
 pub struct Terms {
+    /// A little under the centre's squared length.
     pub square: f32,
+    /// Allows for the rounding of the cells.
     pub margin: f32,
+    /// √2 times the unit of the integers.
     pub scale: f32,
+    /// The mark, in these units. A group's number is in its bits.
     pub mark: f32,
 }
 
 impl Terms {
     /// Its bounds are NaN, and so below no limit.
-    pub const GONE: Self = Self { square: f32::NAN, margin: 0.0, scale: 0.0, mark: 1.0 };
+    pub(super) const GONE: Self = Self { square: f32::NAN, margin: 0.0, scale: 0.0, mark: 1.0 };
 }
 
-/// How the centres of one set of sites are rounded.
+/// How the centres of one set of sites are rounded to small integers, for a screen's arithmetic.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Coding {
-    pub detail: Detail,
-    /// The 32-bit words of one centre.
-    pub words: usize,
+    pub(super) detail: Detail,
+    pub(super) words: usize,
     /// The power of two by which cells are multiplied.
     factor: f64,
     typical_error: f64,
 }
 
 /// Room for one centre on its way.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Scratch {
     centre: Vec<f64>,
     rounded: Vec<f64>,
@@ -65,6 +70,7 @@ struct Fit {
 }
 
 impl Coding {
+    /// The coding that suits the `live` clusters of `sites`, and all that they will merge into.
     pub fn new(sites: &Sites, live: &[u32], detail: Detail) -> Self {
         let words = match detail {
             Detail::Coarse => bytes::words_for(sites.columns()),
@@ -81,7 +87,12 @@ impl Coding {
         coding
     }
 
-    /// Writes the cluster's integers into `words`.
+    /// The 32-bit words of one centre.
+    pub fn words(&self) -> usize {
+        self.words
+    }
+
+    /// Writes the cluster's integers into `words`. Under [`Detail::Fine`] each holds two `i16`.
     pub fn encode(
         &self,
         sites: &Sites,

@@ -38,6 +38,7 @@ use cladix_core::Progress;
 
 use crate::Error;
 pub use crate::cost::Cost;
+pub use code::{Coding, Scratch, Terms};
 pub use processor::Processor;
 pub use sites::Sites;
 

@@ -1,0 +1,33 @@
+//! Which of the machine's adapters to use.
+
+use cladix_linkage::Error;
+use wgpu::{Adapter, Backends, DeviceType, Instance, InstanceDescriptor, InstanceFlags};
+
+/// The variable by which programs on wgpu are told a part of an adapter's name.
+pub const VARIABLE: &str = "WGPU_ADAPTER_NAME";
+
+/// The strongest adapter whose name holds `wanted`, in any case. One that only imitates a GPU is
+/// far slower than the processor's own screen, and must be asked for by name.
+pub fn find(wanted: Option<&str>) -> Result<Adapter, Error> {
+    let flags = InstanceFlags::empty().with_env();
+    let instance =
+        Instance::new(InstanceDescriptor { flags, ..InstanceDescriptor::new_without_display_handle() });
+    let adapters = pollster::block_on(instance.enumerate_adapters(Backends::PRIMARY));
+    let suits = |adapter: &&Adapter| match wanted {
+        Some(wanted) => adapter.get_info().name.to_lowercase().contains(&wanted.to_lowercase()),
+        None => adapter.get_info().device_type != DeviceType::Cpu,
+    };
+    let is_lesser = |adapter: &&Adapter| adapter.get_info().device_type != DeviceType::DiscreteGpu;
+    let found = adapters.iter().filter(suits).min_by_key(is_lesser);
+    found.cloned().ok_or_else(|| Error::Screen(absence(wanted, &adapters)))
+}
+
+fn absence(wanted: Option<&str>, adapters: &[Adapter]) -> String {
+    let names: Vec<String> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
+    let names = names.join(", ");
+    match wanted {
+        _ if adapters.is_empty() => "no GPU was found; it needs a driver for Vulkan, Metal or DirectX 12".into(),
+        Some(wanted) => format!("no GPU was found that is called {wanted:?}, only {names}"),
+        None => format!("no GPU was found, only software in place of one: {names}. {VARIABLE} can choose that"),
+    }
+}
