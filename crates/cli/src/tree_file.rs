@@ -36,7 +36,7 @@ pub fn write(
             .map_err(io::Error::from)
             .and_then(|()| writeln!(out)),
         Format::Text => out.write_all(text(tree, partition, target).as_bytes()),
-        _ => listings::merges(&tree.merges_as_drawn()?).write_csv(out),
+        _ => target.write_listing(&listings::merges(&tree.merges_as_drawn()?), out),
     })
 }
 

@@ -1,4 +1,4 @@
-use cladix_core::{Explain, Names};
+use cladix_core::{Explain, Names, Setting, visible};
 
 /// Why there is no tree.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,6 +12,42 @@ pub enum Error {
     NeedsMatrix(crate::Method),
     /// The kodama engine was asked for, in a build without its feature.
     NoKodama,
+    /// A weight is not positive, or takes the sum of the weights beyond what can be represented.
+    BadWeight {
+        /// Its item.
+        row: usize,
+        /// The weight.
+        weight: f64,
+    },
+    /// The job has weights, and the engine counts each item once.
+    TakesNoWeights,
+    /// The job has a graph of neighbours, and the engine merges any two clusters.
+    TakesNoGraph,
+    /// An edge of a [`Graph`](crate::Graph) ends at no item.
+    BadEdge {
+        /// Its ends.
+        ends: [usize; 2],
+        /// The number of items.
+        items: usize,
+    },
+    /// The β of flexible linkage is not from −1 to below 1.
+    BadBeta(f64),
+    /// A core distance is to count no items, or more than there are.
+    BadMinSamples {
+        /// The number to count.
+        min_samples: usize,
+        /// The number that there are, or their whole weight.
+        items: usize,
+    },
+    /// HDBSCAN's `alpha` is not a positive number.
+    BadAlpha,
+    /// The device that was to screen the neighbours did not.
+    Device {
+        /// Why.
+        fault: DeviceFault,
+        /// What its driver said, or what the job lacks; it may be empty.
+        message: String,
+    },
     /// The rule left a cluster with no valid distance at which to merge.
     BadHeight {
         /// An item of that cluster.
@@ -22,6 +58,52 @@ pub enum Error {
         /// The row of the linkage matrix.
         merge: usize,
     },
+}
+
+/// What is wrong with a device.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DeviceFault {
+    /// None was found.
+    Absent,
+    /// It failed or went away during the work.
+    Lost,
+    /// The job does not fit in its memory.
+    Full,
+    /// It has no algorithm for this job.
+    Unsuited,
+}
+
+impl DeviceFault {
+    fn explain(self, message: &str, names: Names) -> String {
+        let fault = match self {
+            Self::Absent => "no GPU was found",
+            Self::Lost => "the GPU failed during the work",
+            Self::Full => "the job does not fit in the GPU's memory",
+            Self::Unsuited => "the GPU does not serve this job",
+        };
+        let remedy = names.remedy(Setting::Device.to("cpu"));
+        match message {
+            "" => format!("{fault}; give {remedy}"),
+            _ => format!("{fault} ({}); give {remedy}", visible(message)),
+        }
+    }
+}
+
+impl Error {
+    /// Whether a setting is at fault, rather than the data or the machine.
+    pub fn is_of_settings(&self) -> bool {
+        matches!(
+            self,
+            Self::NoKodama
+                | Self::TakesNoWeights
+                | Self::TakesNoGraph
+                | Self::BadBeta(_)
+                | Self::BadMinSamples { .. }
+                | Self::BadAlpha
+                | Self::Device { fault: DeviceFault::Unsuited, .. }
+        )
+    }
 }
 
 impl From<cladix_core::Error> for Error {
@@ -45,6 +127,34 @@ impl Explain for Error {
                 format!("{method} linkage of these distances needs a matrix")
             }
             Self::NoKodama => "the kodama engine needs the feature of that name".into(),
+            Self::BadWeight { row, weight } => format!(
+                "{} has the weight {weight}, but weights are above 0 and have a finite sum",
+                names.row(*row)
+            ),
+            Self::TakesNoWeights => {
+                format!(
+                    "this engine counts each item once, so it takes no {}",
+                    names.remedy(Setting::RowWeights)
+                )
+            }
+            Self::TakesNoGraph => {
+                format!(
+                    "this engine merges any two clusters, so it takes no {}",
+                    names.remedy(Setting::Connect)
+                )
+            }
+            Self::BadEdge { ends: [a, b], items } => {
+                format!("an edge joins the items {a} and {b}, but there are only {items}, from 0")
+            }
+            Self::BadBeta(beta) => {
+                format!("{} must be from -1 to below 1, not {beta}", names.remedy(Setting::Beta))
+            }
+            Self::BadMinSamples { min_samples, items } => format!(
+                "{} must be from 1 to the number of items, which is {items}, not {min_samples}",
+                names.remedy(Setting::MinSamples)
+            ),
+            Self::BadAlpha => "alpha must be a positive number".into(),
+            Self::Device { fault, message } => fault.explain(message, names),
             Self::BadHeight { row } => format!(
                 "the cluster of {} would merge at a height that is negative, NaN or too large to \
                  represent",

@@ -4,7 +4,7 @@ use cladix_core::ndarray::ArrayView2;
 use cladix_core::{Condensed, Distances, Float, Progress};
 use cladix_metrics::{Measure, Options, RowDistances};
 
-use crate::{Error, Workspace};
+use crate::{Error, Graph, Workspace};
 
 /// What is to be clustered: distances, the rows of numbers behind them, or both.
 ///
@@ -24,6 +24,7 @@ pub struct Job<'a, T> {
     given: Given<'a, T>,
     rows: Option<(Rows<'a>, Measure)>,
     weights: Option<&'a [f64]>,
+    graph: Option<&'a Graph>,
 }
 
 enum Given<'a, T> {
@@ -54,14 +55,16 @@ macro_rules! with_view {
 }
 pub(crate) use with_view;
 
+impl<'a, T> Job<'a, T> {
+    fn of(given: Given<'a, T>) -> Self {
+        Self { given, rows: None, weights: None, graph: None }
+    }
+}
+
 impl<'a, T: Float> Job<'a, T> {
     /// The `rows` under `measure`. Nothing is copied or computed until an engine asks.
     pub fn of_rows(rows: impl Into<Rows<'a>>, measure: Measure) -> Self {
-        Self {
-            given: Given::Derived(Box::default()),
-            rows: Some((rows.into(), measure)),
-            weights: None,
-        }
+        Self::of(Given::Derived(Box::default())).with_rows(rows, measure)
     }
 
     /// Says that the distances are those of `rows` under `measure`.
@@ -79,6 +82,44 @@ impl<'a, T: Float> Job<'a, T> {
     /// How much each item counts, unless each counts once.
     pub fn weights(&self) -> Option<&'a [f64]> {
         self.weights
+    }
+
+    /// [`Job::weights`], for an engine that is about to use them.
+    ///
+    /// # Errors
+    /// There is not one for each item, one is not positive, or their sum is not finite.
+    pub fn checked_weights(&self) -> Result<Option<&'a [f64]>, Error> {
+        let Some(weights) = self.weights else { return Ok(None) };
+        cladix_core::Error::check_count("weights", self.items(), weights.len())?;
+        let mut total = 0.0;
+        for (row, &weight) in weights.iter().enumerate() {
+            total += weight;
+            if weight <= 0.0 || !total.is_finite() {
+                return Err(Error::BadWeight { row, weight });
+            }
+        }
+        Ok(Some(weights))
+    }
+
+    /// Lets two clusters merge only if an edge of `graph` runs between them.
+    #[must_use]
+    pub fn with_graph(self, graph: &'a Graph) -> Self {
+        Self { graph: Some(graph), ..self }
+    }
+
+    /// Which items are neighbours, unless any two clusters may merge.
+    pub fn graph(&self) -> Option<&'a Graph> {
+        self.graph
+    }
+
+    /// Refuses a job with weights, for an engine that has no use for them.
+    pub fn check_unweighted(&self) -> Result<(), Error> {
+        if self.weights.is_some() { Err(Error::TakesNoWeights) } else { Ok(()) }
+    }
+
+    /// Refuses a job with a graph, for an engine that would merge any two clusters.
+    pub fn check_unconstrained(&self) -> Result<(), Error> {
+        if self.graph.is_some() { Err(Error::TakesNoGraph) } else { Ok(()) }
     }
 
     /// The number of items.
@@ -139,19 +180,19 @@ impl<'a, T: Float> Job<'a, T> {
 
 impl<'a, T: Float, D: Distances<T>> From<&'a D> for Job<'a, T> {
     fn from(distances: &'a D) -> Self {
-        Self { given: Given::Borrowed(distances), rows: None, weights: None }
+        Self::of(Given::Borrowed(distances))
     }
 }
 
 impl<'a, T: Float> From<&'a dyn Distances<T>> for Job<'a, T> {
     fn from(distances: &'a dyn Distances<T>) -> Self {
-        Self { given: Given::Borrowed(distances), rows: None, weights: None }
+        Self::of(Given::Borrowed(distances))
     }
 }
 
 impl<T> From<Condensed<T>> for Job<'_, T> {
     fn from(matrix: Condensed<T>) -> Self {
-        Self { given: Given::Owned(matrix), rows: None, weights: None }
+        Self::of(Given::Owned(matrix))
     }
 }
 

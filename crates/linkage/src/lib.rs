@@ -34,6 +34,7 @@ pub mod density;
 mod distinct;
 mod error;
 mod forecast;
+mod graph;
 mod job;
 #[cfg(feature = "kodama")]
 mod kodama;
@@ -59,8 +60,9 @@ pub use cladix_core::{
     Bytes, Condensed, Distances, Float, Link, Merge, Merges, Progress, Silent, Stage, ndarray,
 };
 pub use cladix_metrics::{Items, Measure};
-pub use error::Error;
+pub use error::{DeviceFault, Error};
 pub use forecast::Route;
+pub use graph::Graph;
 pub use job::{Job, Rows};
 #[cfg(feature = "kodama")]
 pub use kodama::Kodama;

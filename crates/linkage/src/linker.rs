@@ -11,7 +11,8 @@ pub trait Linker<T: Float>: Sync {
     fn link(&self, distances: &dyn Distances<T>) -> Result<Merges, Error>;
 
     /// [`Linker::link`] for a whole [`Job`], with memory that is kept for the next call, and progress
-    /// reports. An engine uses what it can of these.
+    /// reports. An engine uses what it can of these, but refuses weights or a graph that it would not
+    /// honour, as this default does.
     fn link_with(
         &self,
         job: Job<T>,
@@ -19,6 +20,8 @@ pub trait Linker<T: Float>: Sync {
         progress: &dyn Progress,
     ) -> Result<Merges, Error> {
         let _ = workspace;
+        job.check_unweighted()?;
+        job.check_unconstrained()?;
         progress.check(Stage::Linkage, 0.0)?;
         self.link(job.distances()?)
     }

@@ -33,7 +33,7 @@ pub fn run(args: &Args) -> Outcome {
     session.draw(&figures::steps(&steps, labels), &style, |target, out| {
         Ok(match target.format {
             Text => write_text(&steps, labels, out),
-            _ => listings::steps(&steps, labels).write_csv(out),
+            _ => target.write_listing(&listings::steps(&steps, labels), out),
         })
     })
 }
