@@ -117,6 +117,7 @@ pub fn steps(prepared: &Prepared, tree: &Tree) -> Result<Vec<Step>, Error> {
     let merges = tree.merges()?;
     prepared.labelled(match prepared.settings().joining() {
         Joining::Method(method) => cladix_linkage::steps(distances, method, &merges),
+        Joining::Further(_) => return Err(Cause::StepsNeedRule.into()),
         Joining::Own(linker) => {
             let rule = linker.rule.clone().ok_or(Cause::StepsNeedRule)?;
             cladix_linkage::steps(distances, rule, &merges)

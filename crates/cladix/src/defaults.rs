@@ -7,7 +7,7 @@ use cladix_prepare::{Missing, Recipe, column_variances};
 use cladix_text::Weighting;
 
 use crate::settings::Joining;
-use crate::{Cause, Data, Dissimilarity, Engine, Note, Precision, Settings, conflict};
+use crate::{Cause, Data, Dissimilarity, Engine, Note, Precision, Settings, building, conflict};
 
 /// Below this many documents z-scores mean little.
 const FEWEST_FOR_DELTA: usize = 5;
@@ -24,12 +24,13 @@ pub fn resolved(mut settings: Settings, data: &Data) -> Result<Settings, Cause> 
     if settings.metric.is_none() {
         settings.metric = usual_metric(data);
     }
-    if settings.method.is_none() && settings.linker.is_none() {
+    if !chooses_method(&settings) && settings.linker.is_none() {
         let is_stylometry =
             matches!(data, Data::Terms { .. }) && settings.measure().is_some_and(is_delta);
         settings.method = Some(if is_stylometry { Method::Ward } else { Method::Average });
     }
     check_together(&settings)?;
+    building::resolve(&mut settings)?;
     Ok(settings)
 }
 
@@ -52,6 +53,7 @@ fn check_kind(settings: &Settings, data: &Data) -> Result<(), Cause> {
     let clusters = settings.metric.is_some()
         || settings.method.is_some()
         || settings.linker.is_some()
+        || settings.building.is_given()
         || chooses_engine(settings);
     match data {
         Data::Table { .. } | Data::Terms { .. } => Ok(()),
@@ -76,10 +78,14 @@ fn check_together(settings: &Settings) -> Result<(), Cause> {
     if settings.engine == Engine::Kodama && !cfg!(feature = "kodama") {
         return Err(cladix_linkage::Error::NoKodama.into());
     }
-    if settings.linker.is_some() && (settings.method.is_some() || chooses_engine(settings)) {
+    if settings.linker.is_some() && (chooses_method(settings) || chooses_engine(settings)) {
         return Err(Cause::BesideOwnLinker);
     }
     Ok(())
+}
+
+fn chooses_method(settings: &Settings) -> bool {
+    settings.method.is_some() || settings.building.method.is_some()
 }
 
 fn chooses_engine(settings: &Settings) -> bool {
@@ -162,7 +168,7 @@ pub fn several_scripts(labels: &[String], lists: &[Vec<String>]) -> Option<Note>
 
 /// Notes a method that assumes Euclidean distances and does not get them.
 pub fn geometry(metric: Option<&Dissimilarity>, joining: Joining) -> Option<Note> {
-    let Joining::Method(method) = joining else { return None };
+    let method = joining.standard()?;
     if !method.assumes_euclidean() {
         return None;
     }

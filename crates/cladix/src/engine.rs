@@ -16,6 +16,7 @@ pub fn link(
 ) -> Result<(Merges, Option<Note>), Cause> {
     let method = match joining {
         Joining::Method(method) => method,
+        Joining::Further(_) => return Err(Cause::StepsNeedRule),
         Joining::Own(own) => return Ok((own.linker.link_with(job, workspace, progress)?, None)),
     };
     let plan = settings.auto(method).plan(&job)?;

@@ -10,6 +10,7 @@ use cladix_metrics::{Measure, Options, WordLists};
 use cladix_prepare::{Changes, Missing, Preparation};
 use cladix_tree::Tree;
 
+use crate::building::Neighbours;
 use crate::source::{Measured, Source};
 use crate::{Cause, Data, Dataset, Dissimilarity, Error, Note, Record, Settings};
 use crate::{conflict, coordinates, defaults};
@@ -39,6 +40,7 @@ pub struct Prepared {
     /// The cells before scaling, if they were scaled.
     unscaled: Option<Cells>,
     pairwise: bool,
+    neighbours: Neighbours,
     notes: Vec<Note>,
     /// Holds a copy of the rows, which a tree without a matrix never needs.
     source: OnceLock<Result<Source, cladix_metrics::Error>>,
@@ -58,6 +60,7 @@ impl Prepared {
             preparation: None,
             unscaled: None,
             pairwise: false,
+            neighbours: Neighbours::default(),
             notes: dataset.notes.clone(),
             source: OnceLock::new(),
             progress: Arc::new(Silent),
@@ -69,6 +72,9 @@ impl Prepared {
             defaults::check_metric(metric, &prepared.dataset.data)?;
         }
         let notes = prepared.notes_of_metric()?;
+        prepared.notes.extend(notes);
+        let (neighbours, notes) = Neighbours::of(&prepared)?;
+        prepared.neighbours = neighbours;
         prepared.notes.extend(notes);
         Ok(prepared)
     }
@@ -214,6 +220,10 @@ impl Prepared {
 
     pub(crate) fn data(&self) -> &Data {
         &self.dataset.data
+    }
+
+    pub(crate) fn neighbours(&self) -> &Neighbours {
+        &self.neighbours
     }
 
     pub(crate) fn items(&self) -> usize {

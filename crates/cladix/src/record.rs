@@ -22,7 +22,8 @@ impl Record {
             ("engine", unless(settings.engine, Engine::Auto)),
             ("precision", unless(settings.precision, Precision::Double)),
         ];
-        let given = entries.into_iter().filter_map(|(name, value)| Some((name.into(), value?)));
+        let entries = entries.into_iter().chain(settings.building.entries());
+        let given = entries.filter_map(|(name, value)| Some((name.into(), value?)));
         Self { entries: given.collect() }
     }
 

@@ -7,6 +7,8 @@ use cladix_linkage::{Auto, DEFAULT_MAX_MEMORY, Engine, Method, Precision};
 use cladix_metrics::{Measure, WordSimilarity};
 use cladix_prepare::{Missing, Recipe, Scaling};
 
+use crate::building::Building;
+pub(crate) use crate::building::Joining;
 use crate::{OwnLinker, OwnMetric};
 
 /// How to cluster a [`Dataset`](crate::Dataset). `None` takes the default for its kind of data.
@@ -32,6 +34,8 @@ pub struct Settings {
     pub method: Option<Method>,
     /// A linker or a rule of your own, in place of the method, the engine and the precision.
     pub linker: Option<OwnLinker>,
+    /// Further methods and their parameters, which items may merge, and the device.
+    pub building: Building,
     /// What to do about missing cells. Without it they are an error, except under Gower.
     pub missing: Option<Missing>,
     /// The largest share of its cells that a row may lack under [`Missing::Pairwise`].
@@ -60,6 +64,7 @@ impl Default for Settings {
             metric: None,
             method: None,
             linker: None,
+            building: Building::default(),
             missing,
             max_missing,
             scale,
@@ -95,23 +100,7 @@ impl Settings {
     pub(crate) fn joining(&self) -> Joining<'_> {
         match &self.linker {
             Some(linker) => Joining::Own(linker),
-            None => Joining::Method(self.method.unwrap_or_default()),
-        }
-    }
-}
-
-/// What joins the clusters of one tree.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Joining<'a> {
-    Method(Method),
-    Own(&'a OwnLinker),
-}
-
-impl fmt::Display for Joining<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Method(method) => method.fmt(f),
-            Self::Own(linker) => linker.fmt(f),
+            None => self.building.method.unwrap_or(self.method.unwrap_or_default().into()).into(),
         }
     }
 }

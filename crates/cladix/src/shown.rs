@@ -209,6 +209,7 @@ impl HeatmapCells {
         let settings = Settings {
             metric: metric.or(of_rows.measure().filter(suits_columns).map(Dissimilarity::from)),
             method: method.or(of_rows.method),
+            building: of_rows.building.for_other_items(method.is_some()),
             linker: of_rows.linker.clone().filter(|_| method.is_none()),
             missing: Some(Missing::Pairwise)
                 .filter(|_| self.cells.iter().any(|cell| cell.is_nan())),

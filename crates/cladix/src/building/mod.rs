@@ -3,7 +3,9 @@
 mod connect;
 mod error;
 mod method;
+mod neighbours;
 mod note;
+mod rules;
 mod settings;
 
 pub use connect::Connect;
@@ -11,3 +13,7 @@ pub use error::Error;
 pub use method::AnyMethod;
 pub use note::Note;
 pub use settings::{Building, Device};
+
+pub(crate) use method::Joining;
+pub(crate) use neighbours::Neighbours;
+pub(crate) use rules::resolve;

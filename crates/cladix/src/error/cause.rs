@@ -144,6 +144,7 @@ impl Cause {
             }
             Self::Read(error) if error.is_out_of_memory() => ErrorClass::Memory,
             Self::Read(_) => ErrorClass::Read,
+            Self::Linkage(error) if error.is_of_settings() => ErrorClass::Settings,
             Self::Pairing(error) => error.class(),
             Self::Model(error) => error.class(),
             Self::Extraction(error) => error.class(),
@@ -168,7 +169,6 @@ impl Cause {
             | Self::AlreadyATree
             | Self::Conflict(_)
             | Self::BadPower
-            | Self::Linkage(cladix_linkage::Error::NoKodama)
             | Self::BesideOwnLinker
             | Self::NotForWords(_)
             | Self::OnlyForWords(_)

@@ -1,5 +1,6 @@
 //! The groups of options that several commands share.
 
+mod building;
 mod cut;
 mod figure;
 mod input;

@@ -1,8 +1,10 @@
+use cladix::building::AnyMethod;
 use cladix::core::memory::Bytes;
 use cladix::{
     Dissimilarity, Engine, LeafOrder, Measure, Method, Missing, Precision, Scaling, Settings,
 };
 
+use super::building::BuildingArgs;
 use crate::failure::{Failure, Outcome, refuse_any};
 
 #[derive(clap::Args)]
@@ -14,9 +16,11 @@ pub struct SettingsArgs {
     /// Minkowski's power
     #[arg(long, allow_negative_numbers = true)]
     p: Option<f64>,
-    /// single, complete, average, weighted, ward, ward-d, centroid or median [default: average; ward for texts]
+    /// single, complete, average, weighted, ward, ward-d, centroid, median, flexible, diana or hdbscan [default: average; ward for texts]
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     pub method: Vec<Method>,
+    #[command(flatten)]
+    pub building: BuildingArgs,
     /// Scale each column: none, z or range
     #[arg(long, value_name = "HOW", default_value_t)]
     scale: Scaling,
@@ -90,6 +94,9 @@ impl SettingsArgs {
             ("--max-memory", Step::Linking, self.max_memory.is_some()),
             ("--order", Step::Ordering, self.order.is_some()),
         ];
+        if steps.contains(&Step::Linking) {
+            refuse_any(&self.building.given(), why)?;
+        }
         let unused =
             given.map(|(option, step, is_given)| (option, is_given && steps.contains(&step)));
         refuse_any(&unused, why)
@@ -105,9 +112,11 @@ impl SettingsArgs {
         if self.max_missing.is_some() && self.missing != Some(Missing::Pairwise) {
             return Err(Failure::usage("--max-missing goes with --missing pairwise"));
         }
+        let methods: Vec<AnyMethod> = self.method.iter().map(|&method| method.into()).collect();
         Ok(Settings {
             metric: self.metrics()?.first().cloned(),
-            method: self.method.first().copied(),
+            method: None,
+            building: self.building.to_building(&methods)?,
             linker: None,
             missing: self.missing,
             max_missing: self.max_missing.unwrap_or(Settings::default().max_missing),
