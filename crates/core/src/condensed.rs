@@ -64,6 +64,15 @@ impl<T: Float> Condensed<T> {
         Self::filled(items, buffer, Some(distances), progress)
     }
 
+    /// The matrix after `change` has had each item and its distances to the later ones.
+    #[doc(hidden)]
+    pub fn with_rows_changed(mut self, change: &(dyn Fn(usize, &mut [T]) + Sync)) -> Result<Self, Error> {
+        let threads = parallel::threads_for(self.as_slice().len());
+        let rows = split_rows(&mut self.values, self.items).into_iter().enumerate();
+        parallel::for_each(threads, rows, |(item, row)| change(item, row));
+        Self::filled(self.items, self.values, None, &crate::Silent)
+    }
+
     fn filled(
         items: usize,
         values: Buffer<T>,

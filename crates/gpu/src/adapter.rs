@@ -1,6 +1,6 @@
 //! Which of the machine's adapters to use.
 
-use cladix_linkage::Error;
+use cladix_linkage::{DeviceFault, Error};
 use wgpu::{Adapter, Backends, DeviceType, Instance, InstanceDescriptor, InstanceFlags};
 
 /// The variable by which programs on wgpu are told a part of an adapter's name.
@@ -19,15 +19,15 @@ pub fn find(wanted: Option<&str>) -> Result<Adapter, Error> {
     };
     let is_lesser = |adapter: &&Adapter| adapter.get_info().device_type != DeviceType::DiscreteGpu;
     let found = adapters.iter().filter(suits).min_by_key(is_lesser);
-    found.cloned().ok_or_else(|| Error::Screen(absence(wanted, &adapters)))
+    found.cloned().ok_or_else(|| Error::Device { fault: DeviceFault::Absent, message: absence(wanted, &adapters) })
 }
 
 fn absence(wanted: Option<&str>, adapters: &[Adapter]) -> String {
     let names: Vec<String> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
     let names = names.join(", ");
     match wanted {
-        _ if adapters.is_empty() => "no GPU was found; it needs a driver for Vulkan, Metal or DirectX 12".into(),
-        Some(wanted) => format!("no GPU was found that is called {wanted:?}, only {names}"),
-        None => format!("no GPU was found, only software in place of one: {names}. {VARIABLE} can choose that"),
+        _ if adapters.is_empty() => "it needs a driver for Vulkan, Metal or DirectX 12".into(),
+        Some(wanted) => format!("none is called {wanted:?}; there is {names}"),
+        None => format!("{names} is software, which only {VARIABLE} chooses"),
     }
 }

@@ -1,13 +1,17 @@
-//! An open device with its two kernels. Whatever goes wrong on it becomes an error at the next wait.
+//! An open device with its two kernels. Whatever goes wrong on it becomes an error when work is next queued or awaited.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 
 use bytemuck::Pod;
-use cladix_linkage::Error;
+use cladix_linkage::{DeviceFault, Error};
 use wgpu::{Buffer, BufferUsages, ComputePipeline, SubmissionIndex};
 
 const LAYOUT: &str = include_str!("tiles.wgsl");
+const LOST: &str = "the device was lost";
+
+/// What went wrong, and what the driver said.
+type Failure = (DeviceFault, String);
 
 /// Clones share the device.
 #[derive(Clone, Debug)]
@@ -20,7 +24,7 @@ pub struct Device {
     device: wgpu::Device,
     queue: wgpu::Queue,
     /// The first thing that went wrong. Nothing is believed after it.
-    failure: Arc<OnceLock<String>>,
+    failure: Arc<OnceLock<Failure>>,
 }
 
 impl Device {
@@ -30,7 +34,7 @@ impl Device {
         let largest_buffer = limits.max_buffer_size.min(limits.max_storage_buffer_binding_size);
         let wishes = wgpu::DeviceDescriptor { required_limits: limits, ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&wishes))
-            .map_err(|error| Error::Screen(format!("{} cannot be opened: {error}", info.name)))?;
+            .map_err(|error| Error::Device { fault: DeviceFault::Absent, message: format!("{} cannot be opened: {error}", info.name) })?;
         let opened = Self {
             failure: watch(&device),
             copy_kernel: compile(&device, include_str!("copy.wgsl")),
@@ -61,7 +65,7 @@ impl Device {
         task: T,
         buffers: &[&Buffer],
         groups: [usize; 2],
-    ) -> SubmissionIndex {
+    ) -> Result<SubmissionIndex, Error> {
         let task = self.filled(&[task], BufferUsages::UNIFORM);
         let bound = [&task].into_iter().chain(buffers.iter().copied());
         let entries: Vec<_> = (0..)
@@ -76,7 +80,7 @@ impl Device {
         pass.set_bind_group(0, &self.device.create_bind_group(&bindings), &[]);
         pass.dispatch_workgroups(groups[0] as u32, groups[1] as u32, 1);
         drop(pass);
-        self.queue.submit([encoder.finish()])
+        self.submit(encoder)
     }
 
     /// Waits for the work that is queued, and shows `reader` what `buffer` then holds.
@@ -84,34 +88,39 @@ impl Device {
         let copy = self.buffer(buffer.size() as usize, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
         let mut encoder = self.device.create_command_encoder(&Default::default());
         encoder.copy_buffer_to_buffer(buffer, 0, &copy, 0, None);
-        let submission = self.queue.submit([encoder.finish()]);
+        let submission = self.submit(encoder)?;
         // If this fails, there is no range to get.
         copy.map_async(wgpu::MapMode::Read, .., |_| ());
         self.wait(submission)?;
-        let bytes = copy.get_mapped_range(..).map_err(|error| self.error(&error.to_string()))?;
+        let bytes = copy.get_mapped_range(..).map_err(|error| self.error(DeviceFault::Lost, &error.to_string()))?;
         Ok(reader(bytemuck::cast_slice(&bytes)))
     }
 
     /// Waits for the work up to this `submission`.
     pub fn wait(&self, submission: SubmissionIndex) -> Result<(), Error> {
-        self.check()?;
         let until = wgpu::PollType::Wait { submission_index: Some(submission), timeout: None };
         // wgpu panics if the device is lost during a wait.
         let polled = catch_unwind(AssertUnwindSafe(|| self.device.poll(until)));
         self.check()?;
         match polled {
             Ok(Ok(_)) => Ok(()),
-            Ok(Err(error)) => Err(self.error(&error.to_string())),
-            Err(_) => Err(self.error(LOST)),
+            Ok(Err(error)) => Err(self.error(DeviceFault::Lost, &error.to_string())),
+            Err(_) => Err(self.error(DeviceFault::Lost, LOST)),
         }
     }
 
-    fn check(&self) -> Result<(), Error> {
-        self.failure.get().map_or(Ok(()), |failure| Err(self.error(failure)))
+    fn submit(&self, encoder: wgpu::CommandEncoder) -> Result<SubmissionIndex, Error> {
+        let submission = self.queue.submit([encoder.finish()]);
+        self.check()?;
+        submission.ok_or_else(|| self.error(DeviceFault::Lost, LOST))
     }
 
-    pub fn error(&self, what: &str) -> Error {
-        Error::Screen(format!("the GPU {} failed: {what}", self.info.name))
+    fn check(&self) -> Result<(), Error> {
+        self.failure.get().map_or(Ok(()), |(fault, what)| Err(self.error(*fault, what)))
+    }
+
+    pub fn error(&self, fault: DeviceFault, what: &str) -> Error {
+        Error::Device { fault, message: format!("{}: {what}", self.info.name) }
     }
 
     fn filled<T: Pod>(&self, values: &[T], usage: BufferUsages) -> Buffer {
@@ -131,21 +140,19 @@ impl Device {
     }
 }
 
-const LOST: &str = "the connection to it was lost";
-
 /// Has the device note its first failure, where it would panic.
-fn watch(device: &wgpu::Device) -> Arc<OnceLock<String>> {
+fn watch(device: &wgpu::Device) -> Arc<OnceLock<Failure>> {
     let failure = Arc::new(OnceLock::new());
     let of_work = Arc::clone(&failure);
     device.on_uncaptured_error(Arc::new(move |error| {
         of_work.get_or_init(|| match error {
-            wgpu::Error::OutOfMemory { .. } => "its memory is full".to_string(),
-            error => error.to_string(),
+            wgpu::Error::OutOfMemory { .. } => (DeviceFault::Full, error.to_string()),
+            _ => (DeviceFault::Lost, error.to_string()),
         });
     }));
     let of_device = Arc::clone(&failure);
     device.set_device_lost_callback(move |_, _| {
-        of_device.get_or_init(|| LOST.to_string());
+        of_device.get_or_init(|| (DeviceFault::Lost, LOST.to_string()));
     });
     failure
 }

@@ -14,7 +14,7 @@ const GROWTH: usize = 16;
 /// The [`Screen`] that runs on a GPU.
 ///
 /// It takes two bytes of the GPU's memory for each cell. Opening one takes tenths of a second, so keep
-/// it for further jobs. If it is lost or full, the job ends with [`Error::Screen`].
+/// it for further jobs. If it is lost or full, the job ends with [`Error::Device`].
 #[derive(Debug)]
 pub struct Gpu {
     device: Device,
@@ -92,5 +92,33 @@ impl Screen for Gpu {
 
     fn search(&self, batch: &Batch, progress: &dyn Progress) -> Result<Vec<Shortlist>, Error> {
         self.search_from(FIRST_LENGTH, batch, progress)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use cladix_linkage::{Auto, DeviceFault, Job, Measure, Method, Silent};
+
+    use super::*;
+
+    #[test]
+    #[ignore = "needs an adapter"]
+    fn a_device_that_is_lost_on_the_way_gives_no_tree() {
+        let rows = cladix_testkit::decaying(400, 10, 1);
+        for moment in [0.0, 0.7] {
+            let mut gpu = Gpu::new().unwrap();
+            let device = gpu.device.clone();
+            let lose = |_, done: f64| {
+                if done >= moment {
+                    device.lose();
+                }
+                std::ops::ControlFlow::Continue(())
+            };
+            let job = || Job::of_rows(rows.view(), Measure::Euclidean);
+            for progress in [&lose as &dyn Progress, &Silent] {
+                let error = Auto::new(Method::Ward).link_screened(job(), &mut gpu, progress).unwrap_err();
+                assert!(matches!(error, Error::Device { fault: DeviceFault::Lost, .. }), "{error}");
+            }
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use cladix_core::{Meter, Progress, parallel};
-use cladix_linkage::Error;
+use cladix_linkage::{DeviceFault, Error};
 use cladix_linkage::screen::{Batch, Bounded, Coding, Cost, Shortlist};
 use wgpu::{Buffer, DeviceType};
 
@@ -78,7 +78,7 @@ impl Search<'_> {
     fn fill_heaps(&self, meter: &Meter) -> Result<Buffer, Error> {
         let Self { device, store, ref batch, capacity, slices } = *self;
         let count = batch.queries.len();
-        let queries = store.gather(device, batch.queries);
+        let queries = store.gather(device, batch.queries)?;
         let limits = batch.limits.iter().map(|&limit| self.coding().encode_limit(limit));
         let limits = device.upload(&limits.collect::<Vec<f32>>());
         let heaps = device.zeros(count * slices * capacity * size_of::<u64>());
@@ -90,7 +90,7 @@ impl Search<'_> {
             for first_tile in (0..tiles).step_by(span * slices) {
                 let task = self.task(part.used, first_tile, span)?;
                 let buffers = [&queries, part.buffer, &limits, &heaps];
-                let queued = device.run(&device.search_kernel, task, &buffers, groups);
+                let queued = device.run(&device.search_kernel, task, &buffers, groups)?;
                 // With one dispatch in hand the device never idles, and a request to stop is soon met.
                 running.replace(queued).map_or(Ok(()), |earlier| device.wait(earlier))?;
                 meter.advance(count * (span * slices * TILE).min(part.used - first_tile * TILE))?;
@@ -114,7 +114,7 @@ impl Search<'_> {
             Cost::Ward => 1,
             Cost::MeanSquare => 2,
             Cost::OtherGroup => 3,
-            _ => return Err(Error::NotScreened),
+            _ => return Err(self.device.error(DeviceFault::Unsuited, "it has no kernel for this cost")),
         };
         Ok(Task {
             lines: self.store.layout.lines as u32,

@@ -1,6 +1,6 @@
 //! The live clusters in the device's memory, without gaps, in parts that each fit a binding.
 
-use cladix_linkage::Error;
+use cladix_linkage::{DeviceFault, Error};
 use cladix_linkage::screen::Sites;
 use wgpu::{Buffer, SubmissionIndex};
 
@@ -36,7 +36,7 @@ impl Store {
         let layout = Layout::new(sites, &clusters);
         let part_length = TILE * MOST_GROUPS.min(device.largest_buffer / layout.bytes(TILE));
         if part_length == 0 || layout.lines > MOST_GROUPS {
-            return Err(device.error(&format!("{} columns are too many for it", sites.columns())));
+            return Err(device.error(DeviceFault::Unsuited, &format!("{} columns are too many", sites.columns())));
         }
         let mut places = vec![0; sites.count()];
         for (place, &cluster) in (0..).zip(&clusters) {
@@ -81,13 +81,13 @@ impl Store {
     }
 
     /// New tiles of these `clusters`, in this order.
-    pub fn gather(&self, device: &Device, clusters: &[u32]) -> Buffer {
+    pub fn gather(&self, device: &Device, clusters: &[u32]) -> Result<Buffer, Error> {
         let tiles = device.zeros(self.layout.bytes(clusters.len()));
         for (part, mut moves) in self.parts.iter().zip(self.moves_into_parts(clusters)) {
             moves.iter_mut().for_each(|places| places.reverse());
-            self.copy(device, &moves, part, &tiles);
+            self.copy(device, &moves, part, &tiles)?;
         }
-        tiles
+        Ok(tiles)
     }
 
     /// Writes these `clusters` at their places. One lot is packed while the last is on its way.
@@ -98,7 +98,7 @@ impl Store {
             let tiles = device.upload(&self.layout.pack(sites, clusters));
             on_its_way.take().map_or(Ok(()), |submission| device.wait(submission))?;
             for (part, moves) in self.parts.iter().zip(self.moves_into_parts(clusters)) {
-                on_its_way = self.copy(device, &moves, &tiles, part).or(on_its_way);
+                on_its_way = self.copy(device, &moves, &tiles, part)?.or(on_its_way);
             }
         }
         Ok(())
@@ -114,12 +114,12 @@ impl Store {
         moves
     }
 
-    fn copy(&self, device: &Device, moves: &[[u32; 2]], from: &Buffer, to: &Buffer) -> Option<SubmissionIndex> {
+    fn copy(&self, device: &Device, moves: &[[u32; 2]], from: &Buffer, to: &Buffer) -> Result<Option<SubmissionIndex>, Error> {
         if moves.is_empty() {
-            return None;
+            return Ok(None);
         }
         let task = [self.layout.lines as u32, moves.len() as u32];
         let groups = [moves.len().div_ceil(TILE), self.layout.lines];
-        Some(device.run(&device.copy_kernel, task, &[&device.upload(moves), from, to], groups))
+        device.run(&device.copy_kernel, task, &[&device.upload(moves), from, to], groups).map(Some)
     }
 }

@@ -7,13 +7,18 @@ use cladix_core::{Bytes, Distances, Float, Merges, Progress, Silent, Stage, name
 use crate::forecast::{Outlook, Route, measured_pair, slowness};
 use crate::job::with_view;
 use crate::narrowed::Narrowed;
+use crate::screen::{Cost, Processor, Screen};
 use crate::{
-    DEFAULT_MAX_MEMORY, Error, Job, Linker, Matrix, Method, Passes, Points, Textbook, Workspace,
+    DEFAULT_MAX_MEMORY, DeviceFault, Error, Job, Linker, Matrix, Method, Passes, Points, Textbook, Workspace,
     single_linkage,
 };
 
 /// Another method is worth a mention if it is this many times as fast.
 const MUCH_FASTER: f64 = 4.0;
+
+/// The jobs that [`Auto::link_screened`] takes.
+const SCREENED: &str = "it takes a dense table without gaps: ward, centroid, median or single under \
+    euclidean, and average or single under cosine, correlation, spearman or sqeuclidean";
 
 /// The engine that picks the fastest of the others within a limit on memory.
 ///
@@ -169,8 +174,49 @@ impl Auto {
         }
     }
 
+    /// Refuses a job of which a [`Screen`] would not do nearly all the work.
+    ///
+    /// # Errors
+    /// The job has no rows, or its costs do not follow from the clusters' centres.
+    pub fn check_screened(&self, job: &Job<f64>) -> Result<(), Error> {
+        job.check_unconstrained()?;
+        let is_served = job.rows().is_some_and(|(_, measure)| {
+            Points::supports(measure, self.method) && Cost::of_centres(measure, self.method).is_some()
+        });
+        let unsuited = || Error::Device { fault: DeviceFault::Unsuited, message: SCREENED.into() };
+        is_served.then_some(()).ok_or_else(unsuited)
+    }
+
+    /// Runs the job with this `screen`, such as a GPU, whatever the engine and the precision.
+    ///
+    /// # Errors
+    /// As for [`Auto::check_screened`] and [`Plan::link`], or the screen fails.
+    pub fn link_screened(
+        &self,
+        job: Job<f64>,
+        screen: &mut dyn Screen,
+        progress: &dyn Progress,
+    ) -> Result<Merges, Error> {
+        self.check_screened(&job)?;
+        self.points(&job)?.link_screened(self.method, screen, progress)
+    }
+
+    fn points(&self, job: &Job<f64>) -> Result<Points, Error> {
+        let (rows, measure) = job.rows().ok_or(Error::NeedsMatrix(self.method))?;
+        let points = with_view!(rows, |view| Points::new(view, measure))?.with_max_memory(self.max_memory);
+        match job.weights() {
+            Some(weights) => points.with_weights(weights),
+            None => Ok(points),
+        }
+    }
+
     fn route<'a>(&self, job: &Job<'a, f64>) -> Result<(Route, Outlook<'a>), Error> {
         const ALL: [Route; 4] = [Route::Matrix, Route::Boxes, Route::Screen, Route::Passes];
+        job.check_unconstrained()?;
+        job.checked_weights()?;
+        if self.engine == Engine::Kodama {
+            job.check_unweighted()?;
+        }
         let mut outlook = match job.rows() {
             Some((rows, measure)) => Outlook::of_rows(rows, measure, self.max_memory),
             None => Outlook::of_distances(job.distances()?, self.max_memory),
@@ -220,17 +266,12 @@ impl Plan {
         progress: &dyn Progress,
     ) -> Result<Merges, Error> {
         let Auto { method, max_memory, .. } = self.settings;
-        let points = || {
-            let (rows, measure) = job.rows().ok_or(Error::NeedsMatrix(method))?;
-            Ok::<_, Error>(
-                with_view!(rows, |view| Points::new(view, measure))?.with_max_memory(max_memory),
-            )
-        };
+        let points = || self.settings.points(&job);
         match self.route {
             Route::Matrix => self.link_matrix(job, workspace, progress),
             Route::Boxes => points()?.link_in_boxes(method, progress),
             Route::Screen => {
-                points()?.link_screened(method, &mut crate::screen::Processor::default(), progress)
+                points()?.link_screened(method, &mut Processor::default(), progress)
             }
             Route::Passes if method == Method::Single => single_linkage(job.distances()?, progress),
             Route::Passes => {
@@ -250,12 +291,21 @@ impl Plan {
             Stage::Distances => whole.report(Stage::Linkage, share * done),
             _ => whole.report(Stage::Linkage, 1.0 - (1.0 - share) * (1.0 - done)),
         };
-        let single = |job: Job<f32>| self.on_matrix(job, &mut Workspace::default(), &progress);
-        match (self.settings.precision, job.rows()) {
-            (Precision::Double, _) => self.on_matrix(job, workspace, &progress),
-            (Precision::Single, Some((rows, measure))) => single(Job::of_rows(rows, measure)),
-            (Precision::Single, None) => single((&Narrowed::new(job.distances()?)?).into()),
+        if self.settings.precision == Precision::Double {
+            return self.on_matrix(job, workspace, &progress);
         }
+        let narrowed;
+        let mut single: Job<f32> = match job.rows() {
+            Some((rows, measure)) => with_view!(rows, |view| Job::of_rows(view.reborrow(), measure)),
+            None => {
+                narrowed = Narrowed::new(job.distances()?)?;
+                (&narrowed).into()
+            }
+        };
+        if let Some(weights) = job.weights() {
+            single = single.with_weights(weights);
+        }
+        self.on_matrix(single, &mut Workspace::default(), &progress)
     }
 
     fn on_matrix<T: Float>(

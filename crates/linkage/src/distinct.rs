@@ -24,10 +24,10 @@ pub struct Distinct {
 }
 
 impl Distinct {
-    /// Every row as a point. [`Distinct::keep`] must follow.
-    pub fn new(points: Array2<f64>) -> Self {
-        let (items, columns) = points.dim();
-        Self { cells: points.into_raw_vec_and_offset().0, columns, sizes: vec![1.0; items] }
+    /// Every row as a point, with its size. [`Distinct::keep`] must follow.
+    pub fn new(points: Array2<f64>, sizes: Vec<f64>) -> Self {
+        let columns = points.ncols();
+        Self { cells: points.into_raw_vec_and_offset().0, columns, sizes }
     }
 
     /// Merges each row into the first that equals it, and takes it off the log's names.
@@ -37,8 +37,7 @@ impl Distinct {
         for (row, cells) in (0..).zip(rows) {
             let first = *firsts.entry(cells).or_insert(row);
             if first != row {
-                self.sizes[first as usize] += 1.0;
-                self.sizes[row as usize] = 0.0;
+                self.sizes[first as usize] += std::mem::take(&mut self.sizes[row as usize]);
                 log.merge(first, row, 0.0)?;
             }
         }

@@ -27,6 +27,8 @@ impl<T: Float + kodama::Float> Linker<T> for Kodama {
         workspace: &mut Workspace<T>,
         progress: &dyn Progress,
     ) -> Result<Merges, Error> {
+        job.check_unconstrained()?;
+        job.check_unweighted()?;
         let method = match self.0 {
             Method::Single => kodama::Method::Single,
             Method::Complete => kodama::Method::Complete,
@@ -57,5 +59,9 @@ impl<T: Float + kodama::Float> Linker<T> for Kodama {
         });
         progress.check(Stage::Linkage, 1.0)?;
         Ok(Merges::new(merges.collect())?)
+    }
+
+    fn can_do(&self, job: &Job<T>) -> bool {
+        job.weights().is_none() && job.graph().is_none()
     }
 }

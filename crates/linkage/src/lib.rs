@@ -54,6 +54,7 @@ pub mod screen;
 mod screened;
 mod steps;
 mod textbook;
+mod weights;
 
 pub use auto::{Auto, Engine, Forecast, Plan, Precision};
 pub use cladix_core::{
@@ -75,6 +76,7 @@ pub use replay::replay;
 pub use rule::{Kind, Rule, Space, Update};
 pub use steps::{Step, steps};
 pub use textbook::Textbook;
+pub use weights::Copies;
 
 /// The memory that an engine allows itself unless it is told otherwise: 4 GB.
 pub const DEFAULT_MAX_MEMORY: Bytes = Bytes(4_000_000_000);

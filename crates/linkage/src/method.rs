@@ -1,7 +1,7 @@
 use cladix_core::{Float, precompiled, vectorized};
 
 use crate::rule::Batch;
-use crate::{Kind, Rule, Space, Update};
+use crate::{Copies, Kind, Rule, Space, Update};
 
 /// The standard rules, as SciPy defines them: plain distances in, plain heights out.
 ///
@@ -96,6 +96,10 @@ impl<T: Float> Rule<T> for Method {
             Self::Average | Self::Weighted | Self::WardD => Space::Scaled,
             Self::Ward | Self::Centroid | Self::Median => Space::Squared,
         }
+    }
+
+    fn copies(&self) -> Option<Copies> {
+        Some(if matches!(self, Self::Ward | Self::WardD) { Copies::AsWard } else { Copies::Unchanged })
     }
 
     #[inline]

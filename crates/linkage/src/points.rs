@@ -9,7 +9,8 @@ use crate::merging::Log;
 use crate::passes::{Budget, Passing};
 use crate::screen::{Processor, Screen};
 use crate::screened::Screening;
-use crate::{DEFAULT_MAX_MEMORY, Error, Kind, Method, boxes, passes, screened};
+use crate::weights::Weights;
+use crate::{DEFAULT_MAX_MEMORY, Error, Job, Kind, Method, boxes, passes, screened};
 
 /// Rows of numbers, to be clustered without a distance matrix.
 ///
@@ -36,6 +37,7 @@ use crate::{DEFAULT_MAX_MEMORY, Error, Kind, Method, boxes, passes, screened};
 pub struct Points {
     embedding: Embedding,
     measure: Measure,
+    weights: Weights,
     max_memory: Bytes,
     list_length: Option<usize>,
 }
@@ -58,7 +60,18 @@ impl Points {
     /// The measure is not in the table or is undefined for a row, or a cell is NaN or infinite.
     pub fn new<T: Float>(rows: ArrayView2<T>, measure: Measure) -> Result<Self, Error> {
         let embedding = Embedding::new(rows, measure)?;
-        Ok(Self { embedding, measure, max_memory: DEFAULT_MAX_MEMORY, list_length: None })
+        let weights = Weights::new(None, rows.nrows());
+        Ok(Self { embedding, measure, weights, max_memory: DEFAULT_MAX_MEMORY, list_length: None })
+    }
+
+    /// Has each row count as so many copies of itself.
+    ///
+    /// # Errors
+    /// As for [`Job::checked_weights`].
+    pub fn with_weights(self, weights: &[f64]) -> Result<Self, Error> {
+        let job = Job::<f64>::of_rows(self.embedding.points.view(), self.measure);
+        job.with_weights(weights).checked_weights()?;
+        Ok(Self { weights: Weights::new(Some(weights), weights.len()), ..self })
     }
 
     /// Limits the memory that is not linear in the rows.
@@ -121,11 +134,13 @@ impl Points {
         let pace = Pace::new(progress);
         // Only the passes take a mean of plain distances as it is.
         let is_plain = matches!(search, Search::Screen(_)) && self.averages_roots(method);
+        let sizes = std::mem::take(&mut self.weights.sizes);
+        let unit = if method == Method::Ward { self.weights.unit.sqrt() } else { 1.0 };
         let height_of =
-            |cost: f64| self.embedding.distance(if is_plain { cost * cost } else { cost });
+            |cost: f64| unit * self.embedding.distance(if is_plain { cost * cost } else { cost });
         parallel::enter(parallel::threads_for(items * (200 + columns * items / 100)), || {
             let mut log = Log::new(items, &height_of, &pace);
-            let mut points = Distinct::new(cells);
+            let mut points = Distinct::new(cells, sizes);
             // Borůvka's rounds in the boxes join any number of equal rows at once.
             if method != Method::Single || matches!(search, Search::Screen(_)) {
                 points.merge_equal(&mut log)?;

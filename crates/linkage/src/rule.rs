@@ -43,6 +43,12 @@ pub trait Rule<T: Float>: Sync {
         Space::AsGiven
     }
 
+    /// What becomes of a distance when copies of its items merge. A rule that does not say refuses
+    /// [weights](crate::Job::with_weights).
+    fn copies(&self) -> Option<crate::Copies> {
+        None
+    }
+
     /// [`Rule::update`] for many others or many pairs, compiled here so that it is vectorised.
     #[doc(hidden)]
     fn update_all(&self, batch: Batch<T>) {

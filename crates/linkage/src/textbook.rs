@@ -4,6 +4,7 @@ use cladix_core::{Condensed, Distances, Float, Merges, Progress, Silent, split_r
 
 use crate::record::Record;
 use crate::rule::{Pair, Scale};
+use crate::weights::{sizes_in_matrix, weighed_matrix};
 use crate::{Error, Job, Linker, Method, Rule, Workspace};
 
 /// The slow, obvious engine that judges the others: O(n³) time and one matrix of memory.
@@ -30,7 +31,7 @@ impl<T: Float, R: Rule<T>> Linker<T> for Textbook<R> {
         workspace: &mut Workspace<T>,
         progress: &dyn Progress,
     ) -> Result<Merges, Error> {
-        Clusters::with(job.into_owned(workspace, progress)?, &self.0, |mut clusters| {
+        Clusters::of_job(job, &self.0, (workspace, progress), |mut clusters| {
             let mut record = Record::new(clusters.alive.len(), clusters.scale, progress);
             while clusters.alive.len() > 1 {
                 let (a, b) = clusters.closest_pair();
@@ -39,7 +40,7 @@ impl<T: Float, R: Rule<T>> Linker<T> for Textbook<R> {
                 clusters.merge(a, b);
             }
             record.finish_in_order(self.0.kind())
-        })
+        })?
     }
 }
 
@@ -69,6 +70,19 @@ impl<T: Float> Clusters<'_, T> {
         let sizes = vec![T::one(); items];
         let alive = (0..items).collect();
         job(Clusters { rows, sizes, rule, alive, scale })
+    }
+
+    /// Gives `work` one cluster for each item of `job`, whose size is its weight.
+    pub fn of_job<R>(
+        job: Job<T>,
+        rule: &dyn Rule<T>,
+        (workspace, progress): (&mut Workspace<T>, &dyn Progress),
+        work: impl FnOnce(Clusters<T>) -> R,
+    ) -> Result<R, Error> {
+        job.check_unconstrained()?;
+        let sizes = sizes_in_matrix(job.checked_weights()?, job.items());
+        let matrix = weighed_matrix(job, rule, workspace, progress)?;
+        Ok(Self::with(matrix, rule, |clusters| work(Clusters { sizes, ..clusters })))
     }
 
     pub fn distance(&self, a: usize, b: usize) -> T {

@@ -20,6 +20,7 @@ use cladix_core::{
 
 use crate::record::Record;
 use crate::rule::Scale;
+use crate::weights::{sizes_in_matrix, weighed_matrix};
 use crate::{Error, Job, Kind, Linker, Method, Rule, Workspace};
 use live::Live;
 pub(crate) use live::Remains;
@@ -69,9 +70,12 @@ fn link<T: Float>(
     workspace: &mut Workspace<T>,
     progress: &dyn Progress,
 ) -> Result<Merges, Error> {
-    let matrix = match job.borrowed_matrix() {
-        Some(matrix) => Source::Borrowed(matrix),
-        None => Source::Owned(job.into_owned(workspace, progress)?),
+    job.check_unconstrained()?;
+    let weights = job.checked_weights()?.filter(|_| rule.kind() != Kind::Minimum);
+    let matrix = match (job.borrowed_matrix(), weights) {
+        (_, Some(_)) => Source::Owned(weighed_matrix(job, rule, workspace, progress)?),
+        (Some(matrix), None) => Source::Borrowed(matrix),
+        (None, None) => Source::Owned(job.into_owned(workspace, progress)?),
     };
     let items = matrix.get().items();
     let scale = Scale::new(rule.space(), matrix.get().largest());
@@ -86,7 +90,8 @@ fn link<T: Float>(
         matrix.recycle(workspace);
         return record.finish_spanning();
     }
-    if items <= square::MOST_ITEMS {
+    // The algorithms for few items start each at size 1.
+    if items <= square::MOST_ITEMS && (weights.is_none() || items <= 2) {
         let link = if items <= tiny::MOST_ITEMS { tiny::link } else { square::link };
         link(matrix.get(), scale, rule, &mut record)?;
         matrix.recycle(workspace);
@@ -95,7 +100,7 @@ fn link<T: Float>(
     parallel::enter(threads(), || {
         let original = matrix.recycle(workspace);
         let values = workspace.matrix.reuse(pair_count(items))?;
-        let sizes = vec![T::one(); items];
+        let sizes = sizes_in_matrix(weights, items);
         if rule.kind() == Kind::General || items <= MOST_FOR_GENERAL {
             link_general(values, sizes, (original, scale), rule, &mut record)?;
             return record.finish_in_order(rule.kind());

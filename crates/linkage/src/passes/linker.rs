@@ -2,6 +2,7 @@ use cladix_core::{Bytes, Distances, Merges, Pace, Progress, Silent, parallel};
 
 use super::{Budget, Passing};
 use crate::merging::Log;
+use crate::weights::Weights;
 use crate::{DEFAULT_MAX_MEMORY, Error, Job, Linker, Method, Workspace};
 
 /// Complete, average or weighted linkage of any distances, in bounded memory.
@@ -53,6 +54,7 @@ impl Linker<f64> for Passes {
         _: &mut Workspace<f64>,
         progress: &dyn Progress,
     ) -> Result<Merges, Error> {
+        job.check_unconstrained()?;
         if !self.can_do(&job) {
             return Err(Error::NeedsMatrix(self.method));
         }
@@ -64,7 +66,7 @@ impl Linker<f64> for Passes {
         let list_length = self.list_length.map(|length| length.max(1));
         let budget = Budget::new(items, self.max_memory, list_length);
         let pace = Pace::new(progress);
-        let sizes = vec![1.0; items];
+        let Weights { sizes, .. } = Weights::new(job.checked_weights()?, items);
         parallel::enter(parallel::threads_for(items.saturating_mul(items)), || {
             let mut log = Log::new(items, &|cost| cost, &pace);
             let job =
@@ -75,7 +77,7 @@ impl Linker<f64> for Passes {
         })
     }
 
-    fn can_do(&self, _: &Job<f64>) -> bool {
-        Self::supports(self.method)
+    fn can_do(&self, job: &Job<f64>) -> bool {
+        Self::supports(self.method) && job.graph().is_none()
     }
 }
