@@ -1,7 +1,7 @@
 use std::ops::Range;
 
 use crate::condensed::check_row;
-use crate::{Condensed, Error, Float};
+use crate::{Condensed, Error, Float, ListedDistances};
 
 /// Items, known by their row, and how far apart they are: stored, or computed on demand.
 ///
@@ -65,6 +65,11 @@ pub trait Distances<T: Float>: Sync {
 
     /// The stored matrix, if these distances are one, so that a reader need not copy it.
     fn stored(&self) -> Option<&Condensed<T>> {
+        None
+    }
+
+    /// The list, if these distances are one, so that a reader need not go through the absent pairs.
+    fn listed(&self) -> Option<&ListedDistances> {
         None
     }
 }

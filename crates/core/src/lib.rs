@@ -18,6 +18,7 @@ mod distances;
 mod error;
 mod float;
 mod labelled;
+mod listed;
 mod merges;
 mod names;
 mod number;
@@ -32,6 +33,7 @@ pub use distances::{Distances, Subset};
 pub use error::{Error, MergeFault};
 pub use float::Float;
 pub use labelled::Labelled;
+pub use listed::ListedDistances;
 #[doc(inline)]
 pub use memory::{Buffer, Bytes};
 pub use merges::{Link, Merge, Merges, linkage_matrix};

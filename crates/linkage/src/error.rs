@@ -12,7 +12,7 @@ pub enum Error {
     NeedsMatrix(crate::Method),
     /// The kodama engine was asked for, in a build without its feature.
     NoKodama,
-    /// A weight is not positive, or takes the sum of the weights beyond what can be represented.
+    /// A weight is not positive, or the sum of the weights is not finite or is over 10¹² times it.
     BadWeight {
         /// Its item.
         row: usize,
@@ -128,7 +128,8 @@ impl Explain for Error {
             }
             Self::NoKodama => "the kodama engine needs the feature of that name".into(),
             Self::BadWeight { row, weight } => format!(
-                "{} has the weight {weight}, but weights are above 0 and have a finite sum",
+                "{} has the weight {weight:?}, but a weight is finite, above 0, and at least 1e-12 of \
+                 the sum of all",
                 names.row(*row)
             ),
             Self::TakesNoWeights => {

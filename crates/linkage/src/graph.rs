@@ -1,4 +1,4 @@
-use cladix_core::parallel;
+use cladix_core::{UnionFind, parallel};
 
 use crate::Error;
 
@@ -49,6 +49,27 @@ impl Graph {
     /// The number of items.
     pub fn items(&self) -> usize {
         self.items
+    }
+
+    /// The number of parts that no edge connects.
+    pub fn parts(&self) -> usize {
+        let mut parts = UnionFind::new(self.items);
+        self.items - self.edges().filter_map(|[a, b]| parts.join(a, b)).count()
+    }
+
+    /// The graph among just these `rows`, which all differ, with the items in their order.
+    #[must_use]
+    pub fn select(&self, rows: &[usize]) -> Self {
+        let mut places = vec![None; self.items];
+        for (place, &row) in rows.iter().enumerate() {
+            places[row] = Some(place);
+        }
+        let edges = self.edges().filter_map(|[a, b]| Some([places[a]?, places[b]?]));
+        Self::new(rows.len(), edges).expect("every place is that of a row")
+    }
+
+    pub(crate) fn ends(&self) -> &[[u32; 2]] {
+        &self.edges
     }
 
     /// Each edge once, in ascending order and with its lower end first.

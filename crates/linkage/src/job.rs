@@ -6,6 +6,9 @@ use cladix_metrics::{Measure, Options, RowDistances};
 
 use crate::{Error, Graph, Workspace};
 
+/// The sum of the weights is at most so many times each. The engines' error bounds rely on it.
+const WIDEST_WEIGHTS: f64 = 1e12;
+
 /// What is to be clustered: distances, the rows of numbers behind them, or both.
 ///
 /// Distances become a job with `into()`. A [`Condensed`] given by value may be overwritten, which
@@ -75,8 +78,11 @@ impl<'a, T: Float> Job<'a, T> {
 
     /// Has each item count as so many copies of itself. The weights are positive and finite.
     #[must_use]
-    pub fn with_weights(self, weights: &'a [f64]) -> Self {
-        Self { weights: Some(weights), ..self }
+    pub fn with_weights<'b>(self, weights: &'b [f64]) -> Job<'b, T>
+    where
+        'a: 'b,
+    {
+        Job { weights: Some(weights), ..self.reborrow() }
     }
 
     /// How much each item counts, unless each counts once.
@@ -87,7 +93,7 @@ impl<'a, T: Float> Job<'a, T> {
     /// [`Job::weights`], for an engine that is about to use them.
     ///
     /// # Errors
-    /// There is not one for each item, one is not positive, or their sum is not finite.
+    /// There is not one for each item, one is not positive, or their sum is over 10¹² times one.
     pub fn checked_weights(&self) -> Result<Option<&'a [f64]>, Error> {
         let Some(weights) = self.weights else { return Ok(None) };
         cladix_core::Error::check_count("weights", self.items(), weights.len())?;
@@ -98,13 +104,19 @@ impl<'a, T: Float> Job<'a, T> {
                 return Err(Error::BadWeight { row, weight });
             }
         }
+        if let Some(row) = weights.iter().position(|weight| weight * WIDEST_WEIGHTS < total) {
+            return Err(Error::BadWeight { row, weight: weights[row] });
+        }
         Ok(Some(weights))
     }
 
     /// Lets two clusters merge only if an edge of `graph` runs between them.
     #[must_use]
-    pub fn with_graph(self, graph: &'a Graph) -> Self {
-        Self { graph: Some(graph), ..self }
+    pub fn with_graph<'b>(self, graph: &'b Graph) -> Job<'b, T>
+    where
+        'a: 'b,
+    {
+        Job { graph: Some(graph), ..self.reborrow() }
     }
 
     /// Which items are neighbours, unless any two clusters may merge.
@@ -120,6 +132,16 @@ impl<'a, T: Float> Job<'a, T> {
     /// Refuses a job with a graph, for an engine that would merge any two clusters.
     pub fn check_unconstrained(&self) -> Result<(), Error> {
         if self.graph.is_some() { Err(Error::TakesNoGraph) } else { Ok(()) }
+    }
+
+    /// The same job for a shorter time, which an array's view does not become by itself.
+    pub fn reborrow<'b>(self) -> Job<'b, T>
+    where
+        'a: 'b,
+    {
+        let shorter = |(rows, measure)| (with_view!(rows, |view| view.reborrow().into()), measure);
+        let Self { given, rows, weights, graph } = self;
+        Job { given, rows: rows.map(shorter), weights, graph }
     }
 
     /// The number of items.

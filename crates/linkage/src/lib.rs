@@ -9,6 +9,9 @@
 //! | [`Matrix`] | Any distances, and a [`Rule`] of your own too | The fast one for a stored matrix |
 //! | [`Points`] | Rows under a Euclidean measure or its kin | A tree of boxes or a [`screen`], with no matrix |
 //! | [`Passes`], [`single_linkage`] | Any distances | A few passes over all pairs, in bounded memory |
+//! | [`Constrained`] | A job with a [`Graph`] | The one in which only neighbours merge |
+//! | [`Listed`] | [`ListedDistances`] | Single, complete or average linkage in memory linear in the list |
+//! | [`Diana`], [`Flexible`] | Any distances | Divisive analysis; Lance and Williams's rule with a β |
 //! | [`Textbook`] | As `Matrix` | The obvious one, which judges the others |
 //!
 //! ```
@@ -29,16 +32,21 @@
 
 mod auto;
 mod boxes;
+mod constrained;
 mod cost;
 pub mod density;
+mod diana;
 mod distinct;
 mod error;
+mod flexible;
 mod forecast;
 mod graph;
 mod job;
 #[cfg(feature = "kodama")]
 mod kodama;
+mod kruskal;
 mod linker;
+mod listed;
 mod lists;
 mod lowest;
 mod matrix;
@@ -52,22 +60,28 @@ mod replay;
 mod rule;
 pub mod screen;
 mod screened;
+mod selection;
 mod steps;
 mod textbook;
 mod weights;
 
 pub use auto::{Auto, Engine, Forecast, Plan, Precision};
 pub use cladix_core::{
-    Bytes, Condensed, Distances, Float, Link, Merge, Merges, Progress, Silent, Stage, ndarray,
+    Bytes, Condensed, Distances, Float, Link, ListedDistances, Merge, Merges, Progress, Silent,
+    Stage, ndarray,
 };
 pub use cladix_metrics::{Items, Measure};
+pub use constrained::{Across, Constrained};
+pub use diana::Diana;
 pub use error::{DeviceFault, Error};
+pub use flexible::Flexible;
 pub use forecast::Route;
 pub use graph::Graph;
 pub use job::{Job, Rows};
 #[cfg(feature = "kodama")]
 pub use kodama::Kodama;
 pub use linker::{Linker, Workspace};
+pub use listed::Listed;
 pub use matrix::{Matrix, single_linkage};
 pub use method::Method;
 pub use passes::Passes;

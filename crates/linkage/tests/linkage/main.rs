@@ -2,8 +2,12 @@
 
 mod auto;
 mod common;
+mod constrained;
 mod density;
+mod diana;
 mod engines;
+mod flexible;
+mod listed;
 mod matrix;
 mod passes;
 mod peers;
