@@ -1,9 +1,11 @@
 //! Merges equal rows, which a search would find one pair at a time, and puts the rest in order.
 
+use std::hash::{BuildHasher, Hash, Hasher};
+
 use cladix_core::ndarray::{Array2, ArrayView2};
 use cladix_core::parallel;
 use cladix_metrics::{Measure, RowDistances};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::Error;
 use crate::merging::Log;
@@ -33,9 +35,10 @@ impl Distinct {
     /// Merges each row into the first that equals it, and takes it off the log's names.
     pub fn merge_equal(&mut self, log: &mut Log) -> Result<(), Error> {
         let mut firsts = FxHashMap::with_capacity_and_hasher(self.sizes.len(), Default::default());
-        let rows = bytemuck::cast_slice::<f64, u64>(&self.cells).chunks_exact(self.columns);
-        for (row, cells) in (0..).zip(rows) {
-            let first = *firsts.entry(cells).or_insert(row);
+        let bits = bytemuck::cast_slice::<f64, u64>(&self.cells);
+        let rows = hashes(bits, self.columns).zip(bits.chunks_exact(self.columns));
+        for (row, (hash, cells)) in (0..).zip(rows) {
+            let first = *firsts.entry(Hashed { hash, cells }).or_insert(row);
             if first != row {
                 self.sizes[first as usize] += std::mem::take(&mut self.sizes[row as usize]);
                 log.merge(first, row, 0.0)?;
@@ -93,4 +96,26 @@ impl Distinct {
         }
         self.cells.truncate(rows.len() * columns);
     }
+}
+
+/// A row whose hash was taken beforehand.
+#[derive(PartialEq, Eq)]
+struct Hashed<'a> {
+    hash: u64,
+    cells: &'a [u64],
+}
+
+impl Hash for Hashed<'_> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(self.hash);
+    }
+}
+
+/// The hash of each row, taken on all threads.
+fn hashes(bits: &[u64], columns: usize) -> impl Iterator<Item = u64> {
+    let of_rows = |rows: &[u64]| -> Vec<u64> {
+        rows.chunks_exact(columns).map(|row| FxBuildHasher.hash_one(row)).collect()
+    };
+    let tasks = bits.chunks(TASK * columns);
+    parallel::map(parallel::threads_for(bits.len()), tasks, of_rows).into_iter().flatten()
 }
