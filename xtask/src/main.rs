@@ -12,7 +12,7 @@ use anyhow::{Result, bail};
 const USAGE: &str = "usage: cargo xtask CHORE
   browser                     check the pages' script, and drive pages in Chromium
   compare [ROW...] [FILE...]  time cladix beside its peers
-  fixtures                    remake the stored SciPy, scikit-learn and R results
+  fixtures [SUBJECT...]       remake the stored SciPy, scikit-learn and R results
   fuzz [ROUNDS] [SEED]        feed the readers mutated files
   gallery                     draw docs/gallery.md
   scaling                     draw docs/scaling.svg";
@@ -22,7 +22,7 @@ fn main() -> Result<()> {
     match args.split_first().map(|(chore, rest)| (chore.as_str(), rest)) {
         Some(("compare", rows)) => compare::run(rows),
         Some(("compare-one", [row])) => compare::run_one(row),
-        Some(("fixtures", [])) => fixtures::run(),
+        Some(("fixtures", subjects)) => fixtures::run(subjects),
         Some(("fuzz", rest)) => fuzz::run(rest),
         Some(("browser", [])) => browser::run(),
         Some(("gallery", [])) => gallery::run(),

@@ -13,6 +13,13 @@ pub static PYTHON: LazyLock<Value> =
 /// What `xtask/peers/fixtures.R` printed.
 pub static R: LazyLock<Value> = LazyLock::new(|| parse(include_str!("../fixtures/r.json")));
 
+/// What a subject's own script printed: `"density_py"` is from `xtask/peers/fixtures_density.py`,
+/// and `"density_r"` from `fixtures_density.R`.
+pub fn stored(name: &str) -> Value {
+    let path = format!("{}/fixtures/{name}.json", env!("CARGO_MANIFEST_DIR"));
+    parse(&std::fs::read_to_string(&path).unwrap_or_else(|error| panic!("{path}: {error}")))
+}
+
 fn parse(json: &str) -> Value {
     json.parse().expect("the fixture is JSON")
 }
