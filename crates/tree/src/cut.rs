@@ -1,13 +1,15 @@
-//! Every cut picks the merges that stand; one routine then numbers the clusters.
+//! A cut picks the merges that stand, and one routine then numbers the clusters. The cuts that may
+//! leave items unassigned have modules of their own.
 
 use std::borrow::Cow;
 
-use cladix_core::{Float, Merge, Merges, Partition};
+use cladix_core::{Merge, Merges, Partition};
 
-use crate::{Error, Misuse, Tree};
+use crate::basis::{exceeds, reaches};
+use crate::{Basis, Dynamic, Error, Misuse, Stable, Tree, inconsistencies};
 
 /// Heights that are equal on paper may differ by this share after rounding.
-const TIED: f64 = 1e-12;
+pub(crate) const TIED: f64 = 1e-12;
 
 /// Where to cut a tree.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,6 +33,11 @@ pub enum Cut {
     MaxSize(usize),
     /// From the root down, wherever both parts have at least so many items.
     MinSize(usize),
+    /// Into the most lasting clusters, as in HDBSCAN. Other items are unassigned.
+    Stable(Stable),
+    /// Into the branches that are tight and stand clear, each at its own height. Items far from all
+    /// are unassigned. It needs distances: see [`Cutter::cut_with`].
+    Dynamic(Dynamic),
 }
 
 /// The result of a cut.
@@ -45,6 +52,13 @@ pub struct Clusters {
     pub splits_ties: bool,
 }
 
+impl From<Partition> for Clusters {
+    /// Clusters that no straight line gives.
+    fn from(partition: Partition) -> Self {
+        Self { partition, height: None, splits_ties: false }
+    }
+}
+
 impl Cut {
     /// [`Tree::cut`] for a linkage matrix, without building its tree.
     ///
@@ -57,6 +71,39 @@ impl Cut {
     /// ```
     pub fn of(self, merges: &Merges) -> Result<Clusters, Error> {
         Cutter::new(Cow::Borrowed(merges), true).cut(self)
+    }
+
+    /// Refuses parameters that suit no tree of so many `items`, before one is built.
+    pub fn check(self, items: usize) -> Result<(), Error> {
+        let misuse = match self {
+            Self::Count(count) if !(1..=items).contains(&count) => {
+                return Err(Error::BadCount { count, items });
+            }
+            Self::Stable(stable) => return stable.check(),
+            Self::Dynamic(dynamic) => return dynamic.check(),
+            Self::MaxSize(0) => Misuse::ClusterSize,
+            Self::AtHeight(height) if height < 0.0 || height.is_nan() => Misuse::CutHeight,
+            Self::Inconsistency { threshold, depth } if depth == 0 || threshold.is_nan() => {
+                Misuse::Inconsistency
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::BadParameter(misuse))
+    }
+
+    /// The fewest items in a cluster, if this cut leaves unassigned what does not make one.
+    pub fn least_size(self) -> Option<usize> {
+        match self {
+            Self::Stable(Stable { min_size, .. }) | Self::Dynamic(Dynamic { min_size, .. }) => {
+                Some(min_size)
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether this cut may leave items unassigned.
+    pub fn may_leave_out(self) -> bool {
+        self.least_size().is_some()
     }
 }
 
@@ -73,7 +120,7 @@ impl Tree {
     /// ```
     ///
     /// # Errors
-    /// The parameter is out of range, or the cut needs heights and the tree has none.
+    /// The parameter is out of range, or the cut needs distances, or heights that the tree lacks.
     pub fn cut(&self, cut: Cut) -> Result<Clusters, Error> {
         self.cutter().cut(cut)
     }
@@ -133,39 +180,46 @@ impl<'a> Cutter<'a> {
 
     /// [`Tree::cut`].
     pub fn cut(&self, cut: Cut) -> Result<Clusters, Error> {
-        let (partition, stands) = number(&self.merges, self.standing(cut)?);
+        self.cut_with(cut, &Basis::default())
+    }
+
+    /// [`Tree::cut`] with the items' weights or distances.
+    ///
+    /// # Errors
+    /// As for [`Tree::cut`]; or `basis` is about other items, has an invalid distance or asks to stop.
+    pub fn cut_with(&self, cut: Cut, basis: &Basis) -> Result<Clusters, Error> {
+        let Self { merges, highest, .. } = self;
+        let items = merges.items();
+        cut.check(items)?;
+        basis.check(items)?;
+        let stands = match cut {
+            Cut::Count(count) => (0..items - 1).map(|row| row < items - count).collect(),
+            Cut::MaxSize(most) => {
+                basis.sizes(merges)[items..].iter().map(|&size| !exceeds(size, most)).collect()
+            }
+            Cut::MinSize(least) => {
+                let sizes = basis.sizes(merges);
+                let smaller = |merge: &Merge| sizes[merge.left].min(sizes[merge.right]);
+                merges.iter().map(|merge| !reaches(smaller(merge), least)).collect()
+            }
+            _ if !self.has_heights => return Err(Error::NoHeights),
+            Cut::AtHeight(height) => at_most(highest, height),
+            Cut::LargestGap => at_most(highest, below_largest_gap(highest)),
+            Cut::Inconsistency { threshold, depth } => {
+                let rows = inconsistencies(merges, depth);
+                let coefficients = rows.iter().map(|row| row.coefficient).collect();
+                at_most(&highest_below(merges, coefficients), threshold)
+            }
+            Cut::Stable(stable) => return Ok(stable.condense(merges, basis)?.partition.into()),
+            Cut::Dynamic(dynamic) => return Ok(dynamic.cut(merges, highest, basis)?.into()),
+        };
+        let (partition, stands) = number(merges, stands);
         let height = match cut {
             Cut::AtHeight(height) => Some(height),
             _ => self.straight_line(&stands),
         };
         let splits_ties = matches!(cut, Cut::Count(count) if self.splits_ties(count));
         Ok(Clusters { partition, height, splits_ties })
-    }
-
-    /// Whether `cut` lets each merge stand.
-    fn standing(&self, cut: Cut) -> Result<Vec<bool>, Error> {
-        let Self { merges, highest, .. } = self;
-        let items = merges.items();
-        let size = |node: usize| node.checked_sub(items).map_or(1, |row| merges[row].size);
-        Ok(match cut {
-            Cut::Count(count) if (1..=items).contains(&count) => {
-                (0..items - 1).map(|row| row < items - count).collect()
-            }
-            Cut::Count(count) => return Err(Error::BadCount { count, items }),
-            Cut::MaxSize(0) => return Err(Error::BadParameter(Misuse::ClusterSize)),
-            Cut::MaxSize(most) => merges.iter().map(|merge| merge.size <= most).collect(),
-            Cut::MinSize(least) => {
-                merges.iter().map(|merge| size(merge.left).min(size(merge.right)) < least).collect()
-            }
-            _ if !self.has_heights => return Err(Error::NoHeights),
-            Cut::AtHeight(height) if height >= 0.0 => at_most(highest, height),
-            Cut::AtHeight(_) => return Err(Error::BadParameter(Misuse::CutHeight)),
-            Cut::LargestGap => at_most(highest, below_largest_gap(highest)),
-            Cut::Inconsistency { threshold, depth } if depth > 0 && !threshold.is_nan() => {
-                at_most(&highest_below(merges, inconsistency(merges, depth)), threshold)
-            }
-            Cut::Inconsistency { .. } => return Err(Error::BadParameter(Misuse::Inconsistency)),
-        })
     }
 
     /// A height above every merge that `stands` and below every other, if there is one.
@@ -207,12 +261,15 @@ fn at_most(values: &[f64], limit: f64) -> Vec<bool> {
 }
 
 /// The rows that make a merge's children.
-fn rows_below(merge: &Merge, items: usize) -> impl Iterator<Item = usize> {
+pub(crate) fn rows_below(merge: &Merge, items: usize) -> impl Iterator<Item = usize> {
     [merge.left, merge.right].into_iter().filter_map(move |node| node.checked_sub(items))
 }
 
 /// For each merge, the largest of `values` in its subtree.
-fn highest_below(merges: &Merges, mut values: Vec<f64>) -> Vec<f64> {
+///
+/// # Panics
+/// There are fewer values than merges.
+pub fn highest_below(merges: &Merges, mut values: Vec<f64>) -> Vec<f64> {
     for (row, merge) in merges.iter().enumerate() {
         values[row] = rows_below(merge, merges.items())
             .map(|below| values[below])
@@ -226,26 +283,4 @@ fn below_largest_gap(heights: &[f64]) -> f64 {
     heights.sort_by(f64::total_cmp);
     let widest = heights.windows(2).max_by(|a, b| (a[1] - a[0]).total_cmp(&(b[1] - b[0])));
     widest.map_or(f64::INFINITY, |gap| gap[0])
-}
-
-fn inconsistency(merges: &Merges, depth: usize) -> Vec<f64> {
-    let factor = merges.heights().fold(0.0, f64::max).factor_towards(0);
-    let mut stack = Vec::new();
-    let mut drops = Vec::new();
-    let coefficient = |top: usize| {
-        drops.clear();
-        stack.push((top, 1));
-        while let Some((row, level)) = stack.pop() {
-            drops.push((merges[top].height - merges[row].height) * factor);
-            if level < depth {
-                let below = rows_below(&merges[row], merges.items());
-                stack.extend(below.map(|below| (below, level + 1)));
-            }
-        }
-        let mean = drops.iter().sum::<f64>() / drops.len() as f64;
-        let variance =
-            drops.iter().map(|drop| (drop - mean).powi(2)).sum::<f64>() / (drops.len() - 1) as f64;
-        if variance > 0.0 { mean / variance.sqrt() } else { 0.0 }
-    };
-    (0..merges.len()).map(coefficient).collect()
 }

@@ -11,6 +11,8 @@ pub enum Error {
     Core(cladix_core::Error),
     /// The tree has no heights, because it is not ultrametric.
     NoHeights,
+    /// The dynamic cut was given no distances.
+    NoDistances,
     /// A cut asks for a `count` of clusters outside 1 to the number of `items`.
     BadCount { count: usize, items: usize },
     /// A parameter is out of range.
@@ -35,6 +37,12 @@ pub enum Misuse {
     Unjoined,
     /// A largest cluster of no items.
     ClusterSize,
+    /// A smallest cluster of fewer than two items, for a cut that leaves the rest unassigned.
+    LeastSize,
+    /// A depth of split above 4.
+    DeepSplit,
+    /// A weight that is not a positive number.
+    Weight,
     /// A cut at a height that is negative or NaN.
     CutHeight,
     /// A threshold that is NaN, or a depth of 0.
@@ -50,6 +58,9 @@ cladix_core::phrases!(Misuse {
     Child => "a child must be an earlier node that has no parent yet",
     Unjoined => "a tree needs leaves, and all of them joined",
     ClusterSize => "a cluster has at least one item",
+    LeastSize => "the least size of a cluster must be 2 or more",
+    DeepSplit => "the depth of split must be from 0 to 4",
+    Weight => "a weight must be a positive number",
     CutHeight => "the height of a cut must be 0 or more",
     Inconsistency => "inconsistency needs a threshold, and a depth of 1 or more",
     LeafOrder => "a leaf order must list each item exactly once",
@@ -141,6 +152,9 @@ impl Explain for Error {
                 "the tree has no heights: its branches have no lengths, or leave its leaves at \
                  different depths"
                     .into()
+            }
+            Self::NoDistances => {
+                "the dynamic cut needs the items' distances besides the tree".into()
             }
             Self::BadCount { count, items } => {
                 format!("cannot cut into {count} clusters; choose from 1 to {items}")

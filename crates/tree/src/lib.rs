@@ -13,6 +13,7 @@
 //! # Ok::<(), cladix_tree::Error>(())
 //! ```
 
+mod basis;
 mod build;
 mod clades;
 pub mod compare;
@@ -20,28 +21,35 @@ mod cophenetic;
 mod correlation;
 mod cut;
 mod dot;
+mod dynamic;
 mod error;
 mod hclust;
+mod inconsistency;
 mod newick;
 mod order;
 mod prune;
 mod renumber;
 #[cfg(feature = "serde")]
 mod saved;
+mod stable;
 mod text;
 mod tree;
 
+pub use basis::Basis;
 pub use build::Builder;
 pub use clades::{Clade, match_labels};
 pub use cladix_core::{Merges, Partition};
 pub use cophenetic::Cophenetic;
 pub use correlation::correlation;
-pub use cut::{Clusters, Cut, Cutter};
+pub use cut::{Clusters, Cut, Cutter, highest_below};
+pub use dynamic::Dynamic;
 pub use error::{Error, Malformed, Mismatch, Misuse};
 pub use hclust::Hclust;
+pub use inconsistency::{Inconsistency, inconsistencies};
 pub use order::Order;
 pub use petgraph;
 pub use prune::Pruned;
 #[cfg(feature = "serde")]
 pub use saved::Saved;
+pub use stable::{CondensedTree, Departure, Lineage, Selection, Stable, Ties};
 pub use tree::{Branch, Layout, Node, NodeId, Tree};
