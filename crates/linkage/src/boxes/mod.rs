@@ -3,12 +3,14 @@
 //! Every algorithm here finds neighbours through the searches of an [`Index`](index::Index), a tree
 //! of bounding boxes. Until the heights are recorded, all distances are squared.
 
-mod boruvka;
 mod centroids;
 mod index;
 mod linked;
+mod neighbourhoods;
 mod search;
+mod spanning;
 mod split;
+mod walk;
 
 use cladix_core::Pace;
 
@@ -18,6 +20,7 @@ use crate::merging::{Log, greedy, reciprocal};
 use crate::{Error, Method};
 use centroids::Centroids;
 pub use linked::link_members;
+pub use neighbourhoods::Boxed;
 use split::Shape;
 
 /// Puts neighbours close together, in the order of an index's leaves.
@@ -38,7 +41,7 @@ pub fn link(
     let shape = arrange(&mut points, log);
     pace.begin(1.0);
     match cost {
-        Cost::OtherGroup => boruvka::link(points, &shape, log),
+        Cost::OtherGroup => spanning::link(spanning::index(points, &shape), log),
         Cost::Squared => greedy::link(&mut Centroids::new(points, &shape, method, cost), log),
         _ => reciprocal::link(&mut Centroids::new(points, &shape, method, cost), 1, log),
     }

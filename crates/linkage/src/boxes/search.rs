@@ -1,19 +1,11 @@
-//! Searches the index for a group of nearby clusters at once, one to a lane.
-//!
-//! A box is entered if it could hold something cheaper for any lane. Its bound goes through the same
-//! operations as a cost, on gaps that are no larger, so rounding cannot put it above one.
+//! Searches the index for each cluster's cheapest other, or for all within a cost.
 
 use cladix_core::simd::*;
-use cladix_core::vectorized;
 
 use super::index::{Index, Node};
-use super::split::LEAF;
-use crate::NONE;
+use super::walk::{Lanes, Visitor, any_below, in_lanes, lane, walk};
 use crate::cost::Cost;
 use crate::merging::Query;
-
-/// From this many columns a group fills four vectors, so that a leaf is fetched less often.
-const WIDE_FROM: usize = 12;
 
 /// A cluster within the cost of the query at a position.
 #[derive(Clone, Copy)]
@@ -55,196 +47,64 @@ impl Index {
         found: &mut Vec<Found>,
         cost: impl Fn() -> Cost,
     ) {
-        if self.columns >= WIDE_FROM && queries.len() > 16 {
-            vectorized!(|simd| self.search_groups::<_, 4, LIST>(simd, cost(), queries, found));
-        } else {
-            vectorized!(|simd| self.search_groups::<_, 1, LIST>(simd, cost(), queries, found));
-        }
-    }
-
-    #[inline(always)]
-    fn search_groups<S: Simd, const VECTORS: usize, const LIST: bool>(
-        &self,
-        simd: S,
-        cost: Cost,
-        queries: &mut [Query],
-        found: &mut Vec<Found>,
-    ) {
-        let lanes = lanes::<f64, S>();
-        let mut cells = vec![[splat::<f64, S>(simd, 0.0); VECTORS]; self.columns];
-        let mut stack = Vec::with_capacity(64);
-        let mut homes = [NONE; LEAF];
-        for (number, queries) in queries.chunks_mut(VECTORS * lanes).enumerate() {
-            let mut group = Group::new(simd, cost, number * VECTORS * lanes);
-            group.load(self, queries, &mut cells);
-            let homes = self.home_panels(queries, &mut homes);
-            let middle = homes[homes.len() / 2];
-            // The queries' own leaves come first, since they give the tightest costs.
-            let mut home_leaves = homes.iter().map(|&panel| (self.leaves[panel as usize], true));
-            self.push_subtrees_beside(middle, &mut stack);
-            while let Some((at, is_home)) =
-                home_leaves.next().or_else(|| Some((stack.pop()?, false)))
-            {
-                let node = self.nodes[at as usize];
-                let ranges = &self.boxes[at as usize * self.columns..];
-                if !group.may_gain(simd, &cells, ranges, node.cheapest) {
-                    continue;
-                }
-                if node.second != NONE {
-                    let is_first_nearer = middle < node.panel;
-                    stack.extend(if is_first_nearer {
-                        [node.second, at + 1]
-                    } else {
-                        [at + 1, node.second]
-                    });
-                } else if is_home || !homes.contains(&node.panel) {
-                    // A tile's sums should fill half of the registers, of which AVX-512 has 32.
-                    if const { VECTORS == 1 || cladix_core::simd::lanes::<f64, S>() == 8 } {
-                        group.scan::<4, LIST>(simd, &cells, self, node, found);
-                    } else {
-                        group.scan::<2, LIST>(simd, &cells, self, node, found);
-                    }
-                }
-            }
-            group.store(queries);
-        }
-    }
-
-    /// Pushes the subtrees that hold all but one `panel`, the farthest from it first. The boxes on the
-    /// way down to it need no test.
-    #[inline(always)]
-    fn push_subtrees_beside(&self, panel: u32, stack: &mut Vec<u32>) {
-        let mut at = 0;
-        while let Node { second, panel: split, .. } = self.nodes[at as usize]
-            && second != NONE
-        {
-            let [towards, beside] = if panel < split { [at + 1, second] } else { [second, at + 1] };
-            stack.push(beside);
-            at = towards;
-        }
-    }
-
-    /// The panels that hold `queries`, each once.
-    #[inline(always)]
-    fn home_panels<'a>(&self, queries: &[Query], room: &'a mut [u32; LEAF]) -> &'a [u32] {
-        let mut count = 0;
-        for query in queries {
-            let panel = self.places[query.cluster as usize] / LEAF as u32;
-            if !room[..count].contains(&panel) {
-                room[count] = panel;
-                count += 1;
-            }
-        }
-        &room[..count]
+        walk!(self, queries, |simd| Cheapest::<_, _, LIST>::new(simd, self, cost(), found));
     }
 }
 
-/// Queries in lanes. Cluster numbers are held as floats, so that one mask serves for all.
-struct Group<S: Simd, const VECTORS: usize> {
+/// Keeps each query's cheapest, or lists all that are cheaper than its cost. Cluster numbers are held
+/// as floats, so that one mask serves for all.
+pub struct Cheapest<'a, S: Simd, const VECTORS: usize, const LIST: bool> {
+    index: &'a Index,
     cost: Cost,
-    clusters: [Vector<f64, S>; VECTORS],
-    marks: [Vector<f64, S>; VECTORS],
-    nearest: [Vector<f64, S>; VECTORS],
-    costs: [Vector<f64, S>; VECTORS],
+    clusters: Lanes<S, VECTORS>,
+    marks: Lanes<S, VECTORS>,
+    nearest: Lanes<S, VECTORS>,
+    costs: Lanes<S, VECTORS>,
     /// The position of the first query.
     first: usize,
+    found: &'a mut Vec<Found>,
 }
 
-/// For each column, the cells of a group.
-type Cells<S, const VECTORS: usize> = [[Vector<f64, S>; VECTORS]];
+impl<'a, S: Simd, const VECTORS: usize, const LIST: bool> Cheapest<'a, S, VECTORS, LIST> {
+    #[inline(always)]
+    pub fn new(simd: S, index: &'a Index, cost: Cost, found: &'a mut Vec<Found>) -> Self {
+        let none = [splat(simd, 0.0); VECTORS];
+        Self {
+            index,
+            cost,
+            clusters: none,
+            marks: none,
+            nearest: none,
+            costs: none,
+            first: 0,
+            found,
+        }
+    }
+}
 
-impl<S: Simd, const VECTORS: usize> Group<S, VECTORS> {
+impl<S: Simd, const VECTORS: usize, const LIST: bool> Visitor<S, VECTORS>
+    for Cheapest<'_, S, VECTORS, LIST>
+{
     /// Lanes that stay spare want something below zero, and so never find it.
     #[inline(always)]
-    fn new(simd: S, cost: Cost, first: usize) -> Self {
-        let all = |value: f64| [splat(simd, value); VECTORS];
-        Self {
-            cost,
-            clusters: all(0.0),
-            marks: all(1.0),
-            nearest: all(0.0),
-            costs: all(-1.0),
-            first,
-        }
+    fn begin(&mut self, simd: S, first: usize, queries: &[Query]) {
+        self.clusters = in_lanes(simd, queries, 0.0, |query| query.cluster.into());
+        self.marks = in_lanes(simd, queries, 1.0, |query| self.index.mark(query.cluster));
+        self.nearest = in_lanes(simd, queries, 0.0, |query| query.nearest.into());
+        self.costs = in_lanes(simd, queries, -1.0, |query| query.cost);
+        self.first = first;
     }
 
     #[inline(always)]
-    fn load(&mut self, index: &Index, queries: &[Query], cells: &mut Cells<S, VECTORS>) {
-        for (at, query) in queries.iter().enumerate() {
-            let vector = at / lanes::<f64, S>();
-            let lane = at % lanes::<f64, S>();
-            for (cells, cell) in cells.iter_mut().zip(index.centre(query.cluster)) {
-                cells[vector][lane] = cell;
-            }
-            self.clusters[vector][lane] = query.cluster.into();
-            self.marks[vector][lane] = index.mark(query.cluster);
-            self.nearest[vector][lane] = query.nearest.into();
-            self.costs[vector][lane] = query.cost;
+    fn may_gain(&self, simd: S, mut bounds: Lanes<S, VECTORS>, _: u32, node: Node) -> bool {
+        for (bound, &marks) in bounds.iter_mut().zip(&self.marks) {
+            *bound = self.cost.in_lanes::<f64, S>(*bound, marks, splat(simd, node.cheapest));
         }
+        any_below::<S, VECTORS>(&bounds, &self.costs)
     }
 
     #[inline(always)]
-    fn store(&self, queries: &mut [Query]) {
-        let lanes = lanes::<f64, S>();
-        for (at, query) in queries.iter_mut().enumerate() {
-            query.nearest = self.nearest[at / lanes][at % lanes] as u32;
-            query.cost = self.costs[at / lanes][at % lanes];
-        }
-    }
-
-    #[inline(always)]
-    fn may_gain(&self, simd: S, cells: &Cells<S, VECTORS>, ranges: &[[f64; 2]], mark: f64) -> bool {
-        let mut sums = [splat(simd, 0f64); VECTORS];
-        for (cells, &[low, high]) in cells.iter().zip(ranges) {
-            for (sum, &cell) in sums.iter_mut().zip(cells) {
-                let gap = cell - cell.min(high).max(low);
-                *sum = gap.mul_add(gap, *sum);
-            }
-        }
-        let mut gains = false;
-        for (vector, sum) in sums.into_iter().enumerate() {
-            let bound = self.cost.in_lanes::<f64, S>(sum, self.marks[vector], splat(simd, mark));
-            gains |= bound.simd_lt(self.costs[vector]).any_true();
-        }
-        gains
-    }
-
-    /// Compares the group with a leaf's clusters, `TILE` of them at a time.
-    #[inline(always)]
-    fn scan<const TILE: usize, const LIST: bool>(
-        &mut self,
-        simd: S,
-        cells: &Cells<S, VECTORS>,
-        index: &Index,
-        leaf: Node,
-        found: &mut Vec<Found>,
-    ) {
-        let panel = leaf.panel as usize;
-        let count = leaf.count as usize;
-        let columns = index.cells[panel * LEAF * cells.len()..].as_chunks::<LEAF>().0;
-        let clusters = &index.clusters.as_chunks::<LEAF>().0[panel];
-        let marks = &index.marks.as_chunks::<LEAF>().0[panel];
-        for first in (0..count.min(LEAF).div_ceil(TILE)).map(|tile| tile * TILE) {
-            for (lane, sums) in (first..).zip(tile::<S, VECTORS, TILE>(simd, cells, columns, first))
-            {
-                if lane >= count {
-                    break;
-                }
-                self.consider::<LIST>(simd, sums, clusters[lane], marks[lane], found);
-            }
-        }
-    }
-
-    /// Takes in one cluster, given its squared distances from the queries.
-    #[inline(always)]
-    fn consider<const LIST: bool>(
-        &mut self,
-        simd: S,
-        squared: [Vector<f64, S>; VECTORS],
-        cluster: u32,
-        mark: f64,
-        found: &mut Vec<Found>,
-    ) {
+    fn consider(&mut self, simd: S, squared: Lanes<S, VECTORS>, cluster: u32, mark: f64) {
         let target = splat(simd, f64::from(cluster));
         for (vector, squared) in squared.into_iter().enumerate() {
             let mut cost =
@@ -264,29 +124,17 @@ impl<S: Simd, const VECTORS: usize> Group<S, VECTORS> {
             while hits != 0 {
                 let lane = hits.trailing_zeros() as usize;
                 let query = (self.first + vector * lanes::<f64, S>() + lane) as u32;
-                found.push(Found { query, cluster, cost: cost[lane] });
+                self.found.push(Found { query, cluster, cost: cost[lane] });
                 hits &= hits - 1;
             }
         }
     }
-}
 
-/// The squared distances from a group to a tile of a leaf's clusters, from the lane `first` on.
-#[inline(always)]
-fn tile<S: Simd, const VECTORS: usize, const TILE: usize>(
-    simd: S,
-    cells: &Cells<S, VECTORS>,
-    columns: &[[f64; LEAF]],
-    first: usize,
-) -> [[Vector<f64, S>; VECTORS]; TILE] {
-    let mut sums = [[splat(simd, 0f64); VECTORS]; TILE];
-    for (cells, column) in cells.iter().zip(columns) {
-        for (lane, sums) in sums.iter_mut().enumerate() {
-            for (sum, &cell) in sums.iter_mut().zip(cells) {
-                let gap = cell - column[first + lane];
-                *sum = gap.mul_add(gap, *sum);
-            }
+    #[inline(always)]
+    fn end(&mut self, queries: &mut [Query]) {
+        for (at, query) in queries.iter_mut().enumerate() {
+            query.nearest = lane::<S>(&self.nearest, at) as u32;
+            query.cost = lane::<S>(&self.costs, at);
         }
     }
-    sums
 }

@@ -1,5 +1,6 @@
 //! The order of the merges, for engines that have no matrix but can find a cluster's nearest.
 
+pub mod boruvka;
 pub mod greedy;
 pub mod reciprocal;
 

@@ -24,7 +24,7 @@ pub use budget::Budget;
 pub use linker::Passes;
 pub use members::Members;
 use pairs::Pairs;
-use sweep::Sweep;
+pub use sweep::Sweep;
 pub use window::{Tenants, Window};
 
 /// A merged cluster keeps at most this many times the candidates of a new list.

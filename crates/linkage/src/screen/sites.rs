@@ -35,6 +35,8 @@ pub struct Sites {
 struct Site {
     mass: Mass,
     mark: f64,
+    /// No cost that it has a part in is lower. A screen may ignore it, and its bounds still hold.
+    floor: f64,
     offset_row: u32,
     is_live: bool,
 }
@@ -56,7 +58,7 @@ impl Sites {
         let sites = sizes.iter().enumerate().map(|(number, &size)| {
             let mass = Mass::of(size);
             let mark = if cost == Cost::OtherGroup { number as f64 } else { cost.mark(mass) };
-            Site { mass, mark, offset_row: NONE, is_live: true }
+            Site { mass, mark, floor: 0.0, offset_row: NONE, is_live: true }
         });
         Self {
             cost,
@@ -136,7 +138,19 @@ impl Sites {
 
     /// The exact cost of joining two live clusters.
     pub fn cost_of(&self, a: u32, b: u32) -> f64 {
-        self.cost.of(self.squared_distance(a, b), self.mark(a), self.mark(b))
+        self.raised(self.cost.of(self.squared_distance(a, b), self.mark(a), self.mark(b)), a, b)
+    }
+
+    /// `cost`, or the floor of either cluster if that is higher.
+    pub(crate) fn raised(&self, cost: f64, a: u32, b: u32) -> f64 {
+        cost.max(self.site(a).floor).max(self.site(b).floor)
+    }
+
+    /// Gives each point a floor. Under core distances, costs then are mutual reachabilities.
+    pub(crate) fn set_floors(&mut self, floors: &[f64]) {
+        for (site, &floor) in self.sites.iter_mut().zip(floors) {
+            site.floor = floor;
+        }
     }
 
     /// Says whether the group is a new one.
@@ -173,7 +187,7 @@ impl Sites {
         self.rows[b as usize * self.columns..][..self.columns].copy_from_slice(&offset);
         let mass = self.site(a).mass.joined(self.site(b).mass, squared);
         let mark = self.cost.mark(mass);
-        self.sites[a as usize] = Site { mass, mark, offset_row: b, is_live: true };
+        self.sites[a as usize] = Site { mass, mark, floor: 0.0, offset_row: b, is_live: true };
         self.remove(b);
     }
 

@@ -2,7 +2,8 @@
 //!
 //! From afar no screen can tell a crowd's members apart, so they would fill every list and each
 //! would need a list of its own. Only one of them stays in the screen. Its distances, less the
-//! crowds' spreads, bound those of the others.
+//! crowds' spreads, bound those of the others. So do its mutual reachabilities, since two points' core
+//! distances differ by no more than they are apart.
 
 use cladix_core::UnionFind;
 
@@ -80,7 +81,7 @@ impl Crowds {
     /// pairs to be measured.
     pub fn shortest_edge(&self, a: u32, b: u32, sites: &Sites) -> Query {
         let between = sites.squared_distance(a, b);
-        let mut shortest = Query { cluster: a, nearest: b, cost: between };
+        let mut shortest = Query { cluster: a, nearest: b, cost: sites.raised(between, a, b) };
         if self.spreads[a as usize] + self.spreads[b as usize] == 0.0 {
             return shortest;
         }
@@ -101,7 +102,7 @@ impl Crowds {
                 if along_a + along_b >= shortest.cost.sqrt() {
                     break;
                 }
-                let cost = sites.squared_distance(cluster, nearest);
+                let cost = sites.raised(sites.squared_distance(cluster, nearest), cluster, nearest);
                 if cost < shortest.cost {
                     shortest = Query { cluster, nearest, cost };
                 }

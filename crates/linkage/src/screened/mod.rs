@@ -6,6 +6,7 @@
 
 mod centres;
 mod crowds;
+mod neighbourhoods;
 mod search;
 mod spanning;
 
@@ -17,6 +18,7 @@ use crate::merging::{Log, greedy, reciprocal};
 use crate::screen::{Cost, Screen, Sites};
 use crate::{Error, Method};
 use centres::Centres;
+pub use neighbourhoods::Screened;
 use search::{Searcher, Seeker};
 
 /// A merged cluster keeps at most this many times the candidates of a new list.

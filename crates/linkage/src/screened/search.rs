@@ -5,6 +5,8 @@
 //! screened again from a point in their midst. What is left are ties and near-ties, which only
 //! exact costs can tell apart.
 
+use std::collections::BinaryHeap;
+
 use cladix_core::{Progress, Silent, parallel};
 
 use crate::Error;
@@ -31,11 +33,13 @@ pub struct Seeker {
     pub limit: f64,
     /// It also wants all whose cost has a root within this much of the nearest's.
     pub slack: f64,
+    /// How many of its nearest it wants. A list must have room for them.
+    pub rank: usize,
 }
 
 impl Seeker {
     pub fn new(cluster: u32) -> Self {
-        Self { cluster, list: List::default(), limit: f64::INFINITY, slack: 0.0 }
+        Self { cluster, list: List::default(), limit: f64::INFINITY, slack: 0.0, rank: 1 }
     }
 
     /// The lowest exact cost in the list.
@@ -43,9 +47,20 @@ impl Seeker {
         self.list.best(self.cluster).map_or(f64::INFINITY, |best| best.cost)
     }
 
+    /// The highest exact cost among as many of the list's lowest as are wanted.
+    fn last_cost(&self) -> f64 {
+        if self.rank == 1 {
+            return self.best_cost();
+        }
+        let exact = self.list.candidates.iter().filter(|candidate| candidate.is_exact);
+        let mut costs: Vec<f64> = exact.map(|candidate| candidate.cost).collect();
+        costs.resize(costs.len().max(self.rank), f64::INFINITY);
+        *costs.select_nth_unstable_by(self.rank - 1, f64::total_cmp).1
+    }
+
     /// The radius that the list needs.
     fn needed(&self) -> f64 {
-        let to_beat = self.best_cost().min(self.limit);
+        let to_beat = self.last_cost().min(self.limit);
         if self.slack == 0.0 {
             to_beat
         } else {
@@ -69,6 +84,30 @@ impl Seeker {
         self.list.nearest(cluster, 1, measure).expect("these costs are always there");
     }
 
+    /// [`Seeker::measure`] for several nearest, in a new list.
+    fn measure_several(&mut self, sites: &Sites) {
+        let mut open: Vec<&mut Candidate> = self.list.candidates.iter_mut().collect();
+        open.sort_unstable_by_key(|candidate| candidate.cost.to_bits());
+        let mut lowest = BinaryHeap::from(vec![f64::INFINITY.to_bits(); self.rank]);
+        for candidate in open {
+            let mut last = lowest.peek_mut().expect("some are wanted");
+            if candidate.cost.to_bits() >= *last {
+                break;
+            }
+            candidate.cost = sites.cost_of(self.cluster, candidate.node);
+            candidate.is_exact = true;
+            *last = candidate.cost.to_bits().min(*last);
+        }
+    }
+
+    /// Raises the list to the floors of the `sites`.
+    pub fn raise(&mut self, sites: &Sites) {
+        for candidate in &mut self.list.candidates {
+            candidate.cost = sites.raised(candidate.cost, self.cluster, candidate.node);
+        }
+        self.list.radius = sites.raised(self.list.radius, self.cluster, self.cluster);
+    }
+
     /// Shortens a list whose hopeful candidates have all been measured, and stays satisfied.
     fn shorten(&mut self, keep: usize) {
         if self.slack == 0.0 {
@@ -83,7 +122,13 @@ impl Seeker {
         let candidate =
             |Bounded { target, bound }| Candidate { node: target, is_exact: false, cost: bound };
         self.list = List { candidates: nearest.into_iter().map(candidate).collect(), radius };
-        self.measure(|a, b| sites.cost_of(a, b));
+        if sites.cost() == Cost::OtherGroup {
+            self.raise(sites);
+        }
+        match self.rank {
+            1 => self.measure(|a, b| sites.cost_of(a, b)),
+            _ => self.measure_several(sites),
+        }
     }
 }
 
@@ -210,7 +255,8 @@ impl<'a> Searcher<'a> {
                 && 2.0 * distance(cluster) <= reach
             {
                 places.push(at);
-                inner.push(Seeker { slack: seekers[at].slack, ..Seeker::new(number) });
+                let Seeker { slack, rank, .. } = *seekers[at];
+                inner.push(Seeker { slack, rank, ..Seeker::new(number) });
             }
         }
         let mut screen = Processor::default();

@@ -5,22 +5,35 @@
 
 use cladix_core::{UnionFind, parallel};
 
-use super::index::Index;
-use super::split::Shape;
-use crate::cost::Cost;
-use crate::distinct::Distinct;
-use crate::merging::{Log, Query, share_queries};
+use super::{Log, Query};
 use crate::{Error, NONE};
 
 /// Points that a thread sifts at a time.
 const TASK: usize = 4096;
 
-pub fn link(points: Distinct, shape: &Shape, log: &mut Log) -> Result<(), Error> {
-    let count = points.sizes.len();
-    let marks = (0..count).map(|point| point as f64).collect();
+/// Finds the nearest point in another group. At first each point is a group of its own.
+pub trait Outsiders: Sync {
+    /// Whether a search is so expensive that the largest group should wait for the others to find
+    /// it. Any group's shortest edge is in a minimum spanning tree, so not all need take part.
+    const SPARES_LARGEST: bool = false;
+
+    /// Lowers each query to its nearest, if that is cheaper than its cost. The queries ascend.
+    fn search(&mut self, queries: &mut [Query], log: &Log) -> Result<(), Error>;
+
+    /// Hears the new group of each point.
+    fn regroup(&mut self, groups: &[u32]);
+}
+
+/// Logs a minimum spanning tree of points, no edge of which costs less than its ends' `floors`.
+pub fn link(
+    outsiders: impl Outsiders,
+    floors: impl ExactSizeIterator<Item = f64>,
+    log: &mut Log,
+) -> Result<(), Error> {
+    let count = floors.len();
     let mut forest = Forest {
-        index: Index::new(points.cells, points.columns, marks, shape, Cost::OtherGroup),
-        known: (0..count as u32).map(|point| Query { cost: 0.0, ..Query::new(point) }).collect(),
+        outsiders,
+        known: (0..).zip(floors).map(|(point, cost)| Query { cost, ..Query::new(point) }).collect(),
         groups: (0..count as u32).collect(),
         firsts: (0..count as u32).collect(),
         shortest: vec![Query::new(NONE); count],
@@ -36,8 +49,8 @@ pub fn link(points: Distinct, shape: &Shape, log: &mut Log) -> Result<(), Error>
     Ok(())
 }
 
-struct Forest {
-    index: Index,
+struct Forest<O> {
+    outsiders: O,
     /// Each point's nearest in another group; or none, and a lower bound on its cost.
     known: Vec<Query>,
     groups: Vec<u32>,
@@ -47,7 +60,7 @@ struct Forest {
     shortest: Vec<Query>,
 }
 
-impl Forest {
+impl<O: Outsiders> Forest<O> {
     /// Takes the edges that still leave their groups, and returns a point of each group without one.
     fn recall_edges(&mut self) -> Vec<Query> {
         let groups = &self.groups;
@@ -59,7 +72,8 @@ impl Forest {
         for edge in leaving.into_iter().flatten() {
             self.consider(edge);
         }
-        let needed = self.firsts.iter().zip(&self.shortest).filter(|(_, edge)| !edge.is_answered());
+        let needed =
+            self.firsts.iter().zip(&self.shortest).filter(|(_, edge)| edge.cost.is_infinite());
         needed.map(|(&scout, _)| Query::new(scout)).collect()
     }
 
@@ -78,10 +92,7 @@ impl Forest {
     }
 
     fn search(&mut self, mut queries: Vec<Query>, log: &Log) -> Result<(), Error> {
-        share_queries(&mut queries, self.index.effort(), log, |queries| {
-            self.index.nearest(queries);
-            Ok(())
-        })?;
+        self.outsiders.search(&mut queries, log)?;
         for query in queries {
             self.known[query.cluster as usize] = query;
             self.consider(query);
@@ -92,7 +103,9 @@ impl Forest {
     /// Joins the groups along their shortest edges, and numbers them afresh.
     fn join_groups(&mut self, log: &mut Log) -> Result<(), Error> {
         let mut sets = UnionFind::new(self.shortest.len());
-        for &Query { cluster, nearest, cost } in &self.shortest {
+        for &Query { cluster, nearest, cost } in
+            self.shortest.iter().filter(|edge| edge.is_answered())
+        {
             let [a, b] = [cluster, nearest].map(|point| self.groups[point as usize] as usize);
             // Among equal distances the groups' choices can form a cycle, of which any edge may go.
             if sets.join(a, b).is_some() {
@@ -113,10 +126,23 @@ impl Forest {
                 *group = numbers[*group as usize];
             }
         });
-        self.index.set_groups(&self.groups);
+        self.outsiders.regroup(&self.groups);
         self.shortest.clear();
         self.shortest.resize(count, Query::new(NONE));
+        if O::SPARES_LARGEST {
+            self.spare_largest();
+        }
         Ok(())
+    }
+
+    /// Gives the largest group a cost that no edge can beat.
+    fn spare_largest(&mut self) {
+        let mut sizes = vec![0; self.shortest.len()];
+        for &group in &self.groups {
+            sizes[group as usize] += 1;
+        }
+        let largest = (0..sizes.len()).max_by_key(|&group| sizes[group]).expect("there are groups");
+        self.shortest[largest].cost = 0.0;
     }
 }
 
