@@ -1,6 +1,6 @@
 use cladix_core::Cells;
+use cladix_prepare::algebra::Centred;
 
-use crate::centred::Centred;
 use crate::{Error, Ordination};
 
 /// The first two columns as they are, with the second at zero if there is only one.
@@ -15,7 +15,7 @@ use crate::{Error, Ordination};
 /// # Errors
 /// There are no items, or a cell is NaN or infinite.
 pub fn columns(cells: &Cells) -> Result<Ordination, Error> {
-    let variances = Centred::new(cells)?.variances;
+    let variances = Centred::new(cells, None, None)?.variances;
     let mut axes = [(); 2].map(|()| vec![0.0; cells.shape().0]);
     cells.for_each(|item, column, cell| {
         if let Some(axis) = axes.get_mut(column) {

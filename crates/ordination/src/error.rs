@@ -21,6 +21,16 @@ impl From<cladix_core::Error> for Error {
     }
 }
 
+impl From<cladix_prepare::Error> for Error {
+    fn from(error: cladix_prepare::Error) -> Self {
+        match error {
+            cladix_prepare::Error::Core(error) => Self::Core(error),
+            cladix_prepare::Error::NotFinite { row, column } => Self::BadCell { row, column },
+            other => unreachable!("components alone never find that {other}"),
+        }
+    }
+}
+
 impl Explain for Error {
     fn explain(&self, names: Names) -> String {
         match *self {

@@ -1,8 +1,7 @@
 use cladix_core::Cells;
 use cladix_core::simd::dot;
+use cladix_prepare::algebra::{Centred, Eigenpair, leading, project};
 
-use crate::centred::Centred;
-use crate::eigen::{Axis, leading};
 use crate::occupied::without_empty_columns;
 use crate::{Error, Ordination};
 
@@ -31,7 +30,7 @@ pub fn factors(cells: &Cells) -> Result<Ordination, Error> {
 }
 
 fn scores(cells: &Cells) -> Result<Ordination, Error> {
-    let centred = Centred::new(cells)?;
+    let centred = Centred::new(cells, None, None)?;
     let (loadings, noise) = fit(&centred)?;
     // The expected factors given an item: (I + WΨ⁻¹Wᵀ)⁻¹ WΨ⁻¹ x.
     let weights = loadings.each_ref().map(|loadings| divided(loadings, &noise));
@@ -40,16 +39,18 @@ fn scores(cells: &Cells) -> Result<Ordination, Error> {
     let d = 1.0 + dot(&weights[1], &loadings[1]);
     let mixed = |first: f64, second: f64| {
         let entry = |(x, y): (&f64, &f64)| (first * x + second * y) / (a * d - b * b);
-        let vector: Vec<_> = weights[0].iter().zip(&weights[1]).map(entry).collect();
-        centred.project(&vector)
+        let entries = weights[0].iter().zip(&weights[1]).map(entry);
+        entries.zip(&centred.slopes).map(|(entry, slope)| entry * slope).collect()
     };
     let explained = loadings.each_ref().map(|loadings| dot(loadings, loadings));
-    Ok(Ordination::new(&mixed(d, -b), &mixed(-b, a), explained, centred.variances.iter().sum()))
+    let scores = project(cells, &centred.centres, &[mixed(d, -b), mixed(-b, a)])?;
+    Ok(Ordination::of_scores(&scores, explained, centred.variances.iter().sum()))
 }
 
 /// The loadings of each factor, and the variance of each column's noise.
 fn fit(centred: &Centred) -> Result<([Vec<f64>; 2], Vec<f64>), Error> {
     let variances = &centred.variances;
+    let covariance_times = centred.covariance(2);
     let mut noise = vec![1.0; variances.len()];
     let mut loadings = [Vec::new(), Vec::new()];
     let mut guesses = Vec::new();
@@ -60,9 +61,9 @@ fn fit(centred: &Centred) -> Result<([Vec<f64>; 2], Vec<f64>), Error> {
         let scaled = |vectors: &[Vec<f64>]| {
             vectors.iter().map(|vector| divided(vector, &spreads)).collect::<Vec<_>>()
         };
-        let times = |vectors: &[Vec<f64>]| Ok(scaled(&centred.covariance_times(&scaled(vectors))));
-        let axes = leading(variances.len(), &guesses, &times)?;
-        loadings = axes.each_ref().map(|axis| loadings_of(axis, &spreads));
+        let times = |vectors: &[Vec<f64>]| Ok::<_, Error>(scaled(&covariance_times(&scaled(vectors))));
+        let axes = leading(variances.len(), 2, &guesses, &times)?;
+        loadings = [0, 1].map(|axis| loadings_of(&axes[axis], &spreads));
         let likelihood = log_likelihood(centred, &axes, &noise);
         if likelihood - previous < LEAST_GAIN {
             break;
@@ -73,18 +74,18 @@ fn fit(centred: &Centred) -> Result<([Vec<f64>; 2], Vec<f64>), Error> {
                 variances[column] - loadings[0][column].powi(2) - loadings[1][column].powi(2);
             *noise = left.max(LEAST_NOISE);
         }
-        guesses = axes.map(|axis| axis.vector).into();
+        guesses = axes.into_iter().map(|axis| axis.vector).collect();
     }
     Ok((loadings, noise))
 }
 
-fn loadings_of(axis: &Axis, spreads: &[f64]) -> Vec<f64> {
+fn loadings_of(axis: &Eigenpair, spreads: &[f64]) -> Vec<f64> {
     let strength = (axis.value - 1.0).max(0.0).sqrt();
     axis.vector.iter().zip(spreads).map(|(entry, spread)| entry * spread * strength).collect()
 }
 
 /// Up to a constant.
-fn log_likelihood(centred: &Centred, axes: &[Axis], noise: &[f64]) -> f64 {
+fn log_likelihood(centred: &Centred, axes: &[Eigenpair], noise: &[f64]) -> f64 {
     let values = axes.iter().map(|axis| axis.value).filter(|&value| value > 0.0);
     let explained: f64 = values.map(|value| value.ln() - value).sum();
     let columns = centred.variances.iter().zip(noise);

@@ -12,9 +12,7 @@
 //! # Ok::<(), cladix_ordination::Error>(())
 //! ```
 
-mod centred;
 mod columns;
-mod eigen;
 mod error;
 mod factors;
 mod occupied;
@@ -41,6 +39,10 @@ pub struct Ordination {
 }
 
 impl Ordination {
+    fn of_scores(scores: &ndarray::Array2<f64>, variances: [f64; 2], total: f64) -> Self {
+        Self::new(&scores.column(0).to_vec(), &scores.column(1).to_vec(), variances, total)
+    }
+
     fn new(x: &[f64], y: &[f64], variances: [f64; 2], total: f64) -> Self {
         let shares = variances.map(|variance| if total > 0.0 { variance / total } else { 0.0 });
         Self {

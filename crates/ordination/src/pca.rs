@@ -1,7 +1,6 @@
 use cladix_core::Cells;
+use cladix_prepare::Components;
 
-use crate::centred::Centred;
-use crate::eigen::{Axis, leading};
 use crate::occupied::without_empty_columns;
 use crate::{Error, Ordination};
 
@@ -23,17 +22,7 @@ pub fn pca(cells: &Cells) -> Result<Ordination, Error> {
 }
 
 fn components(cells: &Cells) -> Result<Ordination, Error> {
-    let centred = Centred::new(cells)?;
-    let width = centred.variances.len();
-    let axes = if centred.is_sparse() && width > centred.items() {
-        // The solver keeps a hundred vectors, which are then as long as the shorter side.
-        let by_item = leading(centred.items(), &[], &|vectors| Ok(centred.gram_times(vectors)))?;
-        by_item.map(|axis| Axis::along(axis.value, centred.combine_rows(&axis.vector)))
-    } else {
-        leading(width, &[], &|vectors| Ok(centred.covariance_times(vectors)))?
-    };
-    let [x, y] = axes.each_ref().map(|axis| {
-        centred.project(&axis.vector).iter().map(|score| score / centred.factor).collect::<Vec<_>>()
-    });
-    Ok(Ordination::new(&x, &y, axes.map(|axis| axis.value), centred.variances.iter().sum()))
+    let components = Components::fit(cells, 2)?;
+    let shares = [0, 1].map(|axis| components.shares()[axis]);
+    Ok(Ordination::of_scores(&components.scores(cells)?, shares, 1.0))
 }

@@ -1,9 +1,8 @@
 use cladix_core::simd::dot;
 use cladix_core::{Block, Distances, Float, parallel, precompiled, unit_factor};
 use nalgebra::DMatrix;
+use cladix_prepare::algebra::{SHARES, Vectors, add_scaled, leading, sum_shares};
 
-use crate::centred::{SHARES, sum_shares};
-use crate::eigen::{Vectors, add_scaled, leading};
 use crate::{Error, Ordination};
 
 const BLOCK_ROWS: usize = 16;
@@ -61,12 +60,12 @@ fn coordinates<T: Float>(
         sum_shares(threads, |share| share_of_product(distances, factor, vectors, share))
     };
     let times = |vectors: &[Vec<f64>]| Ok(centred(&squares_times(&centred(vectors, 1.0))?, -0.5));
-    let axes = leading(items, &[], &times)?;
+    let axes = leading::<Error>(items, 2, &[], &times)?;
     let trace = squares_times(&[vec![1.0; items]])?[0].iter().sum::<f64>() / (2 * items) as f64;
-    let [x, y] = axes.each_ref().map(|axis| {
+    let [x, y] = [&axes[0], &axes[1]].map(|axis| {
         axis.vector.iter().map(|entry| entry * axis.value.sqrt() / factor).collect::<Vec<_>>()
     });
-    let variances = axes.map(|axis| axis.value);
+    let variances = [axes[0].value, axes[1].value];
     let negative = if is_euclidean { Some(0.0) } else { negative_part(distances, factor)? };
     let shown = variances[0] + variances[1];
     // A sample may miss the few items that make an axis.

@@ -17,6 +17,7 @@ impl Census {
         let may_lack = match cells {
             Cells::Dense(cells) => cells.fold(false, |any, cell| any | cell.is_nan()),
             Cells::Narrow(cells) => cells.fold(false, |any, cell| any | cell.is_nan()),
+            Cells::Sparse(rows) => rows.data().iter().fold(false, |any, cell| any | cell.is_nan()),
             _ => true,
         };
         if !may_lack {

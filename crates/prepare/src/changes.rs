@@ -9,12 +9,32 @@ use crate::Note;
 pub struct Changes {
     /// The rows that remain, ascending, if any were dropped.
     pub kept_rows: Option<Vec<usize>>,
-    /// The columns that remain, ascending, if any were dropped.
+    /// The columns that remain, ascending, if any were dropped for their missing cells.
     pub kept_columns: Option<Vec<usize>>,
     /// Whether some cells are still missing.
     pub has_gaps: bool,
-    /// The remaining cells in the units of the input, if they were scaled.
+    /// Those of the remaining columns that were chosen for their variance, ascending.
+    pub features: Option<Vec<usize>>,
+    /// After fitting: the remaining cells in the units of the input, if they were then transformed or
+    /// chosen from.
+    pub original: Option<Cells>,
+    /// After fitting: the cells of the features, if they were then scaled or replaced by components.
     pub unscaled: Option<Cells>,
     /// What the table's owner should know.
     pub notes: Vec<Labelled<Note>>,
+}
+
+impl Changes {
+    /// The places among the remaining columns of these `columns`, but for those that were dropped.
+    pub fn remaining(&self, columns: &[usize]) -> Vec<usize> {
+        match &self.kept_columns {
+            Some(kept) => columns.iter().filter_map(|at| kept.binary_search(at).ok()).collect(),
+            None => columns.to_vec(),
+        }
+    }
+
+    /// Adds a `note` that points at no row or column.
+    pub(crate) fn note(&mut self, note: Note) {
+        self.notes.push(Labelled::new(note, &[], &[]));
+    }
 }

@@ -1,8 +1,8 @@
 use std::fmt;
 
-use cladix_core::{Explain, Names, Setting};
+use cladix_core::{Explain, Names, Setting, counted};
 
-use crate::Missing;
+use crate::{Missing, Transform};
 
 /// Why a table could not be prepared. Rows and columns count from 0.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +29,28 @@ pub enum Error {
     NoMean { column: usize, ways: Ways },
     /// A new `row` lacks a `column` that was kept because no fitted row lacked it.
     NewGap { row: usize, column: usize },
+    /// The number that this transform takes is out of range.
+    BadTransform(Transform),
+    /// A cell has come to a `value` that the one of the `transforms` at this `step` cannot take.
+    OutOfDomain { row: usize, column: usize, value: f64, transforms: Vec<Transform>, step: usize },
+    /// A cell is infinite, or is missing where components are taken.
+    NotFinite { row: usize, column: usize },
+    /// No column is to be kept.
+    NoFeatures,
+    /// No component is to be kept.
+    NoComponents,
+    /// More components were asked than a table of so many `rows` and `columns` has.
+    TooManyComponents { rows: usize, columns: usize },
+    /// Components were asked of a table with categories.
+    ComponentsOfCategories,
+    /// Components were asked of a table that keeps its missing cells.
+    ComponentsOfGaps,
+    /// The `weight` of a `row` is not a finite number above 0.
+    BadRowWeight { row: usize, weight: f64 },
+    /// The weight of a `column` is negative, infinite or NaN.
+    BadColumnWeight { column: usize },
+    /// The parts of a saved preparation do not fit each other.
+    Damaged,
 }
 
 /// The choices about missing cells that are open for a table.
@@ -78,6 +100,55 @@ impl Error {
             ways.overtaxed.retain(|&choice| allowed(choice));
         }
         self
+    }
+
+    /// Whether the recipe is at fault, and not the cells.
+    pub fn is_of_recipe(&self) -> bool {
+        matches!(
+            self,
+            Self::BadLimit
+                | Self::BadTransform(_)
+                | Self::NoFeatures
+                | Self::NoComponents
+                | Self::TooManyComponents { .. }
+                | Self::ComponentsOfCategories
+                | Self::ComponentsOfGaps
+                | Self::BadColumnWeight { .. }
+        )
+    }
+
+    /// The error of one transform alone as that of this `step` among the `transforms`, which were
+    /// given just these `columns`.
+    pub(crate) fn at_step(self, transforms: &[Transform], step: usize, columns: &[usize]) -> Self {
+        match self {
+            Self::OutOfDomain { row, column, value, .. } => {
+                let transforms = transforms.to_vec();
+                Self::OutOfDomain { row, column: columns[column], value, transforms, step }
+            }
+            Self::NotFinite { row, column } => Self::NotFinite { row, column: columns[column] },
+            other => other,
+        }
+    }
+}
+
+/// What can be done about a `value` that one `step` of the `transforms` cannot take.
+fn way_out(names: Names, value: f64, transforms: &[Transform], step: usize) -> String {
+    let with = |steps: &[Transform]| {
+        let all = [&transforms[..step], steps, &transforms[step + 1..]].concat();
+        names.remedy(Setting::Transform.to(Transform::listed(&all)))
+    };
+    match transforms[step] {
+        Transform::Log if value == 0.0 => format!("give {}", with(&[Transform::Log1p])),
+        Transform::Clr if value == 0.0 => {
+            format!("give a pseudocount, as in {}", with(&[Transform::Add(1.0), Transform::Clr]))
+        }
+        logarithm if value == 0.0 => {
+            format!("give {} or {}", with(&[Transform::Log1p]), with(&[Transform::Add(1.0), logarithm]))
+        }
+        Transform::Total(_) | Transform::Hellinger => {
+            format!("it is for counts and amounts, and {} takes any number", with(&[Transform::Chord]))
+        }
+        _ => format!("it is for counts and amounts, and {} takes any number", with(&[Transform::Rank])),
     }
 }
 
@@ -138,6 +209,47 @@ impl Explain for Error {
                 names.row(row),
                 names.column(column)
             ),
+            Self::BadTransform(transform) => {
+                format!("{transform} needs a finite number, and a total is above 0")
+            }
+            Self::OutOfDomain { row, column, value, ref transforms, step } => format!(
+                "{}, {} is {value}{}, which {} cannot take; {}",
+                names.row(row),
+                names.column(column),
+                match step {
+                    0 => String::new(),
+                    _ => format!(" after {}", Transform::listed(&transforms[..step])),
+                },
+                transforms[step],
+                way_out(names, value, transforms, step)
+            ),
+            Self::NotFinite { row, column } => {
+                format!("{}, {} is missing or infinite", names.row(row), names.column(column))
+            }
+            Self::NoFeatures => format!("{} must be at least 1", names.remedy(Setting::TopFeatures)),
+            Self::NoComponents => format!("{} must be at least 1", names.remedy(Setting::Pca)),
+            Self::TooManyComponents { rows, columns } => format!(
+                "{} of {} have at most {}; give {} or fewer",
+                counted(rows, "row"),
+                counted(columns, "column"),
+                counted(rows.min(columns), "component"),
+                names.remedy(Setting::Pca.to(rows.min(columns)))
+            ),
+            Self::ComponentsOfCategories => format!(
+                "categories have no principal components; leave out {}",
+                names.remedy(Setting::Pca)
+            ),
+            Self::ComponentsOfGaps => format!(
+                "principal components need every cell; give {}",
+                names.either([Missing::Mean, Missing::DropRows].map(|to| Setting::Missing.to(to)))
+            ),
+            Self::BadRowWeight { row, weight } => {
+                format!("the weight of {} is {weight}; it must be above 0", names.row(row))
+            }
+            Self::BadColumnWeight { column } => {
+                format!("the weight of {} must be finite and not negative", names.column(column))
+            }
+            Self::Damaged => "the parts of the saved preparation do not fit each other".into(),
         }
     }
 }

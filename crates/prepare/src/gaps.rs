@@ -3,7 +3,7 @@
 use cladix_core::{Cells, Labelled, Table};
 
 use crate::census::Census;
-use crate::{Changes, Error, Missing, Note, Share, Ways};
+use crate::{Changes, Error, Missing, Note, Roles, Share, Ways};
 
 /// A choice about missing cells, with what it learnt from the table that it was fitted to.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,7 +28,7 @@ enum Action {
 }
 
 impl Gaps {
-    pub fn fit(choice: Option<Missing>, limit: f64, cells: &Cells, categories: &[usize]) -> Self {
+    pub fn fit(choice: Option<Missing>, limit: f64, cells: &Cells, roles: Roles) -> Self {
         let action = match choice {
             None => Action::Refuse,
             Some(Missing::DropRows) => Action::DropRows,
@@ -36,9 +36,9 @@ impl Gaps {
                 Census::of(cells).map_or_else(Vec::new, |census| census.split_columns().1),
             ),
             Some(Missing::Pairwise) => Action::Keep,
-            Some(Missing::Mean) => Action::Fill(column_means(cells, categories)),
+            Some(Missing::Mean) => Action::Fill(column_means(cells, roles)),
         };
-        Self { action, limit, categories: categories.to_vec() }
+        Self { action, limit, categories: roles.categories.to_vec() }
     }
 
     /// After an error the table is as it was.
@@ -79,17 +79,25 @@ impl Gaps {
 }
 
 /// Categories have no mean, and neither has a column without values.
-fn column_means(cells: &Cells, categories: &[usize]) -> Vec<Option<f64>> {
+fn column_means(cells: &Cells, roles: Roles) -> Vec<Option<f64>> {
     let (height, width) = cells.shape();
-    let gaps = Census::of(cells).map_or_else(|| vec![0; width], |census| census.in_column);
-    let mut means = vec![0.0; width];
-    cells.for_each(|_, column, cell| {
-        if !cell.is_nan() {
-            // Dividing first keeps the sum in range.
-            means[column] += cell / (height - gaps[column]) as f64;
+    let weight = |row: usize| roles.row_weights.map_or(1.0, |weights| weights[row]);
+    let mut known = vec![(0..height).map(weight).sum::<f64>(); width];
+    let mut gaps = vec![0; width];
+    cells.for_each(|row, column, cell| {
+        if cell.is_nan() {
+            known[column] -= weight(row);
+            gaps[column] += 1;
         }
     });
-    let has_mean = |column: usize| gaps[column] < height && !categories.contains(&column);
+    let mut means = vec![0.0; width];
+    cells.for_each(|row, column, cell| {
+        if !cell.is_nan() {
+            // Dividing first keeps the sum in range.
+            means[column] += cell / (known[column] / weight(row));
+        }
+    });
+    let has_mean = |column: usize| gaps[column] < height && !roles.categories.contains(&column);
     (0..width).map(|column| has_mean(column).then_some(means[column])).collect()
 }
 
@@ -185,7 +193,8 @@ fn fill(
     Ok(noting(Note::FilledGaps(census.total())))
 }
 
-/// For a note that points at no row or column.
 fn noting(note: Note) -> Changes {
-    Changes { notes: vec![Labelled::new(note, &[], &[])], ..Changes::default() }
+    let mut changes = Changes::default();
+    changes.note(note);
+    changes
 }

@@ -1,7 +1,7 @@
 use cladix_core::{Explain, Names, counted, some_of};
 
 /// Something that was done to a table, or seen in it. Rows and columns count from 0.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Note {
     /// These rows had missing cells, and were left out.
@@ -16,6 +16,15 @@ pub enum Note {
     ConstantColumns(Vec<usize>),
     /// These rows do not vary, so scaling makes them all zeros.
     ConstantRows(Vec<usize>),
+    /// These rows are all zeros, so they have no total or length to be divided by.
+    EmptyRows(Vec<usize>),
+    /// The principal components were taken.
+    Components {
+        /// How many.
+        count: usize,
+        /// Their share of all the variance.
+        share: f64,
+    },
 }
 
 impl Explain for Note {
@@ -42,6 +51,15 @@ impl Explain for Note {
             }
             Self::ConstantRows(rows) => {
                 format!("constant, and so scaled to zeros: {}", some_rows(rows))
+            }
+            Self::EmptyRows(rows) => {
+                format!("all zeros, and so left as zeros by the transform: {}", some_rows(rows))
+            }
+            Self::Components { count: 1, share } => {
+                format!("the first component holds {:.1}% of the variance", 100.0 * share)
+            }
+            Self::Components { count, share } => {
+                format!("the first {count} components hold {:.1}% of the variance", 100.0 * share)
             }
         }
     }

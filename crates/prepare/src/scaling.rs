@@ -1,7 +1,8 @@
+use cladix_core::{Labelled, Table};
 use ndarray::{ArrayView2, ArrayViewMut2, Axis};
 
-use crate::Error;
 use crate::spread::{BLOCK, Spread};
+use crate::{Error, Note};
 
 /// Puts columns, or rows, on a common scale. NaN stays NaN and is left out of the statistics, and
 /// what does not vary becomes 0.
@@ -47,15 +48,19 @@ impl Scaling {
 
     /// Measures each column of `cells`, in linear time. [`Scaling::None`] has nothing to fit.
     pub fn fit(self, cells: ArrayView2<f64>) -> Option<ColumnScales> {
-        let scale = |spread: Spread| {
-            let (centre, unit) = match self {
-                Self::Z => (spread.mean, spread.variance.sqrt()),
-                _ => (0.0, spread.range),
-            };
-            let scale = Scale { factor: spread.factor, least: spread.least, centre, unit };
-            (spread.range > 0.0).then_some(scale)
-        };
-        (self != Self::None).then(|| ColumnScales(Spread::of_columns(cells).map(scale).collect()))
+        self.fit_weighted(cells, None)
+    }
+
+    /// [`Scaling::fit`] for rows that count as so many copies each.
+    ///
+    /// # Panics
+    /// There are fewer weights than rows.
+    pub fn fit_weighted(
+        self,
+        cells: ArrayView2<f64>,
+        row_weights: Option<&[f64]>,
+    ) -> Option<ColumnScales> {
+        (self != Self::None).then(|| ColumnScales::of(self, Spread::of_columns(cells, row_weights)))
     }
 }
 
@@ -88,6 +93,29 @@ impl ColumnScales {
     /// The fitted columns that did not vary.
     pub fn constant_columns(&self) -> Vec<usize> {
         (0..self.0.len()).filter(|&column| self.0[column].is_none()).collect()
+    }
+
+    pub(crate) fn of(scaling: Scaling, spreads: Vec<Spread>) -> Self {
+        let scale = |spread: Spread| {
+            let (centre, unit) = match scaling {
+                Scaling::Z => (spread.mean, spread.variance().sqrt()),
+                _ => (0.0, spread.range),
+            };
+            let scale = Scale { factor: spread.factor, least: spread.least, centre, unit };
+            (spread.range > 0.0).then_some(scale)
+        };
+        Self(spreads.into_iter().map(scale).collect())
+    }
+
+    /// What a unit of each column becomes.
+    pub(crate) fn slopes(&self) -> impl Iterator<Item = f64> {
+        self.0.iter().map(|scale| scale.as_ref().map_or(0.0, |scale| scale.factor / scale.unit))
+    }
+
+    /// Names the constant columns of `table`, if it has any.
+    pub(crate) fn note(&self, table: &Table) -> Option<Labelled<Note>> {
+        let constant = Some(self.constant_columns()).filter(|constant| !constant.is_empty())?;
+        Some(Labelled::new(Note::ConstantColumns(constant), &[], table.columns()))
     }
 
     fn rescale(&self, mut cells: ArrayViewMut2<f64>) {

@@ -3,7 +3,8 @@
 //! Each column is first brought near 1 by a power of two and measured from its least cell, so that
 //! neither the size of its cells nor their distance from zero costs digits.
 
-use cladix_core::{Float, vectorized};
+use cladix_core::sprs::CsMat;
+use cladix_core::{Cells, Float, parallel, vectorized};
 use ndarray::{ArrayView2, Axis};
 
 /// Columns handled together, which keeps to few cache lines in either memory order.
@@ -18,9 +19,19 @@ pub const BLOCK: usize = 32;
 /// assert_eq!(column_variances(array![[1.0, 5.0], [3.0, f64::NAN]].view()), [2.0, 0.0]);
 /// ```
 pub fn column_variances(cells: ArrayView2<f64>) -> Vec<f64> {
-    Spread::of_columns(cells)
-        .map(|spread| spread.variance / spread.factor / spread.factor)
-        .collect()
+    Spread::of_columns(cells, None).iter().map(Spread::plain_variance).collect()
+}
+
+/// What a sum of squares is divided by for a sample variance, where so many `rows` have this `weight`
+/// in all. That is one less than the weight, as for repeated rows; but weights whose mean is below 1
+/// are no counts, and are taken as if it were 1.
+///
+/// ```
+/// assert_eq!(cladix_prepare::degrees_of_freedom(7.0, 4), 6.0);
+/// assert_eq!(cladix_prepare::degrees_of_freedom(1.0, 4), 0.75);
+/// ```
+pub fn degrees_of_freedom(weight: f64, rows: usize) -> f64 {
+    weight - (weight / rows as f64).min(1.0)
 }
 
 /// The statistics of a column's finite cells, after they are multiplied by `factor`.
@@ -30,27 +41,64 @@ pub struct Spread {
     pub range: f64,
     /// How far the mean lies above the least.
     pub mean: f64,
-    pub variance: f64,
+    /// Whether every cell is finite.
+    pub is_whole: bool,
+    squares: f64,
+    weight: f64,
+    count: usize,
 }
 
 impl Spread {
-    pub fn of_columns(cells: ArrayView2<f64>) -> impl Iterator<Item = Self> {
-        let mut spreads = Vec::with_capacity(cells.ncols());
-        for block in cells.axis_chunks_iter(Axis(1), BLOCK) {
-            spreads.extend(vectorized!(|_| Self::of_block(block)));
+    pub fn of(cells: &Cells, row_weights: Option<&[f64]>) -> Vec<Self> {
+        match cells {
+            Cells::Dense(cells) => Self::of_columns(cells.view(), row_weights),
+            Cells::Narrow(cells) => Self::of_columns(cells.view(), row_weights),
+            Cells::Sparse(rows) => Self::of_sparse(rows, row_weights),
+            _ => unreachable!("there are no other cells"),
         }
-        spreads.into_iter()
+    }
+
+    pub fn of_columns<T: Float>(cells: ArrayView2<T>, row_weights: Option<&[f64]>) -> Vec<Self> {
+        let blocks = cells.axis_chunks_iter(Axis(1), BLOCK);
+        let threads = parallel::threads_for(3 * cells.len()).min(blocks.len().max(1));
+        let of_block = |block| vectorized!(|_| Self::of_block(block, row_weights));
+        parallel::map(threads, blocks, of_block).into_iter().flatten().collect()
+    }
+
+    /// The sample variance, in the units of the `factor`.
+    pub fn variance(&self) -> f64 {
+        if self.count < 2 { 0.0 } else { self.squares / degrees_of_freedom(self.weight, self.count) }
+    }
+
+    /// The sample variance, in the column's own units.
+    pub fn plain_variance(&self) -> f64 {
+        self.variance() / self.factor / self.factor
+    }
+
+    /// The standard deviation of the cells as a population, in the column's own units.
+    pub fn deviation_over_n(&self) -> f64 {
+        (self.squares / self.weight).sqrt() / self.factor
+    }
+
+    /// The mean in the column's own units, or 0 if it has no cells.
+    pub fn centre(&self) -> f64 {
+        if self.count == 0 { 0.0 } else { (self.least + self.mean) / self.factor }
+    }
+
+    pub fn avoids_zero(&self) -> bool {
+        self.least > 0.0 || self.least + self.range < 0.0
     }
 
     #[inline(always)]
-    fn of_block(block: ArrayView2<f64>) -> Vec<Self> {
+    fn of_block<T: Float>(block: ArrayView2<T>, row_weights: Option<&[f64]>) -> Vec<Self> {
         let mut least = [f64::MAX; BLOCK];
         let mut most = [f64::MIN; BLOCK];
         let mut count = [0.0; BLOCK];
         each_cell(
             block,
+            None,
             #[inline(always)]
-            |at, cell, is_finite| {
+            |at, cell, is_finite, _| {
                 least[at] = if is_finite & (cell < least[at]) { cell } else { least[at] };
                 most[at] = if is_finite & (cell > most[at]) { cell } else { most[at] };
                 count[at] += f64::from(is_finite);
@@ -62,23 +110,27 @@ impl Spread {
             least[at] *= factor[at];
         }
         let mut mean = [0.0; BLOCK];
+        let mut weights = [0.0; BLOCK];
         each_cell(
             block,
+            row_weights,
             #[inline(always)]
-            |at, cell, is_finite| {
-                mean[at] += if is_finite { cell * factor[at] - least[at] } else { 0.0 };
+            |at, cell, is_finite, weight| {
+                mean[at] += if is_finite { (cell * factor[at] - least[at]) * weight } else { 0.0 };
+                weights[at] += if is_finite { weight } else { 0.0 };
             },
         );
-        for (mean, count) in mean.iter_mut().zip(count) {
-            *mean /= count;
+        for (mean, weight) in mean.iter_mut().zip(weights) {
+            *mean /= weight;
         }
         let mut squares = [0.0; BLOCK];
         each_cell(
             block,
+            row_weights,
             #[inline(always)]
-            |at, cell, is_finite| {
+            |at, cell, is_finite, weight| {
                 let deviation = cell * factor[at] - least[at] - mean[at];
-                squares[at] += if is_finite { deviation * deviation } else { 0.0 };
+                squares[at] += if is_finite { deviation * deviation * weight } else { 0.0 };
             },
         );
         let spread = |at: usize| Self {
@@ -86,24 +138,132 @@ impl Spread {
             least: least[at],
             range: (most[at] * factor[at] - least[at]).max(0.0),
             mean: mean[at],
-            variance: squares[at] / f64::max(count[at] - 1.0, 1.0),
+            is_whole: count[at] as usize == block.nrows(),
+            squares: squares[at],
+            weight: weights[at],
+            count: count[at] as usize,
         };
         (0..block.ncols()).map(spread).collect()
     }
+
+    /// The zeros of a column, which are not stored, count as one cell of all their weight.
+    fn of_sparse(rows: &CsMat<f64>, row_weights: Option<&[f64]>) -> Vec<Self> {
+        let height = rows.rows();
+        let total = row_weights.map_or(height as f64, |weights| weights.iter().sum());
+        let mut extents = vec![Extent::EMPTY; rows.cols()];
+        each_stored(rows, row_weights, |column, cell, weight| extents[column].add(cell, weight));
+        let zeros_of = |extent: &Extent| match extent.stored < height {
+            true => (total - extent.finite_weight - extent.other_weight).max(0.0),
+            false => 0.0,
+        };
+        let zeros: Vec<_> = extents.iter().map(zeros_of).collect();
+        let start = |(extent, zeros): (&Extent, &f64)| {
+            let (least, most) = extent.bounds(height);
+            let factor = least.abs().max(most.abs()).factor_towards(0);
+            Self {
+                factor,
+                least: least * factor,
+                range: (most * factor - least * factor).max(0.0),
+                mean: -least * factor * zeros,
+                is_whole: extent.others == 0,
+                squares: 0.0,
+                weight: extent.finite_weight + zeros,
+                count: height - extent.others,
+            }
+        };
+        let mut spreads: Vec<_> = extents.iter().zip(&zeros).map(start).collect();
+        each_stored(rows, row_weights, |column, cell, weight| {
+            let Self { factor, least, mean, .. } = &mut spreads[column];
+            *mean += if cell.is_finite() { (cell * *factor - *least) * weight } else { 0.0 };
+        });
+        for (spread, zeros) in spreads.iter_mut().zip(zeros) {
+            spread.mean /= spread.weight;
+            spread.squares = (spread.least + spread.mean).powi(2) * zeros;
+        }
+        each_stored(rows, row_weights, |column, cell, weight| {
+            let Self { factor, least, mean, squares, .. } = &mut spreads[column];
+            let deviation = cell * *factor - *least - *mean;
+            *squares += if cell.is_finite() { deviation * deviation * weight } else { 0.0 };
+        });
+        spreads
+    }
 }
 
-/// Calls `visit` with each cell's column and value, and whether that is finite.
+/// What one pass learns of the stored cells of a sparse column. The `others` are not finite.
+#[derive(Clone)]
+struct Extent {
+    least: f64,
+    most: f64,
+    stored: usize,
+    others: usize,
+    finite_weight: f64,
+    other_weight: f64,
+}
+
+impl Extent {
+    const EMPTY: Self = Self {
+        least: f64::MAX,
+        most: f64::MIN,
+        stored: 0,
+        others: 0,
+        finite_weight: 0.0,
+        other_weight: 0.0,
+    };
+
+    #[inline(always)]
+    fn add(&mut self, cell: f64, weight: f64) {
+        self.stored += 1;
+        if cell.is_finite() {
+            self.least = if cell < self.least { cell } else { self.least };
+            self.most = if cell > self.most { cell } else { self.most };
+            self.finite_weight += weight;
+        } else {
+            self.others += 1;
+            self.other_weight += weight;
+        }
+    }
+
+    /// The least and the greatest cell of a column of this `height`.
+    fn bounds(&self, height: usize) -> (f64, f64) {
+        match self.stored < height {
+            true => (self.least.min(0.0), self.most.max(0.0)),
+            false => (self.least, self.most),
+        }
+    }
+}
+
+/// Calls `visit` with each stored cell's column and value, and its row's weight.
 #[inline(always)]
-fn each_cell(block: ArrayView2<f64>, mut visit: impl FnMut(usize, f64, bool)) {
-    for row in block.rows() {
+fn each_stored(
+    rows: &CsMat<f64>,
+    row_weights: Option<&[f64]>,
+    mut visit: impl FnMut(usize, f64, f64),
+) {
+    for (row, cells) in rows.outer_iterator().enumerate() {
+        let weight = row_weights.map_or(1.0, |weights| weights[row]);
+        for (&column, &cell) in cells.indices().iter().zip(cells.data()) {
+            visit(column, cell, weight);
+        }
+    }
+}
+
+/// Calls `visit` with each cell's column and value, whether that is finite, and its row's weight.
+#[inline(always)]
+fn each_cell<T: Float>(
+    block: ArrayView2<T>,
+    row_weights: Option<&[f64]>,
+    mut visit: impl FnMut(usize, f64, bool, f64),
+) {
+    for (number, row) in block.rows().into_iter().enumerate() {
+        let weight = row_weights.map_or(1.0, |weights| weights[number]);
         if let Some(cells) = row.as_slice() {
             // Only this loop vectorises.
             for (at, &cell) in cells[..cells.len().min(BLOCK)].iter().enumerate() {
-                visit(at, cell, cell.is_finite());
+                visit(at, cell.widen(), cell.is_finite(), weight);
             }
         } else {
             for at in 0..row.len() {
-                visit(at, row[at], row[at].is_finite());
+                visit(at, row[at].widen(), row[at].is_finite(), weight);
             }
         }
     }

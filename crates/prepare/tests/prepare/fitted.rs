@@ -15,6 +15,7 @@ fn recipes() -> impl Strategy<Value = Recipe> {
             max_missing: 1.0,
             scale,
             scale_rows,
+            ..Recipe::default()
         },
     )
 }

@@ -1,0 +1,236 @@
+//! Transforms that have been fitted to a table.
+
+use cladix_core::{Cells, Float, Labelled, Table};
+use ndarray::Axis;
+
+use super::Transform;
+use super::ranks::Ranks;
+use super::rows::{self, Found, Row};
+use crate::spread::Spread;
+use crate::{Error, Note};
+
+/// Transforms in their order, with what they learnt of the columns.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Transforms {
+    steps: Vec<Step>,
+    /// The columns that hold codes or ranks, and stay as they are.
+    spared: Vec<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+struct Step {
+    transform: Transform,
+    learnt: Learnt,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+enum Learnt {
+    Nothing,
+    Means(Vec<f64>),
+    Ranks(Vec<Ranks>),
+}
+
+impl Transforms {
+    /// Fits each of the `transforms` to what those before it leave of `table`, and applies it.
+    pub fn fit(
+        transforms: &[Transform],
+        table: &mut Table,
+        spared: Vec<usize>,
+        row_weights: Option<&[f64]>,
+        notes: &mut Vec<Labelled<Note>>,
+    ) -> Result<Self, Error> {
+        let mut steps = Vec::new();
+        run(transforms, table, &spared, notes, |at, cells| {
+            steps.push(Step::fit(transforms[at], cells, row_weights)?);
+            steps[at].apply(cells)
+        })?;
+        Ok(Self { steps, spared })
+    }
+
+    pub fn apply(&self, table: &mut Table, notes: &mut Vec<Labelled<Note>>) -> Result<(), Error> {
+        let transforms: Vec<_> = self.steps.iter().map(|step| step.transform).collect();
+        run(&transforms, table, &self.spared, notes, |at, cells| self.steps[at].apply(cells))
+    }
+}
+
+/// Has `take_step` take each of the `transforms` on the columns that are not `spared`. It returns the
+/// rows that have no total.
+fn run(
+    transforms: &[Transform],
+    table: &mut Table,
+    spared: &[usize],
+    notes: &mut Vec<Labelled<Note>>,
+    mut take_step: impl FnMut(usize, &mut Cells) -> Result<Vec<usize>, Error>,
+) -> Result<(), Error> {
+    if transforms.is_empty() {
+        return Ok(());
+    }
+    let numbers: Vec<_> = (0..table.columns().len()).filter(|at| !spared.contains(at)).collect();
+    let mut empty = Vec::new();
+    let mut take_all = |cells: &mut Cells| {
+        for step in 0..transforms.len() {
+            let found = take_step(step, cells);
+            empty.extend(found.map_err(|error| error.at_step(transforms, step, &numbers))?);
+        }
+        Ok(())
+    };
+    change_cells(table, |cells| {
+        if spared.is_empty() { take_all(cells) } else { in_columns(cells, &numbers, take_all) }
+    })?;
+    empty.sort_unstable();
+    empty.dedup();
+    if !empty.is_empty() {
+        notes.push(Labelled::new(Note::EmptyRows(empty), table.labels(), &[]));
+    }
+    Ok(())
+}
+
+/// Lends the cells of `table`, whose shape must stay.
+fn change_cells<R>(table: &mut Table, change: impl FnOnce(&mut Cells) -> R) -> R {
+    let nothing = Table::new(ndarray::Array2::zeros((0, 0)), None, None).expect("it fits");
+    let (mut cells, labels, columns) = std::mem::replace(table, nothing).into_parts();
+    let result = change(&mut cells);
+    *table = Table::new(cells, Some(labels), Some(columns)).expect("the shape is the same");
+    result
+}
+
+fn in_columns(
+    cells: &mut Cells,
+    columns: &[usize],
+    change: impl FnOnce(&mut Cells) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let mut part = cells.select_columns(columns);
+    change(&mut part)?;
+    let mut whole = cells.dense()?.into_owned();
+    for (&column, changed) in columns.iter().zip(part.dense()?.axis_iter(Axis(1))) {
+        whole.column_mut(column).assign(&changed);
+    }
+    *cells = whole.into();
+    Ok(())
+}
+
+impl Step {
+    fn fit(
+        transform: Transform,
+        cells: &mut Cells,
+        row_weights: Option<&[f64]>,
+    ) -> Result<Self, Error> {
+        let learnt = match transform {
+            Transform::Centre => {
+                Learnt::Means(Spread::of(cells, row_weights).iter().map(Spread::centre).collect())
+            }
+            Transform::Rank => {
+                if matches!(cells, Cells::Sparse(rows) if rows.data().iter().any(|&x| x < 0.0)) {
+                    write_out(cells)?;
+                }
+                Learnt::Ranks(Ranks::of_columns(cells, row_weights))
+            }
+            _ => Learnt::Nothing,
+        };
+        Ok(Self { transform, learnt })
+    }
+
+    /// Returns the rows that have no total.
+    fn apply(&self, cells: &mut Cells) -> Result<Vec<usize>, Error> {
+        let (width, keeps_zeros) = match &self.learnt {
+            Learnt::Nothing => (cells.shape().1, self.transform.keeps_zeros()),
+            Learnt::Means(means) => (means.len(), false),
+            Learnt::Ranks(ranks) => (ranks.len(), ranks.iter().all(|ranks| ranks.keeps_zero)),
+        };
+        cladix_core::Error::check_count("columns to transform", width, cells.shape().1)?;
+        if !matches!(cells, Cells::Sparse(_)) || !keeps_zeros {
+            self.check_zeros(cells)?;
+            write_out(cells)?;
+        }
+        rows::for_each(cells, |mut row| {
+            self.check(&row)?;
+            match &self.learnt {
+                Learnt::Nothing => return Ok(change(self.transform, row)),
+                Learnt::Means(means) => row.change_by_column(|column, cell| cell - means[column]),
+                Learnt::Ranks(ranks) => row.change_by_column(|at, cell| ranks[at].rank(cell)),
+            }
+            Ok(Found::Usual)
+        })
+    }
+
+    /// Refuses a zero that is not stored, before the cells are written out in vain.
+    fn check_zeros(&self, cells: &Cells) -> Result<(), Error> {
+        let Cells::Sparse(rows) = cells else { return Ok(()) };
+        let mut numbered = rows.outer_iterator().enumerate();
+        match numbered.find(|(_, cells)| cells.nnz() < rows.cols()) {
+            Some((row, cells)) if !self.transform.takes(0.0) => {
+                let is_stored = |&(place, column): &(usize, &usize)| place == *column;
+                let column = cells.indices().iter().enumerate().take_while(is_stored).count();
+                Err(self.refusal(row, column, 0.0))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn check(&self, row: &Row) -> Result<(), Error> {
+        let is_bad = |cell: &f64| !cell.is_nan() && (cell.is_infinite() || !self.transform.takes(*cell));
+        match row.cells.iter().position(is_bad) {
+            Some(at) => Err(self.refusal(row.number, row.column(at), row.cells[at])),
+            None => Ok(()),
+        }
+    }
+
+    fn refusal(&self, row: usize, column: usize, value: f64) -> Error {
+        match value.is_infinite() {
+            true => Error::NotFinite { row, column },
+            false => {
+                Error::OutOfDomain { row, column, value, transforms: vec![self.transform], step: 0 }
+            }
+        }
+    }
+}
+
+fn write_out(cells: &mut Cells) -> Result<(), Error> {
+    if !matches!(cells, Cells::Dense(dense) if dense.is_standard_layout()) {
+        *cells = cells.dense()?.into_owned().into();
+    }
+    Ok(())
+}
+
+/// Applies a `transform` that learns nothing.
+fn change(transform: Transform, mut row: Row) -> Found {
+    match transform {
+        Transform::Log => row.change(f64::ln),
+        Transform::Log2 => row.change(f64::log2),
+        Transform::Log10 => row.change(f64::log10),
+        Transform::Log1p => row.change(f64::ln_1p),
+        Transform::Sqrt => row.change(f64::sqrt),
+        Transform::Add(amount) => row.change(|cell| cell + amount),
+        Transform::Total(sum) => return divide(row, |cell| cell, |total| total, |share| share * sum),
+        Transform::Hellinger => return divide(row, |cell| cell, |total| total, f64::sqrt),
+        Transform::Chord => return divide(row, |cell| cell * cell, f64::sqrt, |share| share),
+        Transform::Clr => {
+            row.change(f64::ln);
+            let mean = row.known().sum::<f64>() / row.known().count() as f64;
+            row.change(|cell| cell - mean);
+        }
+        Transform::Centre | Transform::Rank => {}
+    }
+    Found::Usual
+}
+
+/// Divides a row by its `size`, which follows from the sum of a `term` of each cell, and has `finish`
+/// change the quotients.
+fn divide(
+    mut row: Row,
+    term: impl Fn(f64) -> f64,
+    size: impl Fn(f64) -> f64,
+    finish: impl Fn(f64) -> f64,
+) -> Found {
+    // A power of two keeps the sum in range, and changes no digit.
+    let factor = row.known().fold(0.0, |largest, cell| cell.abs().max(largest)).factor_towards(0);
+    let size = size(row.known().map(|cell| term(cell * factor)).sum());
+    if size == 0.0 {
+        return Found::Empty;
+    }
+    row.change(|cell| finish(cell * factor / size));
+    Found::Usual
+}
