@@ -1,10 +1,13 @@
 //! The formats of results.
 
 use cladix::core::named;
+use cladix::io::TableFormat;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Csv,
+    Tsv,
+    Xlsx,
     Npy,
     Json,
     Newick,
@@ -20,6 +23,8 @@ pub enum Format {
 
 named!(Format {
     "csv" => Self::Csv,
+    "tsv" => Self::Tsv,
+    "xlsx" => Self::Xlsx,
     "npy" => Self::Npy,
     "json" => Self::Json,
     "nwk" => Self::Newick,
@@ -39,4 +44,20 @@ pub const PICTURES: [Format; 5] =
 /// A command's own `formats`, and those of its figure.
 pub fn and_pictures(formats: &[Format]) -> Vec<Format> {
     [formats, &PICTURES].concat()
+}
+
+/// The formats of a table. A command that writes the first writes them all.
+pub const TABLES: [(Format, TableFormat); 3] = [
+    (Format::Csv, TableFormat::Csv),
+    (Format::Tsv, TableFormat::Tsv),
+    (Format::Xlsx, TableFormat::Xlsx),
+];
+
+/// A command's `formats`, with all those of a table where it has CSV.
+pub fn with_tables(formats: &[Format]) -> Vec<Format> {
+    let all = |&format: &Format| match format {
+        Format::Csv => TABLES.map(|(format, _)| format).into(),
+        other => vec![other],
+    };
+    formats.iter().flat_map(all).collect()
 }

@@ -4,11 +4,11 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use cladix::core::visible;
-use cladix::io::{Listing, Output, names_a_document};
+use cladix::io::{Listing, Output, TableFormat, Tabular, names_a_document};
 use same_file::Handle;
 
 use crate::failure::{Failure, Outcome};
-use crate::format::{Format, PICTURES};
+use crate::format::{Format, PICTURES, TABLES, with_tables};
 use crate::staging::Staged;
 
 #[derive(clap::Args)]
@@ -24,12 +24,21 @@ pub struct OutputArgs {
 
 /// One result to write.
 pub struct Target {
+    /// CSV stands for any table, which only [`Target::write_table`] tells apart.
     pub format: Format,
+    table_format: TableFormat,
     /// The file, or else standard output.
     path: Option<PathBuf>,
 }
 
 impl Target {
+    fn new(format: Format, path: Option<PathBuf>) -> Self {
+        match TABLES.iter().find(|(table, _)| *table == format) {
+            Some(&(_, table_format)) => Self { format: Format::Csv, table_format, path },
+            None => Self { format, table_format: TableFormat::default(), path },
+        }
+    }
+
     /// A file in the format of its extension, or else in that of `args`.
     fn file(path: &Path, args: &OutputArgs, formats: &[Format]) -> Outcome<Self> {
         let format = match path.extension() {
@@ -42,7 +51,7 @@ impl Target {
             return Err(Failure::usage(message));
         };
         check_writable(path).map_err(|error| cannot_write(path, &error))?;
-        Ok(Self { format, path: Some(path.into()) })
+        Ok(Self::new(format, Some(path.into())))
     }
 
     fn standard_output(args: &OutputArgs, formats: &[Format]) -> Outcome<Self> {
@@ -52,12 +61,13 @@ impl Target {
         if !formats.contains(&format) {
             return Err(Failure::usage(format!("--format must be one of {}", listed(formats))));
         }
-        if is_terminal && (format == Format::Npy || PICTURES.contains(&format)) {
+        let is_binary = matches!(format, Format::Npy | Format::Xlsx);
+        if is_terminal && (is_binary || PICTURES.contains(&format)) {
             return Err(Failure::usage(format!(
                 "{format} is not for a terminal; give -o FILE or a pipe"
             )));
         }
-        Ok(Self { format, path: None })
+        Ok(Self::new(format, None))
     }
 
     /// The lines and columns of the terminal, if this goes to one.
@@ -68,13 +78,18 @@ impl Target {
         })
     }
 
-    /// Writes `listing` as aligned text or as CSV.
+    /// Writes `listing` as aligned text or as a table.
     pub fn write_listing(&self, listing: &Listing, out: &mut dyn Write) -> io::Result<()> {
         if self.format == Format::Text {
             listing.write_aligned(out)
         } else {
-            listing.write_csv(out)
+            self.write_table(listing, out)
         }
+    }
+
+    /// Writes `table` as CSV, TSV or a workbook.
+    pub fn write_table(&self, table: &dyn Tabular, out: &mut dyn Write) -> io::Result<()> {
+        self.table_format.write(table, out)
     }
 }
 
@@ -83,6 +98,7 @@ pub struct Outputs(Vec<Target>);
 impl Outputs {
     /// Checks all that can be checked before the work. A pipe gets the first of the `formats`.
     pub fn plan(args: &OutputArgs, formats: &[Format]) -> Outcome<Self> {
+        let formats = &with_tables(formats);
         let files: Vec<_> = args.output.iter().filter(|&path| path != "-").collect();
         let mut targets = Vec::new();
         for path in &files {
@@ -95,6 +111,15 @@ impl Outputs {
             targets.push(Target::standard_output(args, formats)?);
         }
         Ok(Self(targets))
+    }
+
+    /// Refuses a table of so many rows and columns that an output cannot hold, before it is made.
+    pub fn check_size(&self, height: usize, width: usize) -> Outcome {
+        for Target { table_format, path, .. } in &self.0 {
+            let name = path.as_deref().unwrap_or("standard output".as_ref());
+            table_format.check_size(height, width).map_err(|error| cannot_write(name, &error))?;
+        }
+        Ok(())
     }
 
     /// Whether any output is a picture.

@@ -14,7 +14,8 @@
 //! | `sheet` | The table in a grid, with its numbers read and the layout of any well-known tool |
 //! | `meaning` | Measurements, distances, words or a tree, as the options ask |
 //!
-//! A [`Listing`] writes results as CSV or aligned text, and an [`Output`] replaces a file whole.
+//! A [`TableFormat`] writes a [`Listing`], or anything else that is [`Tabular`], as CSV, TSV or a
+//! workbook. An [`Output`] replaces a file whole.
 //!
 //! ```
 //! use cladix_io::{Content, Options, read_bytes};
@@ -53,6 +54,8 @@ pub use note::Note;
 pub use options::{BothWays, Case, Decimal, Kind, Options, Ordered, TextColumns, Totals};
 pub use read::{read, read_annotations, read_bytes};
 pub use reading::{Content, Reading};
-pub use write::listing::{Listing, Value, write_matrix_csv};
+pub use write::listing::{Listing, Value};
+pub use write::matrix::{Matrix, write_matrix_csv};
 pub use write::npy::write_npy;
 pub use write::output::Output;
+pub use write::tabular::{Entry, TableFormat, Tabular};

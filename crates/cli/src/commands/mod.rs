@@ -117,9 +117,10 @@ mod tests {
     #[test]
     fn each_command_checks_its_style_and_formats_before_it_reads() {
         for command in ["methods", "profile", "scatter", "score"] {
-            for (option, expected) in
-                [("--dpi=0", "resolution"), ("--format=nwk", "csv, txt, svg, png, jpg, pdf, html")]
-            {
+            for (option, expected) in [
+                ("--dpi=0", "resolution"),
+                ("--format=nwk", "csv, tsv, xlsx, txt, svg, png, jpg, pdf, html"),
+            ] {
                 let words = ["cladix", command, "absent.csv", "-k2", option];
                 let failure = Cli::try_parse_from(words).unwrap().run().unwrap_err();
                 assert!(failure.status == 2 && failure.message.contains(expected), "{failure:?}");

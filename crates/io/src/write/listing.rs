@@ -1,11 +1,11 @@
-//! Results as rows and columns: CSV for programs, aligned text for people.
+//! Results held as rows and columns, and their aligned text for people.
 
 use std::io::{self, Write};
 
-use cladix_core::{parallel, push_exact, rounded, visible};
+use cladix_core::{rounded, visible};
 use unicode_width::UnicodeWidthStr;
 
-use crate::cells::grid::guarded;
+use super::tabular::{Entry, TableFormat, Tabular, UNDEFINED};
 
 /// One cell of a [`Listing`].
 #[derive(Clone, Debug, PartialEq)]
@@ -16,6 +16,8 @@ pub enum Value {
     Number(f64),
     /// An index that has no value here.
     Undefined,
+    /// Nothing, in a column that does not apply to this row.
+    Empty,
 }
 
 impl From<&str> for Value {
@@ -54,16 +56,29 @@ impl Value {
         match self {
             Self::Text(text) => visible(text).into_owned(),
             Self::Number(number) => rounded(*number, 4),
-            Self::Undefined => "undefined".into(),
+            Self::Undefined => UNDEFINED.into(),
+            Self::Empty => String::new(),
         }
     }
 
-    /// Appends the value as a cell of CSV.
-    fn push_to(&self, line: &mut String) {
+    /// The value as a writer takes it.
+    pub fn entry(&self) -> Entry<'_> {
         match self {
-            Self::Text(text) => push_text(line, text),
-            Self::Number(number) => push_exact(line, *number),
-            Self::Undefined => line.push_str(&self.shown()),
+            Self::Text(text) => Entry::Text(text),
+            Self::Number(number) => Entry::Number(*number),
+            Self::Undefined => Entry::Undefined,
+            Self::Empty => Entry::Empty,
+        }
+    }
+}
+
+impl From<Entry<'_>> for Value {
+    fn from(entry: Entry) -> Self {
+        match entry {
+            Entry::Text(text) | Entry::Typed { text, number: None } => text.into(),
+            Entry::Number(number) | Entry::Typed { number: Some(number), .. } => number.into(),
+            Entry::Undefined => Self::Undefined,
+            Entry::Empty => Self::Empty,
         }
     }
 }
@@ -100,6 +115,19 @@ impl Listing {
         }
     }
 
+    /// All the cells of `table`, to keep or to read.
+    pub fn of(table: &dyn Tabular) -> Self {
+        let row = |row: usize| {
+            let mut values = Vec::new();
+            table.row(row, &mut |entry| values.push(entry.into()));
+            values
+        };
+        Self {
+            header: table.header().into_iter().map(String::from).collect(),
+            rows: (0..table.height()).map(row).collect(),
+        }
+    }
+
     /// A labelled matrix of what `cell` gives for each row and column.
     pub fn matrix(
         labels: &[String],
@@ -126,12 +154,7 @@ impl Listing {
 
     /// Writes CSV with every digit of each number.
     pub fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
-        write_rows(out, self.header.iter().map(String::as_str), self.rows.len(), |row, line| {
-            for value in &self.rows[row] {
-                value.push_to(line);
-                line.push(',');
-            }
-        })
+        TableFormat::Csv.write(self, out)
     }
 
     /// Writes aligned columns, with numbers rounded and to the right.
@@ -155,83 +178,18 @@ impl Listing {
     }
 }
 
-/// Writes a labelled matrix as CSV without holding it: `fill` gives one row at a time, perhaps on
-/// several threads.
-///
-/// ```
-/// let labels = ["a", "b"].map(String::from);
-/// let mut csv = Vec::new();
-/// cladix_io::write_matrix_csv(&mut csv, &labels, &labels, &|row, cells| cells[1 - row] = 2.5)?;
-/// assert_eq!(csv, b",a,b\na,0,2.5\nb,2.5,0\n");
-/// # Ok::<(), std::io::Error>(())
-/// ```
-pub fn write_matrix_csv(
-    out: &mut dyn Write,
-    labels: &[String],
-    columns: &[String],
-    fill: &(dyn Fn(usize, &mut [f64]) + Sync),
-) -> io::Result<()> {
-    let header = [""].into_iter().chain(columns.iter().map(String::as_str));
-    write_rows(out, header, labels.len(), |row, line| {
-        let mut numbers = vec![0.0; columns.len()];
-        fill(row, &mut numbers);
-        push_text(line, &labels[row]);
-        line.push(',');
-        for number in numbers {
-            push_exact(line, number);
-            line.push(',');
-        }
-    })
-}
-
-/// `push_row` appends the cells of a row, each followed by a comma.
-fn write_rows<'a>(
-    out: &mut dyn Write,
-    header: impl Iterator<Item = &'a str>,
-    count: usize,
-    push_row: impl Fn(usize, &mut String) + Sync,
-) -> io::Result<()> {
-    let end_line = |text: &mut String| {
-        text.pop();
-        text.push('\n');
-    };
-    let mut text = String::new();
-    let mut width = 0;
-    for name in header {
-        push_text(&mut text, name);
-        text.push(',');
-        width += 1;
+impl Tabular for Listing {
+    fn header(&self) -> Vec<&str> {
+        self.header.iter().map(String::as_str).collect()
     }
-    end_line(&mut text);
-    out.write_all(text.as_bytes())?;
-    let task_rows = 32_768usize.div_ceil(width.max(1));
-    let threads = parallel::threads_for(50 * count * width);
-    let task = |first: usize| {
-        let mut text = String::new();
-        for row in first..count.min(first + task_rows) {
-            push_row(row, &mut text);
-            end_line(&mut text);
-        }
-        text
-    };
-    for start in (0..count).step_by(8 * threads * task_rows) {
-        let firsts = (start..count).step_by(task_rows).take(8 * threads);
-        for text in parallel::map(threads, firsts, task) {
-            out.write_all(text.as_bytes())?;
-        }
-    }
-    Ok(())
-}
 
-fn push_text(line: &mut String, text: &str) {
-    let text = guarded(text);
-    // Other separators are quoted too, for the spreadsheets that split on them.
-    if text.contains([',', ';', '\t', '"', '\n', '\r'])
-        || text.starts_with([' ', '#'])
-        || text.ends_with(' ')
-    {
-        line.extend(["\"", &text.replace('"', "\"\""), "\""]);
-    } else {
-        line.push_str(&text);
+    fn height(&self) -> usize {
+        self.rows.len()
+    }
+
+    fn row(&self, row: usize, put: &mut dyn FnMut(Entry)) {
+        for value in &self.rows[row] {
+            put(value.entry());
+        }
     }
 }

@@ -10,3 +10,4 @@ mod support;
 mod tables;
 mod tools;
 mod words;
+mod writing;
