@@ -2,8 +2,10 @@
 
 use std::collections::HashSet;
 
-use cladix_core::{Annotation, Error, Partition, pair_count};
+use cladix_core::{Annotation, Error, Partition};
 use cladix_tree::{Clade, Tree, correlation, match_labels};
+
+use crate::Weights;
 
 /// The adjusted Rand index (Hubert and Arabie 1985) over the items that both partitions assign: 1
 /// where they agree, and about 0 where they are unrelated. Linear time.
@@ -20,22 +22,64 @@ use cladix_tree::{Clade, Tree, correlation, match_labels};
 /// # Ok::<(), cladix_core::Error>(())
 /// ```
 pub fn adjusted_rand(a: &Partition, b: &Partition) -> Result<f64, Error> {
-    Error::check_count("items in the partition", a.items(), b.items())?;
-    let is_in_both = |&item: &usize| a.cluster_of(item).and(b.cluster_of(item)).is_some();
-    let items: Vec<_> = (0..a.items()).filter(is_in_both).collect();
-    if items.is_empty() {
-        return Err(Error::NoItems);
+    weighted_adjusted_rand(a, b, Weights::EQUAL)
+}
+
+/// [`adjusted_rand`] of items that count as their `weights` say.
+pub fn weighted_adjusted_rand(
+    a: &Partition,
+    b: &Partition,
+    weights: Weights,
+) -> Result<f64, Error> {
+    let Pairs { all, in_a, in_b, in_both, are_alike } = Pairs::of(a, b, weights)?;
+    let by_chance = in_a * in_b / all;
+    Ok(if are_alike { 1.0 } else { (in_both - by_chance) / (in_a.midpoint(in_b) - by_chance) })
+}
+
+/// The index of Fowlkes and Mallows (1983) over the items that both partitions assign: the geometric
+/// mean of the shares of each one's pairs that the other keeps together. `None` if either has no pair.
+///
+/// # Errors
+/// As for [`adjusted_rand`].
+pub fn fowlkes_mallows(a: &Partition, b: &Partition) -> Result<Option<f64>, Error> {
+    let Pairs { in_a, in_b, in_both, .. } = Pairs::of(a, b, Weights::EQUAL)?;
+    Ok((in_a * in_b > 0.0).then(|| in_both / (in_a * in_b).sqrt()))
+}
+
+/// The pairs of the items that two partitions assign, and how many of them are in one cluster.
+struct Pairs {
+    all: f64,
+    in_a: f64,
+    in_b: f64,
+    in_both: f64,
+    are_alike: bool,
+}
+
+impl Pairs {
+    fn of(a: &Partition, b: &Partition, weights: Weights) -> Result<Self, Error> {
+        Error::check_count("items in the partition", a.items(), b.items())?;
+        weights.check(a.items())?;
+        let is_in_both = |&item: &usize| a.cluster_of(item).and(b.cluster_of(item)).is_some();
+        let items: Vec<_> = (0..a.items()).filter(is_in_both).collect();
+        if items.is_empty() {
+            return Err(Error::NoItems);
+        }
+        let a = a.select(&items);
+        let b = b.select(&items);
+        let weights = weights.select(&items);
+        let weights = Weights::from(weights.as_deref());
+        let copies = weights.copies_per_unit(&a);
+        let among = |size: f64| size * copies * (size * copies - 1.0) / 2.0;
+        let together = |partition| weights.of_clusters(partition).into_iter().map(among).sum();
+        let both = Partition::from_keys(a.clusters().iter().zip(b.clusters()));
+        Ok(Self {
+            all: among(weights.of_clusters(&a).iter().sum()),
+            in_a: together(&a),
+            in_b: together(&b),
+            in_both: together(&both),
+            are_alike: a == b,
+        })
     }
-    let a = a.select(&items);
-    let b = b.select(&items);
-    if a == b {
-        return Ok(1.0);
-    }
-    let in_a = pairs_together(&a);
-    let in_b = pairs_together(&b);
-    let in_both = pairs_together(&Partition::from_keys(a.clusters().iter().zip(b.clusters())));
-    let by_chance = in_a * in_b / pair_count(items.len()) as f64;
-    Ok((in_both - by_chance) / (in_a.midpoint(in_b) - by_chance))
 }
 
 /// The [adjusted Rand index](adjusted_rand) of `partition` and known groups, over the items that
@@ -74,8 +118,4 @@ pub fn robinson_foulds(a: &Tree, b: &Tree) -> Result<usize, cladix_tree::Error> 
 pub fn cophenetic_agreement(a: &Tree, b: &Tree) -> Result<Option<f64>, cladix_tree::Error> {
     let items = match_labels(a.labels(), b.labels())?;
     correlation::<f64, f64>(&a.cophenetic()?.select(&items), &b.cophenetic()?)
-}
-
-fn pairs_together(partition: &Partition) -> f64 {
-    partition.sizes().iter().map(|&size| pair_count(size)).sum::<u128>() as f64
 }

@@ -3,6 +3,8 @@
 use cladix_core::memory::Bytes;
 use cladix_core::{Cells, Error, Float, Partition};
 
+use crate::Weights;
+
 /// The members of a cluster whose cells are copied together.
 const ROWS_AT_A_TIME: usize = 16;
 
@@ -17,6 +19,8 @@ pub struct Contrast {
     pub overall: f64,
     /// The difference, in the column's sample standard deviations.
     pub z: f64,
+    /// The difference, in standard errors of the mean of so many items drawn at random.
+    pub test_value: f64,
 }
 
 /// For each cluster, every column that varies, from the most distinctive down. Missing cells are left
@@ -55,6 +59,8 @@ pub fn contrasts(cells: &Cells, partition: &Partition) -> Result<Vec<Vec<Contras
 pub struct Contrasts<'a> {
     cells: &'a Cells,
     members: Vec<Vec<usize>>,
+    weights: Weights<'a>,
+    copies_per_unit: f64,
     units: Vec<Unit>,
     overalls: Vec<Overall>,
 }
@@ -65,17 +71,29 @@ impl<'a> Contrasts<'a> {
     /// # Errors
     /// The partition has another number of items.
     pub fn new(cells: &'a Cells, partition: &Partition) -> Result<Self, Error> {
+        Self::weighted(cells, partition, Weights::EQUAL)
+    }
+
+    /// [`Contrasts::new`] for items that count as their `weights` say.
+    pub fn weighted(
+        cells: &'a Cells,
+        partition: &Partition,
+        weights: Weights<'a>,
+    ) -> Result<Self, Error> {
         let (items, width) = cells.shape();
         Error::check_count("items in the partition", items, partition.items())?;
+        weights.check(items)?;
+        let copies_per_unit = weights.copies_per_unit(partition);
         let units = Unit::of_columns(cells, partition);
-        let mut sums = vec![Sum::before(items - partition.unassigned()); width];
+        let assigned = items - partition.unassigned();
+        let mut sums = vec![Sum::before(assigned, weights.observations(partition)); width];
         cells.for_each(|item, column, cell| {
             if partition.cluster_of(item).is_some() {
-                sums[column].add(units[column].measure(cell));
+                sums[column].add(units[column].measure(cell), weights.of(item) * copies_per_unit);
             }
         });
         let overalls = sums.into_iter().map(Overall::of).collect();
-        Ok(Self { cells, members: partition.members(), units, overalls })
+        Ok(Self { cells, members: partition.members(), weights, copies_per_unit, units, overalls })
     }
 
     /// The `most` distinctive columns of a `cluster` that vary and are not `left_out`, from the most
@@ -104,10 +122,14 @@ impl<'a> Contrasts<'a> {
 
     fn sums(&self, cluster: usize) -> Vec<Sum> {
         let members = &self.members[cluster];
-        let mut sums = vec![Sum::before(members.len()); self.units.len()];
+        let copies = |item: usize| self.weights.of(item) * self.copies_per_unit;
+        let count = members.iter().map(|&item| copies(item)).sum();
+        let mut sums = vec![Sum::before(members.len(), count); self.units.len()];
         for rows in members.chunks(ROWS_AT_A_TIME) {
             let cells = self.cells.select_rows(rows);
-            cells.for_each(|_, column, cell| sums[column].add(self.units[column].measure(cell)));
+            cells.for_each(|row, column, cell| {
+                sums[column].add(self.units[column].measure(cell), copies(rows[row]));
+            });
         }
         sums
     }
@@ -117,11 +139,18 @@ impl<'a> Contrasts<'a> {
         let overall = &self.overalls[column];
         let unit = &self.units[column];
         let z = (mean - overall.mean) / overall.deviation;
-        z.is_finite().then(|| Contrast {
+        let outside = overall.count - sum.count;
+        let test_value = if sum.rows < overall.rows {
+            z * (sum.count * overall.count / outside).sqrt()
+        } else {
+            0.0
+        };
+        (sum.rows > 0 && z.is_finite()).then(|| Contrast {
             column,
             mean: unit.restore(mean),
             overall: unit.restore(overall.mean),
             z,
+            test_value,
         })
     }
 }
@@ -167,21 +196,24 @@ impl Unit {
 struct Sum {
     total: f64,
     squares: f64,
+    /// The rows that have a value, and the observations that they make.
+    rows: usize,
     count: f64,
 }
 
 impl Sum {
     /// Each of the `rows` counts until it is seen to be missing, since a sparse table stores no zeros.
-    fn before(rows: usize) -> Self {
-        Self { total: 0.0, squares: 0.0, count: rows as f64 }
+    fn before(rows: usize, count: f64) -> Self {
+        Self { total: 0.0, squares: 0.0, rows, count }
     }
 
-    fn add(&mut self, cell: f64) {
+    fn add(&mut self, cell: f64, copies: f64) {
         if cell.is_nan() {
-            self.count -= 1.0;
+            self.rows -= 1;
+            self.count -= copies;
         } else {
-            self.total += cell;
-            self.squares += cell * cell;
+            self.total += copies * cell;
+            self.squares += copies * cell * cell;
         }
     }
 }
@@ -190,11 +222,13 @@ impl Sum {
 struct Overall {
     mean: f64,
     deviation: f64,
+    rows: usize,
+    count: f64,
 }
 
 impl Overall {
-    fn of(Sum { total, squares, count }: Sum) -> Self {
+    fn of(Sum { total, squares, rows, count }: Sum) -> Self {
         let variance = (squares - total * total / count) / (count - 1.0);
-        Self { mean: total / count, deviation: variance.sqrt() }
+        Self { mean: total / count, deviation: variance.sqrt(), rows, count }
     }
 }

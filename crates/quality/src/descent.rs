@@ -7,10 +7,10 @@
 use cladix_core::memory::Bytes;
 use cladix_core::{Error, Partition};
 
-use crate::Nest;
 use crate::outliers::is_real;
 use crate::silhouette::width;
 use crate::sweep::Reach;
+use crate::{Nest, Weights};
 
 /// The sums for one partition. An item counts for as many as it stands for.
 #[derive(Clone)]
@@ -31,8 +31,9 @@ pub struct WithoutOutliers {
 
 pub struct Descent<'a> {
     nest: &'a Nest,
-    /// The number of judged items in each part.
-    judged_sizes: Vec<usize>,
+    /// The weight of each judged item, and of those in each part.
+    weights: Weights<'a>,
+    judged_sizes: Vec<f64>,
     coarsest: Vec<usize>,
     /// By the number of joins.
     pub levels: Vec<Level>,
@@ -40,7 +41,8 @@ pub struct Descent<'a> {
     /// The sum of the squared distances over all ordered pairs, and over those within each group.
     pub all_squares: f64,
     pub inner_squares: Vec<f64>,
-    /// For each part, and for each of its items in turn, the sum of squares to each of its holders.
+    /// For each part, and for each of its items in turn: its weight, and then the sum of squares to each
+    /// of its holders.
     item_squares: Vec<Vec<f64>>,
     /// Of the present item: its reach to each group, and the groups that hold it.
     reach: Vec<Reach>,
@@ -49,9 +51,13 @@ pub struct Descent<'a> {
 
 impl<'a> Descent<'a> {
     /// `judged` has the parts of the items that will be added, which may be a sample.
-    pub fn new(nest: &'a Nest, judged: &Partition, keeps_widths: bool) -> Result<Self, Error> {
-        let judged_sizes = judged.sizes().to_vec();
-        let room = |part: usize| judged_sizes[part] * nest.holders(part).count();
+    pub fn new(
+        nest: &'a Nest,
+        judged: &Partition,
+        weights: Weights<'a>,
+        keeps_widths: bool,
+    ) -> Result<Self, Error> {
+        let room = |part: usize| judged.sizes()[part] * (1 + nest.holders(part).count());
         let rooms: Vec<_> = (0..judged.count()).map(room).collect();
         Bytes::of::<f64>(rooms.iter().sum::<usize>() as u128).check_available()?;
 
@@ -65,7 +71,8 @@ impl<'a> Descent<'a> {
         }
         Ok(Self {
             nest,
-            judged_sizes,
+            weights,
+            judged_sizes: weights.of_clusters(judged),
             coarsest: nest.groups_at(nest.joins.len()).collect(),
             levels,
             without_outliers: candidates_with_outliers(nest),
@@ -77,18 +84,20 @@ impl<'a> Descent<'a> {
         })
     }
 
-    /// The number of items that each judged one of `part` stands for.
-    pub fn weight(&self, part: usize) -> f64 {
-        self.nest.group_sizes[part] as f64 / self.judged_sizes[part] as f64
+    /// The number of items that a judged `item` of `part` stands for.
+    pub fn weight(&self, item: usize, part: usize) -> f64 {
+        self.nest.group_sizes[part] / self.judged_sizes[part] * self.weights.of(item)
     }
 
     /// Adds an `item` of `part` from its reach to the judged items of each part, and returns its reach
     /// to all of them.
     pub fn add(&mut self, item: usize, part: usize, to_judged: &[Reach]) -> &[Reach] {
-        self.reach_all_groups(part, to_judged);
+        let itself = self.weights.of_one_copy(item);
+        self.reach_all_groups(part, itself, to_judged);
         self.holders.clear();
         self.holders.extend(self.nest.holders(part));
-        let weight = self.weight(part);
+        let weight = self.weight(item, part);
+        self.item_squares[part].push(weight);
         for &group in &self.holders {
             self.inner_squares[group] += weight * self.reach[group].squares;
             self.item_squares[part].push(self.reach[group].squares);
@@ -96,26 +105,30 @@ impl<'a> Descent<'a> {
         for &group in &self.coarsest {
             self.all_squares += weight * self.reach[group].squares;
         }
-        self.descend(item, weight);
-        self.add_without_outliers(weight);
+        self.descend(item, itself, weight);
+        self.add_without_outliers(itself, weight);
         &self.reach[..to_judged.len()]
     }
 
-    fn reach_all_groups(&mut self, home: usize, to_judged: &[Reach]) {
+    fn reach_all_groups(&mut self, home: usize, itself: f64, to_judged: &[Reach]) {
         self.reach.clear();
         for (part, reach) in to_judged.iter().enumerate() {
             // An item is not among those that it is measured against.
-            let itself = usize::from(part == home);
+            let itself = if part == home { itself } else { 0.0 };
             let others = self.nest.group_sizes[part] - itself;
-            let judged_others = (self.judged_sizes[part] - itself).max(1);
-            self.reach.push(reach.times(others as f64 / judged_others as f64));
+            let judged_others = self.judged_sizes[part] - itself;
+            self.reach.push(reach.times(if judged_others > 0.0 {
+                others / judged_others
+            } else {
+                0.0
+            }));
         }
         for &[left, right] in &self.nest.joins {
             self.reach.push(self.reach[left].join(self.reach[right]));
         }
     }
 
-    fn descend(&mut self, item: usize, weight: f64) {
+    fn descend(&mut self, item: usize, itself: f64, weight: f64) {
         let Self { nest, reach, holders, levels, coarsest, .. } = self;
         let mut depth = holders.len() - 1;
         let mut next = f64::INFINITY;
@@ -127,10 +140,10 @@ impl<'a> Descent<'a> {
             }
             let home = holders[depth];
             for &other in new_groups.iter().filter(|&&group| group != home) {
-                next = next.min(reach[other].sum / nest.group_sizes[other] as f64);
+                next = next.min(reach[other].sum / nest.group_sizes[other]);
                 separation = separation.min(reach[other].least);
             }
-            let width = width(reach[home].sum, nest.group_sizes[home], next);
+            let width = width(reach[home].sum, nest.group_sizes[home] - itself, next);
             sums.width_sum += weight * width;
             sums.separation = sums.separation.min(separation);
             sums.diameter = sums.diameter.max(reach[home].most);
@@ -140,7 +153,7 @@ impl<'a> Descent<'a> {
         }
     }
 
-    fn add_without_outliers(&mut self, weight: f64) {
+    fn add_without_outliers(&mut self, itself: f64, weight: f64) {
         let Self { nest, reach, holders, .. } = self;
         let sizes = &nest.group_sizes;
         for partition in &mut self.without_outliers {
@@ -150,16 +163,16 @@ impl<'a> Descent<'a> {
                 continue;
             }
             let others = partition.real_groups.iter().filter(|&&group| group != home);
-            let means = others.map(|&group| reach[group].sum / sizes[group] as f64);
+            let means = others.map(|&group| reach[group].sum / sizes[group]);
             let next = means.fold(f64::INFINITY, f64::min);
-            partition.width_sum += weight * width(reach[home].sum, sizes[home], next);
+            partition.width_sum += weight * width(reach[home].sum, sizes[home] - itself, next);
         }
     }
 
     /// The mean squared distance of each group's items from its centroid.
     pub fn variances(&self) -> Vec<f64> {
         let groups = self.inner_squares.iter().zip(&self.nest.group_sizes);
-        groups.map(|(squares, &size)| squares / size as f64 / size as f64 / 2.0).collect()
+        groups.map(|(squares, &size)| squares / size / size / 2.0).collect()
     }
 
     /// The mean distance of each group's items from its centroid.
@@ -168,10 +181,13 @@ impl<'a> Descent<'a> {
         let mut scatters = vec![0.0; variances.len()];
         for (part, squares) in self.item_squares.iter().enumerate() {
             let holders: Vec<_> = self.nest.holders(part).collect();
-            for (&group, squares) in holders.iter().cycle().zip(squares) {
-                let size = self.nest.group_sizes[group] as f64;
-                let from_centroid = (squares / size - variances[group]).max(0.0).sqrt();
-                scatters[group] += self.weight(part) * from_centroid / size;
+            for item in squares.chunks_exact(1 + holders.len()) {
+                let weight = item[0];
+                for (&group, squares) in holders.iter().zip(&item[1..]) {
+                    let size = self.nest.group_sizes[group];
+                    let from_centroid = (squares / size - variances[group]).max(0.0).sqrt();
+                    scatters[group] += weight * from_centroid / size;
+                }
             }
         }
         scatters

@@ -8,8 +8,9 @@ use cladix_core::{Distances, Error, Float, Merges, Partition};
 
 use crate::descent::{Descent, Level};
 use crate::overlap::{Between, davies_bouldin};
-use crate::sweep::{Detail, sweep};
-use crate::{Nest, Silhouette, Standing};
+use crate::silhouette::can_be_judged;
+use crate::sweep::{Detail, Survey, sweep};
+use crate::{Nest, Silhouette, Standing, Weights};
 
 /// The most clusters for Davies-Bouldin, which holds a number for each two of them.
 const MOST_FOR_OVERLAPS: usize = 10_000;
@@ -68,7 +69,7 @@ pub fn indices<T: Float>(
     let partitions: Vec<_> = partitions.iter().collect();
     let mut indices = Vec::new();
     for nest in Nest::of_partitions(distances.items(), &partitions)? {
-        let verdicts = nest.judge_all(distances, nest.parts(), true)?;
+        let verdicts = nest.judge_all(distances, nest.parts(), nest.weights(), true)?;
         indices.extend(verdicts.into_iter().map(|verdict| verdict.indices));
     }
     Ok(indices)
@@ -102,27 +103,30 @@ impl Nest {
         let partitions = self.counts().len();
         let keeps_widths = partitions == 1 || partitions * judged_items <= MOST_WIDTHS;
         let Some(rows) = sample else {
-            return self.judge_all(distances, self.parts(), keeps_widths);
+            return self.judge_all(distances, self.parts(), self.weights(), keeps_widths);
         };
         let judged = self.parts().select(rows);
         let in_turn = judged.members().into_iter().enumerate();
         let in_turn = in_turn.filter(|(part, at)| self.parts().clusters()[rows[at[0]]] == *part);
         Error::check_count("parts in turn in the sample", self.parts().count(), in_turn.count())?;
-        self.judge_all(&*distances.subset(rows)?, &judged, keeps_widths)
+        let weights = self.weights().select(rows);
+        self.judge_all(&*distances.subset(rows)?, &judged, weights.as_deref().into(), keeps_widths)
     }
 
-    /// `judged` has the part of each item of `distances`.
+    /// `judged` and `weights` have the part and the weight of each item of `distances`.
     fn judge_all<T: Float>(
         &self,
         distances: &dyn Distances<T>,
         judged: &Partition,
+        weights: Weights,
         keeps_widths: bool,
     ) -> Result<Vec<Verdict>, Error> {
         let parts = self.parts().count();
-        let mut descent = Descent::new(self, judged, keeps_widths)?;
+        let mut descent = Descent::new(self, judged, weights, keeps_widths)?;
         let mut between = (parts <= MOST_FOR_OVERLAPS).then(|| Between::new(parts)).transpose()?;
-        sweep(distances, judged, Detail::All, &mut |item, part, reach| {
-            let weight = descent.weight(part);
+        let survey = Survey::of_all(judged, weights, Detail::All);
+        sweep(distances, survey, &mut |item, part, reach| {
+            let weight = descent.weight(item, part);
             let reach = descent.add(item, part, reach);
             if let Some(between) = &mut between {
                 between.add(part, weight, reach);
@@ -131,7 +135,9 @@ impl Nest {
         let overlaps = between.map_or_else(Vec::new, |between| {
             davies_bouldin(self, between, &descent.variances(), &descent.scatters())
         });
-        let sums = Sums { nest: self, judged, descent, overlaps };
+        let observations = self.weights().observations(self.parts());
+        let assigned = self.assigned();
+        let sums = Sums { nest: self, judged, assigned, observations, descent, overlaps };
         let standings = self.counts().iter().zip(self.standings());
         Ok(standings.map(|(&count, standing)| sums.verdict(count, standing)).collect())
     }
@@ -141,6 +147,9 @@ impl Nest {
 struct Sums<'a> {
     nest: &'a Nest,
     judged: &'a Partition,
+    /// The weight of the items that are in a cluster, and the observations that they make.
+    assigned: f64,
+    observations: f64,
     descent: Descent<'a>,
     /// Davies-Bouldin at each level, if it was taken.
     overlaps: Vec<f64>,
@@ -148,8 +157,7 @@ struct Sums<'a> {
 
 impl Sums<'_> {
     fn verdict(&self, count: usize, standing: Standing) -> Verdict {
-        let assigned = self.nest.assigned();
-        if !(2..assigned).contains(&count) {
+        if !can_be_judged(count, self.observations) {
             return Verdict::default();
         }
         let level = self.nest.level(count);
@@ -163,34 +171,33 @@ impl Sums<'_> {
         };
         let without_outliers = self.descent.without_outliers.iter().find(|of| of.level == level);
         let width_sum = without_outliers.map_or(sums.width_sum, |partition| partition.width_sum);
-        Verdict { indices, merit: standing.is_candidate.then_some(width_sum / assigned as f64) }
+        Verdict { indices, merit: standing.is_candidate.then_some(width_sum / self.assigned) }
     }
 
     fn silhouette(&self, count: usize, sums: &Level) -> Silhouette {
-        let mean = sums.width_sum / self.nest.assigned() as f64;
+        let mean = sums.width_sum / self.assigned;
         if sums.widths.is_empty() {
             return Silhouette { mean, clusters: Vec::new(), items: Vec::new() };
         }
         let of_parts = self.nest.of_parts(count);
-        let sizes = self.nest.sizes(count);
+        let sizes = self.nest.totals(count, &self.nest.group_sizes);
         let mut clusters = vec![0.0; count];
-        for (part, width) in self.judged.iter().zip(&sums.widths) {
+        for (item, (part, width)) in self.judged.iter().zip(&sums.widths).enumerate() {
             let Some(part) = part else { continue };
             let cluster = of_parts.clusters()[part];
-            clusters[cluster] += self.descent.weight(part) * width / sizes[cluster] as f64;
+            clusters[cluster] += self.descent.weight(item, part) * width / sizes[cluster];
         }
         Silhouette { mean, clusters, items: sums.widths.clone() }
     }
 
     fn calinski_harabasz(&self, count: usize) -> Option<f64> {
-        let assigned = self.nest.assigned();
-        let about_centroid = |squares: f64, size: usize| squares / (2 * size) as f64;
+        let about_centroid = |squares: f64, size: f64| squares / (2.0 * size);
         let within_group = |group: usize| {
             about_centroid(self.descent.inner_squares[group], self.nest.group_sizes[group])
         };
         let within: f64 = self.nest.groups_at(self.nest.level(count)).map(within_group).sum();
-        let between = about_centroid(self.descent.all_squares, assigned) - within;
-        finite(between * (assigned - count) as f64 / (within * (count - 1) as f64))
+        let between = about_centroid(self.descent.all_squares, self.assigned) - within;
+        finite(between * (self.observations - count as f64) / (within * (count - 1) as f64))
     }
 }
 

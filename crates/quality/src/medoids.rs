@@ -1,6 +1,7 @@
 use cladix_core::{Distances, Error, Float, Partition};
 
-use crate::sweep::{Detail, sweep};
+use crate::Weights;
+use crate::sweep::{Detail, Survey, sweep};
 
 /// For each cluster, the member with the least total distance to the others, and the first on a tie.
 /// O(n²) time and linear memory.
@@ -20,9 +21,19 @@ pub fn medoids<T: Float>(
     distances: &dyn Distances<T>,
     partition: &Partition,
 ) -> Result<Vec<usize>, Error> {
+    weighted_medoids(distances, partition, Weights::EQUAL)
+}
+
+/// [`medoids`] of items that count as their `weights` say.
+pub fn weighted_medoids<T: Float>(
+    distances: &dyn Distances<T>,
+    partition: &Partition,
+    weights: Weights,
+) -> Result<Vec<usize>, Error> {
     let mut medoids = vec![0; partition.count()];
     let mut least_sums = vec![f64::INFINITY; partition.count()];
-    sweep(distances, partition, Detail::Sums, &mut |item, cluster, reach| {
+    let survey = Survey::of_all(partition, weights, Detail::Sums);
+    sweep(distances, survey, &mut |item, cluster, reach| {
         if reach[cluster].sum < least_sums[cluster] {
             least_sums[cluster] = reach[cluster].sum;
             medoids[cluster] = item;

@@ -1,7 +1,11 @@
 //! Partitions of which each divides the clusters of the one before, as the cuts of a tree do.
 
+use std::ops::AddAssign;
+
 use cladix_core::{Error, Merges, Partition};
 use cladix_tree::Cut;
+
+use crate::Weights;
 
 /// The parent of a group that no join takes.
 const NO_PARENT: usize = usize::MAX;
@@ -19,13 +23,14 @@ const NO_PARENT: usize = usize::MAX;
 /// assert_eq!((nest.sizes(2), nest.sizes(3)), (vec![3, 1], vec![2, 1, 1]));
 /// # Ok::<(), cladix_tree::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Nest {
     parts: Partition,
     counts: Vec<usize>,
     pub(crate) joins: Vec<[usize; 2]>,
-    /// The number of items in each group.
-    pub(crate) group_sizes: Vec<usize>,
+    weights: Option<Vec<f64>>,
+    /// The number of items in each group, each counted as its weight says.
+    pub(crate) group_sizes: Vec<f64>,
     parents: Vec<usize>,
 }
 
@@ -87,9 +92,28 @@ impl Nest {
     }
 
     fn unjoined(parts: Partition, counts: Vec<usize>) -> Self {
-        let group_sizes = parts.sizes().to_vec();
+        let group_sizes = Weights::EQUAL.of_clusters(&parts);
         let parents = vec![NO_PARENT; parts.count()];
-        Self { parts, counts, joins: Vec::new(), group_sizes, parents }
+        Self { parts, counts, joins: Vec::new(), weights: None, group_sizes, parents }
+    }
+
+    /// The same partitions, to be judged with items that count as these `weights` say.
+    ///
+    /// # Errors
+    /// The weights are of another number of items.
+    pub fn weighted(mut self, weights: Weights) -> Result<Self, Error> {
+        weights.check(self.parts.items())?;
+        self.weights = weights.as_slice().map(Vec::from);
+        self.group_sizes = weights.of_clusters(&self.parts);
+        for &[left, right] in &self.joins {
+            self.group_sizes.push(self.group_sizes[left] + self.group_sizes[right]);
+        }
+        Ok(self)
+    }
+
+    /// How much each item counts.
+    pub fn weights(&self) -> Weights<'_> {
+        self.weights.as_deref().into()
     }
 
     fn join(&mut self, sides: [usize; 2]) -> usize {
@@ -118,11 +142,20 @@ impl Nest {
     /// # Panics
     /// `count` is outside the range of [`Nest::counts`].
     pub fn sizes(&self, count: usize) -> Vec<usize> {
-        let mut sizes = vec![0; count];
-        for (&cluster, size) in self.of_parts(count).clusters().iter().zip(self.parts.sizes()) {
-            sizes[cluster] += size;
+        self.totals(count, self.parts.sizes())
+    }
+
+    /// The sums over the clusters of the partition into `count` of a value for each part.
+    pub(crate) fn totals<V: Copy + Default + AddAssign>(
+        &self,
+        count: usize,
+        of_parts: &[V],
+    ) -> Vec<V> {
+        let mut totals = vec![V::default(); count];
+        for (&cluster, &value) in self.of_parts(count).clusters().iter().zip(of_parts) {
+            totals[cluster] += value;
         }
-        sizes
+        totals
     }
 
     /// The partition into `count` clusters, with the parts as its items.
@@ -154,9 +187,9 @@ impl Nest {
         std::iter::successors(Some(part), parent)
     }
 
-    /// The number of items that are in a cluster.
-    pub(crate) fn assigned(&self) -> usize {
-        self.parts.sizes().iter().sum()
+    /// The weight of the items that are in a cluster.
+    pub(crate) fn assigned(&self) -> f64 {
+        self.group_sizes[..self.parts.count()].iter().sum()
     }
 }
 

@@ -4,7 +4,7 @@
 use crate::Nest;
 
 /// A cluster with less than one in this many of the items is outliers.
-const OUTLIERS_ONE_IN: usize = 100;
+const OUTLIERS_ONE_IN: f64 = 100.0;
 
 /// How one of several partitions stands in a choice among them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,23 +36,23 @@ impl Nest {
         }
         let assigned = self.assigned();
         let is_real = |group: usize| is_real(self.group_sizes[group], assigned);
-        let mut census = Census::default();
+        let mut census = Census::new(self);
         for group in self.groups_at(self.joins.len()) {
-            census.add(self.group_sizes[group], assigned);
+            census.add(group);
         }
 
         let mut by_level = Vec::new();
         let mut has_new_division = true;
         for level in (0..=self.joins.len()).rev() {
             if let Some(&sides) = self.joins.get(level) {
-                census.remove(self.group_sizes[self.parts().count() + level], assigned);
+                census.remove(self.parts().count() + level);
                 for side in sides {
-                    census.add(self.group_sizes[side], assigned);
+                    census.add(side);
                 }
                 has_new_division |= sides.into_iter().all(is_real);
             }
             let count = self.parts().count() - level;
-            by_level.push(census.standing(count, assigned, has_new_division));
+            by_level.push(census.standing(count, has_new_division));
             has_new_division &= !is_wanted[level];
         }
         by_level.reverse();
@@ -60,38 +60,62 @@ impl Nest {
     }
 }
 
-pub fn is_real(size: usize, assigned: usize) -> bool {
+pub fn is_real(size: f64, assigned: f64) -> bool {
     size * OUTLIERS_ONE_IN >= assigned
 }
 
 /// The real clusters of one partition.
-#[derive(Default)]
-struct Census {
+struct Census<'a> {
+    /// The weight and the number of the items of each group, and of all that are assigned.
+    group_sizes: &'a [f64],
+    group_items: Vec<usize>,
+    assigned: f64,
+    assigned_items: usize,
     clusters: usize,
+    size: f64,
     items: usize,
 }
 
-impl Census {
-    fn add(&mut self, size: usize, assigned: usize) {
-        if is_real(size, assigned) {
+impl<'a> Census<'a> {
+    fn new(nest: &'a Nest) -> Self {
+        let mut group_items = nest.parts().sizes().to_vec();
+        let assigned_items = group_items.iter().sum();
+        for &[left, right] in &nest.joins {
+            group_items.push(group_items[left] + group_items[right]);
+        }
+        Self {
+            group_sizes: &nest.group_sizes,
+            group_items,
+            assigned: nest.assigned(),
+            assigned_items,
+            clusters: 0,
+            size: 0.0,
+            items: 0,
+        }
+    }
+
+    fn add(&mut self, group: usize) {
+        if is_real(self.group_sizes[group], self.assigned) {
             self.clusters += 1;
-            self.items += size;
+            self.size += self.group_sizes[group];
+            self.items += self.group_items[group];
         }
     }
 
-    fn remove(&mut self, size: usize, assigned: usize) {
-        if is_real(size, assigned) {
+    fn remove(&mut self, group: usize) {
+        if is_real(self.group_sizes[group], self.assigned) {
             self.clusters -= 1;
-            self.items -= size;
+            self.size -= self.group_sizes[group];
+            self.items -= self.group_items[group];
         }
     }
 
-    fn standing(&self, count: usize, assigned: usize, has_new_division: bool) -> Standing {
-        if 2 * self.items < assigned {
+    fn standing(&self, count: usize, has_new_division: bool) -> Standing {
+        if 2.0 * self.size < self.assigned {
             return Standing { outliers: 0, real_clusters: count, is_candidate: true };
         }
         Standing {
-            outliers: assigned - self.items,
+            outliers: self.assigned_items - self.items,
             real_clusters: self.clusters,
             is_candidate: self.clusters > 1 && has_new_division,
         }

@@ -65,7 +65,7 @@ pub fn davies_bouldin(
 
 /// The clusters of one partition, each in the slot of one of its parts.
 struct Overlaps<'a> {
-    sizes: &'a [usize],
+    sizes: &'a [f64],
     variances: &'a [f64],
     scatters: &'a [f64],
     between: Between,
@@ -78,7 +78,7 @@ impl Overlaps<'_> {
     fn overlap(&self, slot: usize, other: usize) -> f64 {
         let [a, b] = [slot, other].map(|slot| self.groups[slot]);
         let squares = self.between.0[Between::place(slot, other)];
-        let mean_square = squares / self.sizes[a] as f64 / self.sizes[b] as f64;
+        let mean_square = squares / self.sizes[a] / self.sizes[b];
         let apart = (mean_square - self.variances[a] - self.variances[b]).sqrt();
         let overlap = (self.scatters[a] + self.scatters[b]) / apart;
         if overlap.is_nan() { f64::INFINITY } else { overlap }

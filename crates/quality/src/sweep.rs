@@ -10,6 +10,8 @@ use cladix_core::{
     Block, Distances, Error, Float, Partition, parallel, precompiled, unit_factor, vectorized,
 };
 
+use crate::Weights;
+
 const STRIPE: usize = 256;
 const BLOCK_ROWS: usize = 16;
 /// Stripes held at a time for each thread.
@@ -49,32 +51,48 @@ pub enum Detail {
     All,
 }
 
+/// What a pass sums.
+#[derive(Clone, Copy)]
+pub struct Survey<'a> {
+    pub partition: &'a Partition,
+    pub weights: Weights<'a>,
+    pub detail: Detail,
+    /// If only so many of the first items are measured against, and only the others visited.
+    pub references: Option<usize>,
+}
+
+impl<'a> Survey<'a> {
+    pub fn of_all(partition: &'a Partition, weights: Weights<'a>, detail: Detail) -> Self {
+        Self { partition, weights, detail, references: None }
+    }
+}
+
 /// Takes an item, its cluster and its reach to every cluster.
 type Visit<'a> = dyn FnMut(usize, usize, &[Reach]) + 'a;
 
 /// Calls `visit` for each assigned item in turn.
 pub fn sweep<T: Float>(
     distances: &dyn Distances<T>,
-    partition: &Partition,
-    detail: Detail,
+    survey: Survey,
     visit: &mut Visit,
 ) -> Result<(), Error> {
-    type Sweep<T> = fn(&dyn Distances<T>, &Partition, Detail, &mut Visit) -> Result<(), Error>;
-    precompiled!(sweep_in_waves::<T> as Sweep<T>)(distances, partition, detail, visit)
+    type Sweep<T> = fn(&dyn Distances<T>, Survey, &mut Visit) -> Result<(), Error>;
+    precompiled!(sweep_in_waves::<T> as Sweep<T>)(distances, survey, visit)
 }
 
 fn sweep_in_waves<T: Float>(
     distances: &dyn Distances<T>,
-    partition: &Partition,
-    detail: Detail,
+    survey: Survey,
     visit: &mut Visit,
 ) -> Result<(), Error> {
     let items = distances.items();
+    let partition = survey.partition;
     Error::check_count("items in the partition", items, partition.items())?;
-    let pass = Pass { distances, partition, detail, factor: unit_factor(distances)? };
+    survey.weights.check(items)?;
+    let pass = Pass { distances, survey, factor: unit_factor(distances)? };
     let threads = parallel::threads_for(items * items * distances.cost());
-    let stripes: Vec<_> =
-        (0..items).step_by(STRIPE).map(|first| first..items.min(first + STRIPE)).collect();
+    let firsts = (survey.references.unwrap_or(0)..items).step_by(STRIPE);
+    let stripes: Vec<_> = firsts.map(|first| first..items.min(first + STRIPE)).collect();
     let stripe_bytes = size_of::<Reaches>() * partition.count().max(1);
     let held = (MOST_HELD / stripe_bytes).clamp(1, WAVE * threads);
     Bytes((held * stripe_bytes) as u128).check_available()?;
@@ -96,23 +114,23 @@ fn sweep_in_waves<T: Float>(
 
 struct Pass<'a, T> {
     distances: &'a dyn Distances<T>,
-    partition: &'a Partition,
-    detail: Detail,
+    survey: Survey<'a>,
     factor: f64,
 }
 
 impl<T: Float> Pass<'_, T> {
     /// The reaches of a `stripe` of items to each cluster.
     fn over(&self, stripe: Range<usize>) -> Result<Vec<Reaches>, Error> {
-        let items = self.distances.items();
-        let mut by_cluster = vec![Reaches::NONE; self.partition.count()];
+        let Survey { partition, weights, detail, references } = self.survey;
+        let items = references.unwrap_or(self.distances.items());
+        let mut by_cluster = vec![Reaches::NONE; partition.count()];
         let mut block = Block::default();
         for first in (0..items).step_by(BLOCK_ROWS) {
             let rows = first..items.min(first + BLOCK_ROWS);
             let rows = block.rectangle(self.distances, rows, stripe.clone())?;
             vectorized!(|_| for (item, row) in (first..).zip(&rows) {
-                if let Some(cluster) = self.partition.cluster_of(item) {
-                    by_cluster[cluster].add(row, self.factor, self.detail);
+                if let Some(cluster) = partition.cluster_of(item) {
+                    by_cluster[cluster].add(row, self.factor, weights.of(item), detail);
                 }
             });
         }
@@ -148,9 +166,10 @@ impl Reaches {
 
     /// Adds the distances from one of the cluster's members to the stripe.
     #[inline(always)]
-    fn add<T: Float>(&mut self, row: &[T], factor: f64, detail: Detail) {
+    fn add<T: Float>(&mut self, row: &[T], factor: f64, weight: f64, detail: Detail) {
+        let weighted = factor * weight;
         for (sum, distance) in self.sums.iter_mut().zip(row) {
-            *sum += distance.widen() * factor;
+            *sum += distance.widen() * weighted;
         }
         if detail == Detail::All {
             let extremes = self.least.iter_mut().zip(&mut self.most);
@@ -158,7 +177,7 @@ impl Reaches {
                 self.squares.iter_mut().zip(extremes).zip(row)
             {
                 let distance = distance.widen() * factor;
-                *squares += distance * distance;
+                *squares += distance * distance * weight;
                 *least = if distance < *least { distance } else { *least };
                 *most = if distance > *most { distance } else { *most };
             }

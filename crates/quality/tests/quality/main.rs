@@ -5,6 +5,8 @@ mod indices;
 mod nests;
 mod peers;
 mod profiles;
+mod shares;
+mod weights;
 
 use cladix_core::ndarray::{Array2, Axis};
 use cladix_quality::Partition;
