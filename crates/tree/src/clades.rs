@@ -100,7 +100,7 @@ pub fn match_labels(reference: &[String], labels: &[String]) -> Result<Vec<usize
     }
 }
 
-fn composed(label: &str) -> Cow<'_, str> {
+pub(crate) fn composed(label: &str) -> Cow<'_, str> {
     if label.is_ascii() || is_nfc(label) { label.into() } else { label.nfc().collect() }
 }
 
