@@ -83,8 +83,10 @@ impl Matched {
         progress.check(Stage::Ordering, 1.0)?;
         let [first, second] = self.trees;
         let [first_order, second_order] = best.trees.each_ref().map(Arrangement::order);
-        let trees =
-            [first.ordered(Order::Like(&first_order))?, second.ordered(Order::Like(&second_order))?];
+        let trees = [
+            first.ordered(Order::Like(&first_order))?,
+            second.ordered(Order::Like(&second_order))?,
+        ];
         Ok(Self { trees, ..self })
     }
 }
