@@ -41,9 +41,9 @@ pub use cladix_tree::Tree;
 pub use colour::{Colour, ColourMap, ColourScale, Palette, Palettes};
 pub use error::Error;
 pub use figures::{
-    Axis, Bar, BarChart, BarPanel, Better, BranchText, CellSource, Clustermap, Dendrogram, Index,
-    LinePlot, Margin, MergeStage, Orientation, Pairs, ProfilePlot, Ranking, ScatterPlot,
-    ScoreCurves, Series, SilhouettePlot, Steps,
+    Axis, Bar, BarChart, BarPanel, Better, BranchText, CellSource, Clustermap, CondensedPlot,
+    Dendrogram, Index, Inversions, LinePlot, Margin, MergeStage, Namer, Orientation, Pairs,
+    ProfilePlot, Ranking, ScatterPlot, ScoreCurves, Series, SilhouettePlot, Steps, Tanglegram,
 };
 pub use note::{Note, Subject};
 pub use output::{Format, Surface};

@@ -15,6 +15,10 @@ pub enum Note {
     BranchLabels { shown: usize, all: usize },
     /// Only the first of `all` the panels are `shown`.
     Panels { shown: usize, all: usize },
+    /// An even sample of `all` the lines between two trees is `shown`.
+    Connections { shown: usize, all: usize },
+    /// Only the largest of `all` the branches of a condensed tree are `shown`.
+    Branches { shown: usize, all: usize },
     /// The values of a clustermap were asked for, and have no room.
     ValuesLeftOut,
     /// A pixel stands for a `count` `of` rows or columns, of which only some are read if `sampled`.
@@ -58,6 +62,12 @@ impl Explain for Note {
             }
             Self::Panels { shown, all } => {
                 format!("The first {shown} of {all} panels are shown.")
+            }
+            Self::Connections { shown, all } => {
+                format!("An even sample of {shown} of the {all} lines is shown.")
+            }
+            Self::Branches { shown, all } => {
+                format!("The {shown} largest of {all} branches are shown.")
             }
             Self::ValuesLeftOut => "The cells are too small to show their values.".into(),
             Self::Averaged { of, count, sampled } => {

@@ -39,6 +39,8 @@ pub struct Style {
     pub text_colour: Colour,
     /// The colours of clusters and annotations.
     pub palettes: Palettes,
+    /// A name for each cluster, which legends give after its number. An empty one is left out.
+    pub cluster_names: Vec<String>,
     /// Whether the foot of the figure says how to read it and what was left out.
     pub footnote: bool,
 }
@@ -52,6 +54,7 @@ impl Default for Style {
             font_size: 9.0,
             text_colour: Colour::INK,
             palettes: Palettes::default(),
+            cluster_names: Vec::new(),
             footnote: true,
         }
     }
@@ -74,6 +77,11 @@ impl Style {
             return Err(Error::CanvasSize { inches, dpi, allowed: SIDES });
         }
         pixels(canvas, dpi).map(drop)
+    }
+
+    /// The name of a `cluster`, if it has one.
+    pub fn cluster_name(&self, cluster: usize) -> Option<&str> {
+        self.cluster_names.get(cluster).map(String::as_str).filter(|name| !name.is_empty())
     }
 
     /// The pixels to the inch that bitmaps will have.

@@ -11,6 +11,7 @@ import { planOf, Stage } from "./draw/stage.js";
 import { HeatmapReader } from "./read/heatmap.js";
 import { PointReader } from "./read/points.js";
 import { showPlace } from "./read/sides.js";
+import { TanglegramReader } from "./read/tanglegram.js";
 import { TreeReader } from "./read/tree.js";
 import { Cells } from "./state/cells.js";
 import { Side } from "./state/side.js";
@@ -104,6 +105,7 @@ export class Figure extends EventTarget {
 
   /** @param {Branch} branch */
   toggleFold({ side, node }) {
+    if (!side.canFold) return;
     side.folds.toggle(node);
     const [from, to] = side.folds.span(node);
     // Only a branch that opens in a few steps is zoomed to: a reader who unfolds thousands wants them all.
@@ -115,6 +117,7 @@ export class Figure extends EventTarget {
   /** @type {() => Reader} */
   #reader() {
     if (this.cells) return new HeatmapReader(this.cells);
+    if (this.sides[0]?.model.facing) return new TanglegramReader(this.sides);
     return this.sides.length ? new TreeReader(this.sides[0]) : new PointReader(this.model);
   }
 

@@ -55,7 +55,7 @@ interface ChartModel {
   narrow: ChartLayout | null;
   sizing: Sizing;
   legends: LegendModel[];
-  /** The leaves of a dendrogram, or the rows and the columns of a heatmap. */
+  /** The leaves of a dendrogram or of two, or the rows and the columns of a heatmap. */
   sides: SideModel[];
   cells: CellsModel | null;
   /** Whether the tooltips of points start with labels, and whether those are of a sample. */
@@ -121,12 +121,27 @@ interface SideModel {
   order: number[];
   clusters: (number | null)[] | null;
   clusterTitle: string;
+  /** Those of the first cut. Any may be empty or lack. */
+  clusterNames: string[];
   colours: string[];
   /** The positions in `order` that a gap comes before. */
   gaps: number[];
   strips: { name: string; colours: Coded<string>; texts: Coded<string | null> | null }[];
   tree: TreeModel | null;
   cut: { height: number | null; movable: boolean; palette: string[] } | null;
+  facing: FacingModel | null;
+}
+
+/** What a tree has for being half of a tanglegram. */
+interface FacingModel {
+  /** The axis that runs from its leaves over its labels. */
+  labelAxis: string;
+  /** That which runs over the lines, from the left labels to the right ones. */
+  lineAxis: string;
+  lineColours: Coded<string>;
+  nodeColours: Coded<string>;
+  /** The nodes whose clades the other tree lacks. */
+  unshared: number[];
 }
 
 /** Item i is node i, children come before parents, and the root is last. */
@@ -139,6 +154,10 @@ interface TreeModel {
   /** Whether the root only holds separate trees together. */
   isForest: boolean;
   support: Record<number, number>;
+  /** The own height of each node that is raised above it. */
+  raised: Record<number, number>;
+  /** What some folded nodes are called, in place of a typical member. */
+  names: Record<number, string>;
   texts: Record<number, string>;
   /** The nodes that are folded at first. */
   folded: number[];

@@ -3,6 +3,7 @@
 use cladix_core::visible;
 use cladix_render::geometry::DendrogramGeometry;
 use cladix_render::{Dendrogram, Error, Figure, Orientation, Style};
+use cladix_tree::{NodeId, Pruned};
 use serde_json::{Value, json};
 
 use crate::canvas::{Canvas, Fit, Margins, em};
@@ -10,9 +11,9 @@ use crate::chart::{Chart, Interactive};
 use crate::json::{axis_key, codes, merged};
 use crate::model::{Axes, CutModel, SideModel};
 use crate::note::Note;
-use crate::plot::{AXIS_ROOM, TICK_FORMAT};
+use crate::plot::AXIS_ROOM;
 use crate::side::SideView;
-use crate::text::{plain, widest};
+use crate::text::widest;
 use crate::{fan, traces};
 
 /// Leaves beyond which a tree opens on its top clusters.
@@ -39,16 +40,20 @@ impl Interactive for Dendrogram<'_> {
         let asked = truncated.as_ref().unwrap_or(&whole);
         let has_heights = self.tree.height(self.tree.root()).is_some();
         let movable = self.cut_can_move && has_heights && leaves > 1;
-        let (folded, slots) = first_folds(self);
+        let folds = first_folds(self);
+        let slots = folds.as_ref().map_or(leaves, |top| top.tree.items());
 
         let mut view =
             SideView::new(&whole.leaves, Some(&whole.skeleton), axes_of(asked), em(style));
         view.has_cluster_strip |= movable;
-        let mut model = model_of(&view, &whole, folded);
+        let folded = folds.map_or(Vec::new(), |top| folded(self, &top));
+        let mut model = model_of(&view, &whole, &folded);
         let palette = codes(&whole.spare_colours);
         model.cut = Some(CutModel { height: whole.cut, movable, palette });
         if slots < leaves {
             view.label_extra = widest([format!(" ({leaves})")]);
+            let names = folded.iter().filter_map(|(_, name)| name.as_ref());
+            view.label_width = view.label_width.max(widest(names.filter(|_| self.labels)));
         }
         // Plotly JSON has no folds, and is truncated as the static figure is.
         let view = SideView { side: &asked.leaves, skeleton: Some(&asked.skeleton), ..view };
@@ -68,16 +73,18 @@ impl Interactive for Dendrogram<'_> {
     }
 }
 
-/// The nodes that are folded when the page opens, and the slots that this leaves.
-fn first_folds(figure: &Dendrogram) -> (Vec<usize>, usize) {
+/// The top of the tree, if the page opens on that.
+fn first_folds(figure: &Dendrogram) -> Option<Pruned> {
     let tree = figure.tree;
     let clusters = figure.clusters.map_or(0, |clusters| clusters.partition.count());
     let usual = (tree.items() > MOST_UNFOLDED).then(|| clusters.clamp(TOP[0], TOP[1]));
-    let Some(count) = figure.top.or(usual) else { return (Vec::new(), tree.items()) };
-    let top = tree.top(count);
-    let tips = &top.origins[..top.tree.items()];
-    let folded = tips.iter().filter(|&&tip| !tree.is_leaf(tip));
-    (folded.map(|tip| tip.index()).collect(), tips.len())
+    Some(tree.top(figure.top.or(usual)?))
+}
+
+/// The nodes that the leaves of the `top` stand for, each with its name if it has one.
+fn folded(figure: &Dendrogram, top: &Pruned) -> Vec<(NodeId, Option<String>)> {
+    let tips = top.origins.iter().copied().zip(figure.names_of(top));
+    tips.filter(|&(tip, _)| !figure.tree.is_leaf(tip)).collect()
 }
 
 fn axes_of(geometry: &DendrogramGeometry) -> Axes {
@@ -88,12 +95,19 @@ fn axes_of(geometry: &DendrogramGeometry) -> Axes {
     }
 }
 
-fn model_of(view: &SideView, geometry: &DendrogramGeometry, folded: Vec<usize>) -> SideModel {
+fn model_of(
+    view: &SideView,
+    geometry: &DendrogramGeometry,
+    folded: &[(NodeId, Option<String>)],
+) -> SideModel {
     let mut model = SideModel::of(view);
     if let Some(tree) = &mut model.tree {
         let texts = geometry.branch_texts.iter();
         tree.texts = texts.map(|(node, text)| (node.index(), visible(text).into())).collect();
-        tree.folded = folded;
+        for (node, name) in folded {
+            tree.folded.push(node.index());
+            tree.names.extend(name.as_ref().map(|name| (node.index(), visible(name).into())));
+        }
     }
     model
 }
@@ -133,14 +147,7 @@ fn straight_axes(
     axes[axis_key(view.axes.items)] = view.item_axis([0.0, 1.0], length, label_edge);
     view.add_strip_axis(&mut axes, domain(0.0, strips_end), !root_is_low, fit);
     view.add_tree_axis(&mut axes, domain(strips_end, 1.0), root_is_low);
-    let scale = json!({
-        "visible": geometry.axis_title.is_some(),
-        "title": { "text": geometry.axis_title.map(plain), "standoff": 8 },
-        "side": if are_level { "left" } else { "top" }, "showline": true, "ticks": "outside",
-        "showgrid": false, "zeroline": false, "tickformat": TICK_FORMAT,
-    });
-    let tree_axis = &mut axes[axis_key(view.axes.tree)];
-    *tree_axis = merged(tree_axis.take(), scale);
+    view.show_tree_axis(&mut axes, geometry.axis_title);
     axes
 }
 

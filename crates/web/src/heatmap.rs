@@ -163,9 +163,13 @@ fn layout(views: &[SideView; 2], is_square: bool, fit: Fit, style: &Style) -> Va
 
 fn distinct_legends(geometry: &ClustermapGeometry) -> Vec<Legend> {
     let mut legends = vec![geometry.legend.clone()];
-    for strip in geometry.sides.iter().flat_map(|side| &side.strips) {
-        if !legends.contains(&strip.legend) {
-            legends.push(strip.legend.clone());
+    for side in &geometry.sides {
+        let clusters = side.clusters.iter().filter(|strip| strip.needs_legend());
+        let annotations = side.strips.iter().map(|strip| &strip.legend);
+        for legend in clusters.map(|strip| &strip.legend).chain(annotations) {
+            if !legends.contains(legend) {
+                legends.push(legend.clone());
+            }
         }
     }
     legends

@@ -21,6 +21,7 @@ mod assets;
 mod bars;
 mod canvas;
 mod chart;
+mod condensed;
 mod curves;
 mod dendrogram;
 mod fan;
@@ -35,6 +36,7 @@ mod plot;
 mod scatter;
 mod side;
 mod silhouette;
+mod tanglegram;
 mod text;
 mod traces;
 

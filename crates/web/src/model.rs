@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
 
 use cladix_core::{Values, push_exact, visible};
-use cladix_render::geometry::{Fan, Legend, Side, Skeleton, Strip, Swatch};
+use cladix_render::geometry::{Fan, Legend, Side, Skeleton, Strip, Swatch, TanglegramGeometry};
 use cladix_render::{Colour, ColourScale, Subject};
+use cladix_tree::NodeId;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
@@ -73,22 +74,25 @@ pub struct SideModel {
     order: Vec<usize>,
     clusters: Option<Vec<Option<usize>>>,
     cluster_title: String,
+    cluster_names: Vec<String>,
     colours: Vec<String>,
     /// The slots that a gap comes before.
     pub gaps: Vec<usize>,
     strips: Vec<StripModel>,
     pub tree: Option<TreeModel>,
     pub cut: Option<CutModel>,
+    pub facing: Option<FacingModel>,
 }
 
 impl SideModel {
-    /// Without gaps or a cut.
+    /// Without gaps, a cut or a tree that it faces.
     pub fn of(view: &SideView) -> Self {
         let side = view.side;
         let strips: Vec<_> = side.strips.iter().map(StripModel::of).collect();
         let label_colours: Option<Vec<Colour>> =
             (0..side.labels.len()).map(|item| side.label_colour(item)).collect();
         let clusters = side.clusters.as_ref().map(|strip| strip.of_items.clone());
+        let names = side.clusters.iter().flat_map(|strip| &strip.names);
         let items = |slots: &Vec<usize>| slots.iter().map(|&slot| side.order[slot]).collect();
         Self {
             noun: match side.subject {
@@ -105,11 +109,13 @@ impl SideModel {
             order: side.order.clone(),
             clusters: clusters.or_else(|| view.has_cluster_strip.then(Vec::new)),
             cluster_title: view.cluster_title().into(),
+            cluster_names: names.map(|name| visible(name).into()).collect(),
             colours: side.clusters.as_ref().map_or(Vec::new(), |strip| codes(&strip.colours)),
             gaps: Vec::new(),
             strips,
             tree: view.skeleton.map(TreeModel::of),
             cut: None,
+            facing: None,
         }
     }
 }
@@ -211,6 +217,10 @@ pub struct TreeModel {
     measure: Option<&'static str>,
     is_forest: bool,
     support: BTreeMap<usize, f64>,
+    /// The own height of each node that is raised above it.
+    raised: BTreeMap<usize, f64>,
+    /// What some folded nodes are called, in place of a typical member.
+    pub names: BTreeMap<usize, String>,
     /// The text on the branch above each node that has any.
     pub texts: BTreeMap<usize, String>,
     /// The nodes that are folded at first.
@@ -222,6 +232,7 @@ impl TreeModel {
         let tree = &skeleton.tree;
         let support =
             tree.nodes().filter_map(|node| Some((node.index(), tree.node(node).support?)));
+        let own_height = |node: &NodeId| Some((node.index(), tree.height(*node)?));
         Self {
             parents: tree.nodes().filter_map(|node| Some(tree.parent(node)?.index())).collect(),
             levels: skeleton.levels.clone(),
@@ -229,8 +240,41 @@ impl TreeModel {
             measure: skeleton.measure,
             is_forest: skeleton.is_forest,
             support: support.collect(),
+            raised: skeleton.raised.iter().filter_map(own_height).collect(),
+            names: BTreeMap::new(),
             texts: BTreeMap::new(),
             folded: Vec::new(),
+        }
+    }
+}
+
+/// What a tree has for being half of a tanglegram.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct FacingModel {
+    /// The axis that runs from its leaves over its labels.
+    label_axis: &'static str,
+    /// That which runs over the lines, from the left labels to the right ones.
+    line_axis: &'static str,
+    line_colours: Coded<String>,
+    node_colours: Coded<String>,
+    /// The nodes whose clades the other tree lacks.
+    unshared: Vec<usize>,
+}
+
+impl FacingModel {
+    pub fn of(
+        geometry: &TanglegramGeometry,
+        side: usize,
+        label_axis: &'static str,
+        line_axis: &'static str,
+    ) -> Self {
+        Self {
+            label_axis,
+            line_axis,
+            line_colours: Coded::colours(&geometry.colours),
+            node_colours: Coded::colours(&geometry.halves[side].skeleton.colours),
+            unshared: geometry.unshared[side].iter().map(|node| node.index()).collect(),
         }
     }
 }

@@ -12,6 +12,8 @@ pub enum Note {
     TopOfTree { leaves: usize, most: usize, clusters: usize },
     /// A clustermap has more than the `most` rows or columns, and is a picture.
     StaticFigure { most: usize },
+    /// A tanglegram has more than the `most` items, and is a picture.
+    StaticTanglegram { most: usize },
     /// A cell stands for a `count` `of` rows or columns.
     Averaged { of: Subject, count: f64 },
     /// The values of a clustermap were asked for, and show only on hovering.
@@ -31,6 +33,9 @@ impl Explain for Note {
             ),
             Self::StaticFigure { most } => {
                 format!("Past {most} rows or columns a page shows the static figure.")
+            }
+            Self::StaticTanglegram { most } => {
+                format!("Past {most} items a page shows the static figure.")
             }
             Self::Averaged { of, count } => {
                 let count = rounded(*count, 2);

@@ -11,7 +11,7 @@ use crate::json::extend;
 use crate::model::Labelled;
 use crate::note::Note;
 use crate::plot::{AXIS_ROOM, LABEL_ROOM, Plot, axis, range_around};
-use crate::text::{plain, plain_apart, widest};
+use crate::text::{cluster_tip, plain, plain_apart, widest};
 
 /// Points beyond which an even sample is shown.
 const MOST_POINTS: usize = 10_000;
@@ -34,7 +34,7 @@ impl Interactive for ScatterPlot<'_> {
             axes[1]["scaleanchor"] = json!("x");
         }
         let plot = Plot {
-            traces: vec![trace(&geometry, &items, tips(self, &items))],
+            traces: vec![trace(&geometry, &items, tips(self, &items, style))],
             axes,
             legends: &geometry.legends,
             left: AXIS_ROOM,
@@ -65,13 +65,11 @@ fn trace(geometry: &ScatterGeometry, items: &[usize], tips: Vec<String>) -> Valu
     trace
 }
 
-fn tips(figure: &ScatterPlot, items: &[usize]) -> Vec<String> {
+fn tips(figure: &ScatterPlot, items: &[usize], style: &Style) -> Vec<String> {
     let values = figure.colour_by.map(|annotation| (plain(&annotation.name), annotation.texts()));
     let tip = |&item: &usize| {
         let mut lines = Vec::from_iter(figure.labels.map(|labels| plain(&labels[item])));
-        if let Some(cluster) = figure.clusters.and_then(|partition| partition.cluster_of(item)) {
-            lines.push(format!("Cluster {}", cluster + 1));
-        }
+        lines.extend(figure.clusters.map(|clusters| cluster_tip(clusters.cluster_of(item), style)));
         if let Some((name, texts)) = &values {
             lines.push(format!("{name}: {}", plain(texts[item].as_deref().unwrap_or("missing"))));
         }

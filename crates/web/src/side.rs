@@ -8,9 +8,10 @@ use cladix_render::geometry::{ClusterStrip, Fan, Side, Skeleton, label_stride};
 use serde_json::{Value, json};
 
 use crate::canvas::Fit;
-use crate::json::axis_key;
+use crate::json::{axis_key, merged};
 use crate::model::{Axes, slot_centre};
-use crate::text::{plain_apart, widest};
+use crate::plot::TICK_FORMAT;
+use crate::text::{plain, plain_apart, widest};
 
 /// The room for the line to a chosen label, in font sizes.
 const CALLOUT: f64 = 1.5;
@@ -144,6 +145,17 @@ impl<'a> SideView<'a> {
             "domain": domain, "range": range(ends, reversed),
             "anchor": self.axes.items, "fixedrange": true, "visible": false,
         });
+    }
+
+    /// Shows that axis under a `title`, if there is one.
+    pub fn show_tree_axis(&self, layout: &mut Value, title: Option<&str>) {
+        let scale = json!({
+            "visible": title.is_some(), "title": { "text": title.map(plain), "standoff": 8 },
+            "side": if self.axes.are_level() { "left" } else { "top" }, "showline": true,
+            "ticks": "outside", "showgrid": false, "zeroline": false, "tickformat": TICK_FORMAT,
+        });
+        let axis = &mut layout[axis_key(self.axes.tree)];
+        *axis = merged(axis.take(), scale);
     }
 }
 

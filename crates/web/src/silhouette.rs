@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use cladix_render::geometry::{Side, SilhouetteGeometry, bins};
-use cladix_render::{Colour, Error, SilhouettePlot, Style};
+use cladix_render::{Error, SilhouettePlot, Style};
 use serde_json::{Value, json};
 
 use crate::chart::{Chart, Interactive};
@@ -11,7 +11,7 @@ use crate::json::merged;
 use crate::model::Labelled;
 use crate::note::Note;
 use crate::plot::{LABEL_ROOM, Plot, axis, bar_axis, bar_trace, range_around};
-use crate::text::{plain, widest};
+use crate::text::{cluster_tip, plain, widest};
 
 /// Bars beyond which an even sample is shown.
 const MOST_BARS: usize = 1000;
@@ -25,7 +25,7 @@ impl Interactive for SilhouettePlot<'_> {
         let items = sample(&geometry.bars);
         let are_labelled = items.len() <= MOST_LABELS;
         let labels = items.iter().filter(|_| are_labelled).map(|&item| &self.labels[item]);
-        let mut bars = trace(&geometry, &items);
+        let mut bars = trace(&geometry, &items, style);
         bars["width"] = json!(if are_labelled { 0.8 } else { 1.0 });
         let range = range_around(self.widths.iter().copied().chain([0.0]));
         let widths =
@@ -65,12 +65,12 @@ fn sample(bars: &Side) -> Vec<usize> {
     kept.iter().map(|bin| bars.order[bin.start]).collect()
 }
 
-fn trace(geometry: &SilhouetteGeometry, items: &[usize]) -> Value {
+fn trace(geometry: &SilhouetteGeometry, items: &[usize], style: &Style) -> Value {
     let clusters = geometry.clusters();
-    let fill = |&item: &usize| clusters.colour(item).unwrap_or(Colour::FAINT).to_string();
+    let fill = |&item: &usize| clusters.colour_or_grey(item).to_string();
     let tip = |&item: &usize| {
         let mut lines = vec![plain(&geometry.bars.labels[item])];
-        lines.extend(clusters.of_items[item].map(|cluster| format!("Cluster {}", cluster + 1)));
+        lines.push(cluster_tip(clusters.of_items[item], style));
         lines.push(format!("Silhouette {:.3}", geometry.widths[item]));
         lines.join("<br>")
     };

@@ -1,6 +1,7 @@
 //! Keeping a user's text from becoming markup, and measuring it.
 
 use cladix_core::visible;
+use cladix_render::Style;
 use cladix_render::geometry::{shortened, shortened_apart, text_width};
 
 /// For HTML, inside an element or a quoted attribute.
@@ -32,6 +33,13 @@ pub fn plain_apart<'a>(texts: impl IntoIterator<Item = &'a String>, room: f64) -
     let shown: Vec<_> = texts.into_iter().map(|text| visible(text)).collect();
     let shown: Vec<&str> = shown.iter().map(AsRef::as_ref).collect();
     shortened_apart(&shown, room).iter().map(|text| plain(text)).collect()
+}
+
+/// The line of a tooltip for the `cluster` of an item.
+pub fn cluster_tip(cluster: Option<usize>, style: &Style) -> String {
+    let Some(cluster) = cluster else { return "Unassigned".into() };
+    let name = style.cluster_name(cluster).map(|name| format!(": {}", plain(name)));
+    format!("Cluster {}{}", cluster + 1, name.unwrap_or_default())
 }
 
 /// The width of the widest of `texts`, in font sizes.

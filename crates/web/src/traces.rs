@@ -20,7 +20,7 @@ pub fn of_side(view: &SideView, pixel: f64) -> Vec<Value> {
     let mut traces = view.skeleton.map_or(Vec::new(), |skeleton| of_tree(view, skeleton));
     if view.has_cluster_strip {
         let clusters = view.side.clusters.as_ref();
-        let colour = |item| clusters.and_then(|strip| strip.colour(item)).unwrap_or(Colour::WHITE);
+        let colour = |item| clusters.map_or(Colour::WHITE, |strip| strip.colour_or_grey(item));
         traces.extend(of_strip(view, 0, colour, pixel));
     }
     for (index, strip) in (usize::from(view.has_cluster_strip)..).zip(&view.side.strips) {
@@ -67,7 +67,7 @@ fn of_strip(
 }
 
 /// A trace for each colour of `strokes`, whose ends are a place and a value on the axis `across`.
-fn lines(
+pub fn lines(
     view: &SideView,
     strokes: impl IntoIterator<Item = Stroke>,
     across: &str,

@@ -57,6 +57,7 @@ impl StyleArgs {
                 clusters: self.palette.clone().unwrap_or_default(),
                 annotations: self.annotation_palette.clone(),
             },
+            cluster_names: Vec::new(),
             footnote: !self.no_footnote,
         };
         style.check()?;

@@ -28,9 +28,11 @@ impl Colour {
     pub const INK: Self = Self::hex(0x1a1a1a);
     /// Branches that belong to no one cluster.
     pub const BRANCH: Self = Self::hex(0x404040);
-    /// Lines that lead the eye to a label.
+    /// Branches that are to stand back: those of unassigned items, or that only one of two trees has.
+    pub const MUTED: Self = Self::hex(0xaaaaaa);
+    /// Items in no cluster, and lines that lead the eye to a label.
     pub const GUIDE: Self = Self::hex(0xbbbbbb);
-    /// Grids, gaps in an annotation, and items in no cluster.
+    /// Grids, and gaps in an annotation.
     pub const FAINT: Self = Self::hex(0xdddddd);
 
     /// The colour written `0xrrggbb`.

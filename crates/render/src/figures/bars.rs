@@ -152,7 +152,8 @@ impl ProfilePlot {
             };
             let mut bars: Vec<_> = columns.iter().map(bar).collect();
             bars.sort_by_key(|bar| ranks[bar.label.as_str()]);
-            let title = format!("Cluster {} (n = {size})", cluster + 1);
+            let mut title = format!("Cluster {} (n = {size})", cluster + 1);
+            title.extend(style.cluster_name(cluster).map(|name| format!(": {name}")));
             panels.push(BarPanel { title, measure: self.measure.clone(), bars });
         }
         let share_rows = panels.array_windows().all(|[a, b]| a.labels().eq(b.labels()));

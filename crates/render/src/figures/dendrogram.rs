@@ -1,7 +1,9 @@
 //! The dendrogram.
 
-use cladix_core::Annotation;
-use cladix_tree::{Clusters, Tree};
+use std::fmt::Debug;
+
+use cladix_core::{Annotation, Partition};
+use cladix_tree::{Clusters, Pruned, Tree};
 
 /// A tree with its labels, clusters and annotations. Drawing takes O(n log n) time, and the size of
 /// the result follows the canvas rather than the tree.
@@ -34,6 +36,10 @@ pub struct Dendrogram<'a> {
     pub strips: &'a [Annotation],
     /// Shows only so many clusters at the top of the tree, with their sizes.
     pub top: Option<usize>,
+    /// What names those clusters, if their sizes are not to be all that is said of them.
+    pub namer: Option<&'a dyn Namer>,
+    /// Where a merge goes that is lower than one below it.
+    pub inversions: Inversions,
     /// What is written on the branches.
     pub branch_text: BranchText,
     /// A second support for each node, in percent, to write after its own: `99/3` for an AU p-value
@@ -49,6 +55,24 @@ pub struct Dendrogram<'a> {
     /// those of the tree that the clusters come from, as in a consensus.
     pub cut_can_move: bool,
 }
+
+/// Finds names for groups of a tree's items.
+pub trait Namer: Debug + Sync {
+    /// A short name for each of the `groups`, or an empty one; or none at all.
+    fn names(&self, groups: &Partition) -> Vec<String>;
+}
+
+/// Where a dendrogram has a merge that is lower than one below it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Inversions {
+    /// At its own height, so that it crosses the branches below.
+    #[default]
+    Keep,
+    /// At the height of that one, which is the lowest cut that keeps it whole.
+    Raise,
+}
+
+cladix_core::named!(Inversions { "keep" => Self::Keep, "raise" => Self::Raise });
 
 /// Where the root of a dendrogram is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -102,6 +126,8 @@ impl<'a> Dendrogram<'a> {
             colour_by: None,
             strips: &[],
             top: None,
+            namer: None,
+            inversions: Inversions::default(),
             branch_text: BranchText::default(),
             second_support: &[],
             labels: true,
@@ -109,5 +135,25 @@ impl<'a> Dendrogram<'a> {
             caption: None,
             cut_can_move: true,
         }
+    }
+
+    /// For each leaf of the `top` of the tree, its name if it stands for several items and has one.
+    pub fn names_of(&self, top: &Pruned) -> Vec<Option<String>> {
+        let tips = &top.origins[..top.tree.items()];
+        let Some(namer) = self.namer else { return vec![None; tips.len()] };
+        let layout = self.tree.layout();
+        let mut tips_of_items = vec![0; self.tree.items()];
+        for (tip, &node) in tips.iter().enumerate() {
+            for &item in layout.items(node) {
+                tips_of_items[item] = tip;
+            }
+        }
+        let groups = Partition::from_numbers(tips_of_items);
+        let names = namer.names(&groups);
+        let name = |&node| {
+            let name = names.get(groups.cluster_of(layout.items(node)[0])?)?;
+            (!self.tree.is_leaf(node) && !name.is_empty()).then(|| name.clone())
+        };
+        tips.iter().map(name).collect()
     }
 }

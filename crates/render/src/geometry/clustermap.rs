@@ -82,7 +82,7 @@ impl<'a> Clustermap<'a> {
     ) -> [Option<ClusterStrip>; 2] {
         let palette = &style.palettes.clusters;
         let usual = |partition, side: &Side| {
-            ClusterStrip::new(partition, palette.for_clusters(partition, &side.order))
+            ClusterStrip::new(partition, palette.for_clusters(partition, &side.order)).named(style)
         };
         let mut of_rows = self.rows.clusters.map(|partition| usual(partition, rows));
         let Some(partition) = self.columns.clusters.filter(|_| !is_square) else {
@@ -163,8 +163,10 @@ fn skeleton<'a>(margin: &Margin<'a>, side: &Side) -> Option<Skeleton<'a>> {
     let tree =
         margin.tree.filter(|tree| margin.show_tree && tree.items() > 1 && has_branches(tree))?;
     let mut skeleton = Skeleton { is_forest, ..Skeleton::of(Cow::Borrowed(tree)) };
+    // There is no axis to read an inversion by, so it would only cross other branches.
+    skeleton.raise_inversions();
     if let Some((partition, strip)) = margin.clusters.zip(side.clusters.as_ref()) {
-        skeleton.colour(&tree.node_clusters(partition), &strip.colours);
+        skeleton.colour_clusters(partition, &strip.colours);
     }
     Some(skeleton)
 }

@@ -3,14 +3,14 @@
 use std::borrow::Cow;
 
 use cladix_core::{Annotation, rounded};
-use cladix_tree::{Clusters, NodeId};
+use cladix_tree::{Clusters, NodeId, Pruned};
 
 use super::fan::Fan;
 use super::side::{ClusterStrip, Side};
 use super::skeleton::Skeleton;
 use super::strip::StripMaker;
 use crate::error::check_count;
-use crate::{BranchText, Colour, Dendrogram, Error, Orientation, Style};
+use crate::{BranchText, Colour, Dendrogram, Error, Inversions, Orientation, Style};
 
 /// What a [`Dendrogram`] shows. In a truncated one, the items and nodes are those of its top.
 #[derive(Clone, Debug)]
@@ -47,26 +47,21 @@ impl<'a> Dendrogram<'a> {
     pub fn geometry(&self, style: &Style) -> Result<DendrogramGeometry<'a>, Error> {
         let mut skeleton = Skeleton::of(Cow::Borrowed(self.tree));
         let mut leaves = self.leaves(skeleton.order.clone(), style)?;
-        let mut node_clusters = match self.clusters {
-            Some(clusters) => self.tree.node_clusters(&clusters.partition),
-            None => Vec::new(),
-        };
+        if let Some((clusters, strip)) = self.clusters.zip(leaves.clusters.as_ref()) {
+            skeleton.colour_clusters(&clusters.partition, &strip.colours);
+        }
+        if self.inversions == Inversions::Raise {
+            skeleton.raise_inversions();
+        }
         let mut origins = None;
         if self.top == Some(0) {
             return Err(Error::NoLeaves);
         }
         if let Some(count) = self.top.filter(|&count| count < self.tree.items()) {
             let top = self.tree.top(count);
-            skeleton = Skeleton::of(Cow::Owned(top.tree));
-            leaves = self.summarised(leaves, &skeleton, &top.origins);
-            let cluster = |origin: &NodeId| node_clusters.get(origin.index()).copied().flatten();
-            node_clusters = top.origins.iter().map(cluster).collect();
+            leaves = self.summarised(leaves, &top);
+            skeleton = skeleton.top(top.tree, &top.origins);
             origins = Some(top.origins);
-        }
-        if let Some(strip) = &mut leaves.clusters {
-            skeleton.colour(&node_clusters, &strip.colours);
-            node_clusters.truncate(skeleton.tree.items());
-            strip.of_items = node_clusters;
         }
         let cluster_count = self.clusters.map_or(0, |clusters| clusters.partition.count());
         let branch_texts = self.branch_texts(&skeleton, origins.as_deref());
@@ -78,7 +73,7 @@ impl<'a> Dendrogram<'a> {
             fan_depth: Fan::depth(&skeleton, branch_texts.iter().map(|&(node, _)| node)),
             branch_texts,
             texts_are_midway: self.branch_text == BranchText::Length,
-            captions: self.captions(origins.is_some(), !leaves.strips.is_empty()),
+            captions: self.captions(&skeleton, origins.is_some(), !leaves.strips.is_empty()),
             leaves,
             skeleton,
             origins,
@@ -93,7 +88,7 @@ impl<'a> Dendrogram<'a> {
         if let Some(Clusters { partition, .. }) = self.clusters {
             check_count("items in the clusters", self.tree.items(), partition.items())?;
             let colours = style.palettes.clusters.for_clusters(partition, &leaves.order);
-            leaves.clusters = Some(ClusterStrip::new(partition, colours));
+            leaves.clusters = Some(ClusterStrip::new(partition, colours).named(style));
         }
         let mut maker = StripMaker::new(&style.palettes);
         for annotation in self.annotations() {
@@ -110,13 +105,22 @@ impl<'a> Dendrogram<'a> {
     }
 
     /// The leaves of the `top` of the tree, each of which sums up the items below it.
-    fn summarised(&self, whole: Side<'a>, top: &Skeleton, origins: &[NodeId]) -> Side<'a> {
+    fn summarised(&self, mut whole: Side<'a>, top: &Pruned) -> Side<'a> {
         let layout = self.tree.layout();
-        let groups = origins[..top.tree.items()].iter().map(|&origin| layout.items(origin));
+        let tips = &top.origins[..top.tree.items()];
+        if let Some((clusters, strip)) = self.clusters.zip(whole.clusters.as_mut()) {
+            let node_clusters = self.tree.node_clusters(&clusters.partition);
+            strip.of_items = tips.iter().map(|tip| node_clusters[tip.index()]).collect();
+        }
+        let groups = tips.iter().map(|&tip| layout.items(tip));
         let strips = whole.strips.into_iter().map(|strip| strip.summarised(groups.clone()));
+        let label = |(count, name): (&String, Option<String>)| match name {
+            Some(name) => format!("{name} {count}"),
+            None => count.clone(),
+        };
         Side {
-            order: top.order.clone(),
-            labels: top.tree.labels().to_vec().into(),
+            order: top.tree.layout().order,
+            labels: top.tree.labels().iter().zip(self.names_of(top)).map(label).collect(),
             strips: strips.collect(),
             ..whole
         }
@@ -148,13 +152,17 @@ impl<'a> Dendrogram<'a> {
         }
     }
 
-    fn captions(&self, is_truncated: bool, has_strips: bool) -> Vec<String> {
+    fn captions(&self, skeleton: &Skeleton, is_truncated: bool, has_strips: bool) -> Vec<String> {
         let mut captions = Vec::from_iter(self.caption.map(String::from));
         if is_truncated {
             captions.push("A number in brackets counts the items below that branch.".into());
         }
         if is_truncated && has_strips {
             captions.push("Strips show their commonest category or median.".into());
+        }
+        if !skeleton.raised.is_empty() {
+            captions
+                .push("A merge that is lower than one below it is raised to that height.".into());
         }
         captions
     }

@@ -40,12 +40,20 @@ impl Legend {
             Self::of(ClusterStrip::NAME, partition.sizes().iter().enumerate().map(swatch));
         if let count @ 1.. = partition.unassigned() {
             legend.swatches.push(Swatch {
-                label: format!("none (n = {count})"),
-                colour: Colour::FAINT,
-                marker: markers.then_some(Marker::Circle),
+                label: format!("unassigned (n = {count})"),
+                colour: Colour::GUIDE,
+                marker: markers.then_some(Marker::Cross),
             });
         }
         legend
+    }
+
+    /// Adds to a legend [of clusters](Self::of_clusters) the `names` that they have.
+    pub(super) fn name_clusters(&mut self, names: &[String]) {
+        let swatches = self.swatches.iter_mut().take(MOST_SWATCHES).zip(names);
+        for (swatch, name) in swatches.filter(|(_, name)| !name.is_empty()) {
+            swatch.label += &format!(": {name}");
+        }
     }
 
     /// A colour bar, with the colour of missing values if there are `gaps`.
@@ -84,6 +92,8 @@ pub enum Marker {
     Square,
     Diamond,
     TriangleDown,
+    /// For items in no cluster.
+    Cross,
 }
 
 cladix_core::named!(Marker {
@@ -92,11 +102,12 @@ cladix_core::named!(Marker {
     "square" => Self::Square,
     "diamond" => Self::Diamond,
     "triangle-down" => Self::TriangleDown,
+    "x" => Self::Cross,
 });
 
 impl Marker {
     /// The marker of a group. They repeat after five.
     pub(super) fn of(group: usize) -> Self {
-        Self::NAMES[group % Self::NAMES.len()].1
+        [Self::Circle, Self::TriangleUp, Self::Square, Self::Diamond, Self::TriangleDown][group % 5]
     }
 }

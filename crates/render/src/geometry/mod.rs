@@ -8,6 +8,8 @@
 //! |---|---|
 //! | [`Dendrogram`](crate::Dendrogram) | [`DendrogramGeometry`]: a [`Side`] and a [`Skeleton`] |
 //! | [`Clustermap`](crate::Clustermap) | [`ClustermapGeometry`]: [`OrderedCells`] between two sides |
+//! | [`Tanglegram`](crate::Tanglegram) | [`TanglegramGeometry`]: two dendrograms, and a [`Connection`] for each item |
+//! | [`CondensedPlot`](crate::CondensedPlot) | [`CondensedGeometry`] |
 //! | [`ScatterPlot`](crate::ScatterPlot) | [`ScatterGeometry`], whose labels follow [`LabelRules`] |
 //! | [`SilhouettePlot`](crate::SilhouettePlot) | [`SilhouetteGeometry`] |
 //! | [`LinePlot`](crate::LinePlot), [`ScoreCurves`](crate::ScoreCurves) | [`LineGeometry`], [`ScoreGeometry`] |
@@ -31,6 +33,7 @@
 mod bars;
 mod cells;
 mod clustermap;
+mod condensed;
 mod crowd;
 mod curves;
 mod dendrogram;
@@ -45,10 +48,12 @@ mod side;
 mod silhouette;
 mod skeleton;
 mod strip;
+mod tanglegram;
 
 pub use bars::BarGeometry;
 pub use cells::OrderedCells;
 pub use clustermap::ClustermapGeometry;
+pub use condensed::{CondensedGeometry, DensityBranch};
 pub(crate) use crowd::Crowd;
 pub use curves::{Curve, LineGeometry, ScoreGeometry, ScorePanel};
 pub use dendrogram::DendrogramGeometry;
@@ -62,6 +67,7 @@ pub use side::{ClusterStrip, Patch, Side, Slice};
 pub use silhouette::SilhouetteGeometry;
 pub use skeleton::{Skeleton, Stroke};
 pub use strip::Strip;
+pub use tanglegram::{Connection, TanglegramGeometry};
 
 pub use crate::font::{shortened, width as text_width};
 pub use crate::range::{bins, extent, ticks};

@@ -68,11 +68,12 @@ impl<'a> ScatterPlot<'a> {
             };
             for item in 0..items {
                 let cluster = partition.cluster_of(item);
-                geometry.colours[item] = cluster.map_or(Colour::FAINT, |cluster| colours[cluster]);
-                geometry.markers[item] = cluster.map_or(Marker::Circle, Marker::of);
+                geometry.colours[item] = cluster.map_or(Colour::GUIDE, |cluster| colours[cluster]);
+                geometry.markers[item] = cluster.map_or(Marker::Cross, Marker::of);
             }
             if geometry.shows_shapes || self.colour_by.is_none() {
-                let legend = Legend::of_clusters(partition, &colours, geometry.shows_shapes);
+                let mut legend = Legend::of_clusters(partition, &colours, geometry.shows_shapes);
+                legend.name_clusters(&style.cluster_names);
                 geometry.legends.push(legend);
             }
         }
@@ -92,7 +93,8 @@ impl ScatterGeometry<'_> {
         self.limits.map(|[least, greatest]| greatest - least)
     }
 
-    /// The items of ordinary clusters, and those of tiny ones, which are lost unless drawn on top.
+    /// The items of ordinary clusters, after any unassigned ones; and those of tiny clusters, which
+    /// are lost unless drawn on top.
     pub fn layers(&self) -> [Vec<usize>; 2] {
         let layers = self.layers_of(0..self.points.len());
         // So many do not go unseen.
@@ -124,7 +126,9 @@ impl ScatterGeometry<'_> {
         let largest = sizes.iter().copied().max().unwrap_or(0);
         let is_ordinary =
             |&item: &usize| self.cluster_of(item).is_none_or(|of| sizes[of] * TINY >= largest);
-        items.partition(is_ordinary).into()
+        let (mut ordinary, tiny): (Vec<_>, Vec<_>) = items.partition(is_ordinary);
+        ordinary.sort_by_key(|&item| self.cluster_of(item).is_some());
+        [ordinary, tiny]
     }
 
     fn cluster_of(&self, item: usize) -> Option<usize> {

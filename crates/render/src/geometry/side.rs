@@ -7,7 +7,7 @@ use cladix_core::{Annotation, Partition};
 
 use super::legend::{Legend, Swatch};
 use super::strip::Strip;
-use crate::{Colour, Subject};
+use crate::{Colour, Style, Subject};
 
 /// Items in equal slots, and what is shown along them. All but `order` is indexed by item.
 #[derive(Clone, Debug, PartialEq)]
@@ -138,6 +138,9 @@ pub struct ClusterStrip {
     pub colours: Vec<Colour>,
     /// The number and size of each cluster. Its title names the strip.
     pub legend: Legend,
+    /// The name of each cluster, or an empty one; or none at all.
+    pub names: Vec<String>,
+    has_unassigned: bool,
 }
 
 impl ClusterStrip {
@@ -149,10 +152,31 @@ impl ClusterStrip {
         self.of_items[item].map(|cluster| self.colours[cluster])
     }
 
+    /// The colour of any `item`. In a truncated tree that has unassigned items, a leaf that mixes
+    /// clusters is as grey as they are.
+    pub fn colour_or_grey(&self, item: usize) -> Colour {
+        let grey = if self.has_unassigned { Colour::GUIDE } else { Colour::FAINT };
+        self.colour(item).unwrap_or(grey)
+    }
+
+    /// Whether the legend says more than numbers on the strip would.
+    pub fn needs_legend(&self) -> bool {
+        self.has_unassigned || !self.names.is_empty()
+    }
+
+    /// The same strip, with the names that the `style` has for its clusters.
+    pub(super) fn named(mut self, style: &Style) -> Self {
+        self.names = style.cluster_names.iter().take(self.colours.len()).cloned().collect();
+        self.legend.name_clusters(&self.names);
+        self
+    }
+
     pub(super) fn new(partition: &Partition, colours: Vec<Colour>) -> Self {
         Self {
             of_items: partition.iter().collect(),
             legend: Legend::of_clusters(partition, &colours, false),
+            names: Vec::new(),
+            has_unassigned: partition.unassigned() > 0,
             colours,
         }
     }

@@ -55,7 +55,7 @@ impl<'a> SilhouettePlot<'a> {
                 swatch.label += &format!(", mean {mean:.2}");
             }
         }
-        strip
+        strip.named(style)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use cladix_core::Partition;
 use cladix_tree::{NodeId, Tree};
 
 use crate::range::{extent, share, ticks};
@@ -25,6 +26,8 @@ pub struct Skeleton<'a> {
     pub colours: Vec<Colour>,
     /// Whether the root only holds separate trees together, so that no line leads to it.
     pub is_forest: bool,
+    /// The merges whose levels are not their own heights, but those of higher merges below them.
+    pub raised: Vec<NodeId>,
 }
 
 /// A straight piece of a tree. Its ends are a place along the leaves and a level.
@@ -55,10 +58,26 @@ impl<'a> Skeleton<'a> {
             edges: if counts_from_root { [high, low] } else { [low, high] },
             colours: vec![Colour::BRANCH; levels.len()],
             is_forest: false,
+            raised: Vec::new(),
             levels,
             measure,
             tree,
         }
+    }
+
+    /// The branches of `top`, whose nodes have their `origins` here, in the same colours and as far raised.
+    pub(super) fn top(&self, top: Tree, origins: &[NodeId]) -> Self {
+        let mut skeleton = Self::of(Cow::Owned(top));
+        skeleton.colours = origins.iter().map(|origin| self.colours[origin.index()]).collect();
+        for node in skeleton.tree.inner_nodes() {
+            let origin = origins[node.index()];
+            if self.raised.binary_search(&origin).is_ok() {
+                skeleton.levels[node.index()] = self.levels[origin.index()];
+                skeleton.edges[1] = skeleton.edges[1].max(self.levels[origin.index()]);
+                skeleton.raised.push(node);
+            }
+        }
+        skeleton
     }
 
     /// Gives each node that lies within a cluster the colour of that cluster.
@@ -67,6 +86,26 @@ impl<'a> Skeleton<'a> {
             if let Some(cluster) = cluster {
                 *colour = cluster_colours[*cluster];
             }
+        }
+    }
+
+    /// The same for the clusters of a `partition`, with grey for nodes of unassigned items alone.
+    pub(super) fn colour_clusters(&mut self, partition: &Partition, cluster_colours: &[Colour]) {
+        self.colour(&self.tree.node_clusters(partition), cluster_colours);
+        if partition.unassigned() > 0 {
+            let left_out = partition.iter().map(|cluster| cluster.is_none().then_some(()));
+            let left_out = Partition::from_optional_keys(left_out);
+            self.colour(&self.tree.node_clusters(&left_out), &[Colour::MUTED]);
+        }
+    }
+
+    /// Lifts each merge that is lower than one below it to that one's level.
+    pub(super) fn raise_inversions(&mut self) {
+        if self.tree.height(self.tree.root()).is_some() {
+            let levels = self.tree.levels();
+            let is_raised = |node: &NodeId| levels[node.index()] > self.levels[node.index()];
+            self.raised = self.tree.inner_nodes().filter(is_raised).collect();
+            self.levels = levels;
         }
     }
 

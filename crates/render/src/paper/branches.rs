@@ -47,9 +47,13 @@ impl<'a> Branches<'a> {
                 sketch.line(self.line(&stroke), stroke.colour, width);
             }
         }
-        if tree.items() == 1 {
-            let centre = self.track.frame.at(self.places[0], self.edges[0]);
-            let fill = self.skeleton.colours[tree.root().index()];
+        let only_leaf = (tree.items() == 1).then(|| NodeId::new(0));
+        // Dots that are any closer would hide the tree.
+        let raised = self.skeleton.raised.iter().copied().filter(|_| pitch >= 0.3 * em);
+        for node in raised.chain(only_leaf) {
+            let [along, out] = self.place(node);
+            let centre = self.track.frame.at(along, out);
+            let fill = self.skeleton.colours[node.index()];
             sketch.shapes.push(Shape::Dot { centre, radius: 0.2 * em, fill });
         }
     }

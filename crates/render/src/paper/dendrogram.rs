@@ -99,7 +99,7 @@ fn frame(geometry: &DendrogramGeometry, [width, height]: Point) -> (Frame, Point
 }
 
 /// The tree has this `depth`, and its strips reach so far `out`.
-fn draw_axis(
+pub fn draw_axis(
     sketch: &mut Sketch,
     skeleton: &Skeleton,
     title: &str,

@@ -9,6 +9,7 @@ mod branch_texts;
 mod branches;
 mod cells;
 mod clustermap;
+mod condensed;
 mod curves;
 mod dendrogram;
 mod frame;
@@ -20,6 +21,7 @@ mod silhouette;
 mod sketch;
 mod steps;
 mod strips;
+mod tanglegram;
 mod track;
 
 use crate::{Error, Scene, Style};

@@ -32,7 +32,7 @@ fn draw(sketch: &mut Sketch, geometry: &SilhouetteGeometry, [width, height]: Poi
     let bars = Bars { geometry, track: &track, scale };
     let are_labelled = track.lettering(sketch).is_complete();
     for (cluster, slots) in geometry.bars.runs() {
-        let fill = cluster.map_or(Colour::FAINT, |cluster| geometry.clusters().colours[cluster]);
+        let fill = cluster.map_or(Colour::GUIDE, |cluster| geometry.clusters().colours[cluster]);
         if are_labelled {
             bars.draw_apart(sketch, slots, fill);
         } else {

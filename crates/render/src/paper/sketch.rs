@@ -6,6 +6,12 @@ use crate::geometry::{Crowd, Legend, Marker, shortened_apart};
 use crate::plane::step;
 use crate::{Align, Area, Colour, Note, Point, Shape, Text, font};
 
+#[rustfmt::skip]
+const CROSS: [Point; 12] = [
+    [0.0, -0.4], [0.6, -1.0], [1.0, -0.6], [0.4, 0.0], [1.0, 0.6], [0.6, 1.0],
+    [0.0, 0.4], [-0.6, 1.0], [-1.0, 0.6], [-0.4, 0.0], [-1.0, -0.6], [-0.6, -1.0],
+];
+
 /// How to draw, in points.
 #[derive(Clone, Copy, Debug)]
 pub struct Pen {
@@ -90,6 +96,7 @@ impl Sketch {
             Marker::Square => &[[-0.9, -0.9], [0.9, -0.9], [0.9, 0.9], [-0.9, 0.9]],
             Marker::Diamond => &[[0.0, -1.25], [1.25, 0.0], [0.0, 1.25], [-1.25, 0.0]],
             Marker::TriangleDown => &[[0.0, 1.3], [1.25, -0.9], [-1.25, -0.9]],
+            Marker::Cross => &CROSS,
         };
         let points = corners.iter().map(|&corner| step(centre, corner, radius)).collect();
         self.shapes.push(Shape::Polygon { points, fill });

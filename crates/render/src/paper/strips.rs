@@ -127,9 +127,9 @@ impl Track<'_> {
     }
 
     /// Draws `clusters` from `out` onwards with their numbers, and a legend if any has no room for its
-    /// number.
+    /// number, or there is more to say.
     fn draw_clusters(&self, sketch: &mut Sketch, clusters: &ClusterStrip, out: f64) {
-        self.draw_colours(sketch, |item| clusters.colour(item).unwrap_or(Colour::FAINT), out);
+        self.draw_colours(sketch, |item| clusters.colour_or_grey(item), out);
         let mut numbered = vec![false; clusters.colours.len()];
         for (cluster, slots) in self.side.runs() {
             if let Some(cluster) = cluster
@@ -139,7 +139,7 @@ impl Track<'_> {
                 numbered[cluster] = true;
             }
         }
-        if numbered.contains(&false) {
+        if numbered.contains(&false) || clusters.needs_legend() {
             sketch.explain(&clusters.legend);
         }
     }

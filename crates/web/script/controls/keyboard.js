@@ -14,7 +14,8 @@ const PAN_STEP = 0.25;
  */
 export function describeKeys({ sides, cells }) {
   const keys = ["Arrows: move", "Shift and arrows: pan", "+ and −: zoom", "0: whole view"];
-  if (sides.some((side) => side.model.tree)) keys.push("Enter: members", "F: fold");
+  if (sides.some((side) => side.model.tree)) keys.push("Enter: members");
+  if (sides.some((side) => side.model.tree && side.canFold)) keys.push("F: fold");
   if (cells) keys.push("with Shift: those of the column");
   return keys.join(" · ");
 }

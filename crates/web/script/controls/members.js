@@ -107,7 +107,7 @@ export class Members {
     const parent = side.parent(node);
     const climb = button("Parent", () => this.open({ side, node: parent ?? node }));
     climb.disabled = parent === undefined;
-    return [fold, zoom, climb];
+    return side.canFold ? [fold, zoom, climb] : [zoom, climb];
   }
 }
 

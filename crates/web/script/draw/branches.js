@@ -2,11 +2,13 @@
 
 import { axisLayout } from "../base/axes.js";
 import { View } from "../base/view.js";
+import { decoded } from "../state/side.js";
 import { Lines, markTrace } from "./lines.js";
 
 const BRANCH = "#404040";
+const MUTED = "#aaaaaa";
 const LEADER = "#cccccc";
-const SELECTION = "#ffe680";
+export const SELECTION = "#ffe680";
 /** Half the width of the wedge of a folded branch: in slots, and at most in pixels. */
 const WEDGE = 0.4;
 const WIDEST_WEDGE = 30;
@@ -78,9 +80,13 @@ export function treeTraces(side, layout) {
   const hasLeaders = side.model.showLabels && view.pitch > 0.5 * layout.font.size;
   const reach = wedgeReach(view);
   const edge = side.across(side.edges[0]);
+  const raised = side.model.tree?.raised ?? {};
+  /** @type {number[]} */
+  const dots = [];
   visitLimbs(side, view, (limb) => {
     const { node, place, level, foot } = limb;
-    const colour = side.colours[side.clusterOf(node) ?? -1] ?? BRANCH;
+    const colour = branchColour(side, node);
+    if (limb.open && node in raised && view.pitch > 0.3 * layout.font.size) dots.push(node);
     addLimb(branches, colour, side, limb);
     if (isSelected(side, node)) addLimb(selection, SELECTION, side, limb);
     if (side.folds.isFolded(node)) {
@@ -104,9 +110,25 @@ export function treeTraces(side, layout) {
       fillcolor: `${colour}55`,
     })),
     ...branches.traces("branches", { width: view.pitch < 3 ? 1 : 1.5 }),
+    ...(dots.length ? [dotTrace(side, view, dots)] : []),
     ...cutTraces(side, view, layout.font.color),
     ...(marked === null ? [] : [markTrace(view.point(...side.locus(marked)), view.ids)]),
   ];
+}
+
+/** @type {(side: Side, node: number) => string} */
+function branchColour(side, node) {
+  const { facing } = side.model;
+  if (facing) return decoded(facing.nodeColours, node);
+  return side.isUnassigned(node) ? MUTED : (side.colours[side.clusterOf(node) ?? -1] ?? BRANCH);
+}
+
+/** @type {(side: Side, view: View, nodes: number[]) => Trace} */
+function dotTrace(side, view, nodes) {
+  const points = nodes.map((node) => view.point(...side.locus(node)));
+  const marker = { size: 5, color: nodes.map((node) => branchColour(side, node)) };
+  const [x, y] = [0, 1].map((axis) => points.map((point) => point[axis]));
+  return { type: "scatter", mode: "markers", name: "raised", x, y, marker, ...view.ids };
 }
 
 /** @type {(lines: Lines, colour: string, side: Side, limb: Limb) => void} */
@@ -118,7 +140,7 @@ function addLimb(lines, colour, side, { node, place, top, level, foot, open }) {
 }
 
 /** @type {(side: Side, node: number) => boolean} */
-function isSelected({ selected, tree }, node) {
+export function isSelected({ selected, tree }, node) {
   if (selected === null || node > selected) return false;
   const offset = tree.starts[node] - tree.starts[selected];
   return offset >= 0 && offset < tree.sizes[selected];

@@ -1,11 +1,12 @@
 // The labels of a side that have room in the present view.
 
-import { axisLayout } from "../base/axes.js";
+import { Axis, axisLayout } from "../base/axes.js";
 import { LEADING, svg, svgText } from "../base/dom.js";
 import { clamped } from "../base/numbers.js";
 import { sharedStarts, textWidth, widestOf, wrapped } from "../base/text.js";
 import { View } from "../base/view.js";
 import { decoded } from "../state/side.js";
+import { connectionWidth } from "./connections.js";
 import { MARK } from "./lines.js";
 import { ringRadius } from "./strips.js";
 
@@ -44,23 +45,23 @@ function evenLabels(side, view, verge, usual) {
   const tips = labelledSlots(side, view, stride)
     .filter((slot) => !view.fan || view.holds(verge.start(slot + 0.5).pixel))
     .map((slot) => side.folds.tips[slot]);
-  const names = tips.map((tip) => side.label(namesake(side, tip)));
+  const names = tips.map((tip) => nameOfTip(side, tip));
   const counts = tips.map((tip) => (side.tree.isLeaf(tip) ? "" : ` (${side.tree.sizes[tip]})`));
   const shared = sharedStarts(names);
   const wholeTexts = names.map((name, at) => name + counts[at]);
   const lieLevel =
     !view.fan && view.along === view.x && widestOf(wholeTexts, font) + font.size < view.pitch;
   const mostLines = Math.max(1, Math.floor(view.pitch / (1.1 * LEADING * font.size)));
-  const shapes = tips.map((tip, at) => {
+  const shapes = tips.flatMap((tip, at) => {
     const room = lieLevel ? view.pitch : verge.room - textWidth(counts[at], font);
     const lines = wrapped(names[at], font, room, mostLines, shared[at]);
     lines.push(lines.pop() + counts[at]);
-    return labelText(
-      lines,
-      labelFont(side, tip, font),
-      verge.start(side.folds.places[tip]),
-      lieLevel,
-    );
+    const start = verge.start(side.folds.places[tip]);
+    const isLed = stride === 1 && side.model.facing;
+    return [
+      labelText(lines, labelFont(side, tip, font), start, lieLevel),
+      ...(isLed ? lineAfterLabel(side, view, verge, tip, widestOf(lines, font)) : []),
+    ];
   });
   const subject = side.model.noun === "Leaf" ? "label" : `${side.model.noun.toLowerCase()} label`;
   return { shapes, captions: stride > 1 ? [`One ${subject} in ${stride} is shown.`] : [] };
@@ -131,11 +132,26 @@ function labelledSlots(side, view, stride) {
 }
 
 /**
- * The item that a tip is named by.
- * @type {(side: Side, tip: number) => number}
+ * The label of a match that a tip holds, or else its own name, or that of its typical member.
+ * @type {(side: Side, tip: number) => string}
  */
-const namesake = (side, tip) =>
-  side.marked !== null && tip === side.markedTip() ? side.marked : side.tree.typical[tip];
+function nameOfTip(side, tip) {
+  if (side.marked !== null && tip === side.markedTip()) return side.label(side.marked);
+  return side.model.tree?.names[tip] ?? side.label(side.tree.typical[tip]);
+}
+
+/**
+ * The start of the line of an item in a tanglegram, from the end of its label of some `width`.
+ * @type {(side: Side, view: View, verge: Verge, item: number, width: number) => SVGElement[]}
+ */
+function lineAfterLabel(side, view, verge, item, width) {
+  const { facing } = side.model;
+  if (!facing || width + STANDOFF > verge.room) return [];
+  const place = side.folds.places[item];
+  const [from, to] = [width + STANDOFF, verge.room + 1].map((out) => verge.start(place, out).pixel);
+  const stroke = decoded(facing.lineColours, item);
+  return [svg("path", { d: `M${from}L${to}`, stroke, "stroke-width": connectionWidth(view) })];
+}
 
 /** @type {(side: Side, tip: number, font: Font) => Font} */
 function labelFont(side, tip, font) {
@@ -145,16 +161,28 @@ function labelFont(side, tip, font) {
   return font;
 }
 
-/** @type {(side: Side, view: View, layout: ChartLayout) => Verge} */
-function straightVerge(side, view, layout) {
+/**
+ * The pixels that labels have, the one at which they start, and their heading: in a margin, or
+ * between two trees.
+ * @type {(side: Side, layout: ChartLayout) => {room: number, border: number, heading: number}}
+ */
+function labelBand({ model }, layout) {
+  if (model.facing) {
+    const { length, ends, scale } = new Axis(layout, model.facing.labelAxis);
+    return { room: length, border: ends[0], heading: scale > 0 ? 0 : 180 };
+  }
   const { margin, width, height } = layout;
-  const edge = axisLayout(layout, side.model.axes.items).side;
-  const { room, border, heading } = {
+  return {
     left: { room: margin.l, border: margin.l, heading: 180 },
     right: { room: margin.r, border: width - margin.r, heading: 0 },
     top: { room: margin.t, border: margin.t, heading: 270 },
     bottom: { room: margin.b, border: height - margin.b, heading: 90 },
-  }[edge ?? "bottom"];
+  }[axisLayout(layout, model.axes.items).side ?? "bottom"];
+}
+
+/** @type {(side: Side, view: View, layout: ChartLayout) => Verge} */
+function straightVerge(side, view, layout) {
+  const { room, border, heading } = labelBand(side, layout);
   return {
     room: room - STANDOFF - 1,
     start(place, further = 0) {

@@ -7,7 +7,7 @@ import { sharedStarts, shortened, widestOf, wrapped } from "../base/text.js";
 import { NO_CLUSTER } from "./strips.js";
 
 /** Lengths in font sizes: the widest text, a line of swatches, and the gap round a legend. */
-const LEGEND_ROOM = 16;
+const LEGEND_ROOM = 18;
 const SWATCH_LINE = 1.45;
 const LEGEND_GAP = 1;
 const MOST_CLUSTERS_LISTED = 40;
@@ -23,6 +23,7 @@ const MARKERS = {
   diamond: "M0-1.2l1.2 1.2L0 1.2L-1.2 0z",
   "triangle-up": "M0-1L1.1 1h-2.2z",
   "triangle-down": "M0 1L1.1-1h-2.2z",
+  x: "M0-.4l.6-.6l.4.4l-.6.6l.6.6l-.4.4l-.6-.6l-.6.6l-.4-.4l.6-.6l-.6-.6l.4-.4z",
 };
 
 /** @typedef {{shapes: SVGElement[], width: number, height: number}} Block */
@@ -31,23 +32,24 @@ const MARKERS = {
  * The legend of a tree's present clusters. It keeps its width whatever they become.
  * @type {(side: Side) => LegendModel}
  */
-export function clusterLegend({ clusters, colours, model }) {
+export function clusterLegend(side) {
+  const { clusters, colours, model } = side;
   const sizes = colours.map(() => 0);
   for (const cluster of clusters ?? []) if (cluster !== null) sizes[cluster]++;
   const swatches = sizes
     .slice(0, MOST_CLUSTERS_LISTED)
-    .map((size, cluster) => [`${cluster + 1} (n = ${size})`, colours[cluster]]);
+    .map((size, cluster) => [`${cluster + 1} (n = ${size})${side.nameAfter(cluster)}`, colours[cluster]]);
   if (swatches.length < sizes.length) {
     swatches.push([`and ${sizes.length - swatches.length} more`, "none"]);
   }
   const unassigned = sizes.reduce((left, size) => left - size, model.order.length);
-  if (sizes.length && unassigned) swatches.push([`none (n = ${unassigned})`, NO_CLUSTER]);
+  if (sizes.length && unassigned) swatches.push([`unassigned (n = ${unassigned})`, NO_CLUSTER]);
   const digits = "8".repeat(`${model.order.length}`.length);
   return {
     title: sizes.length ? model.clusterTitle : "",
     bar: null,
     swatches: swatches.map(([label, colour]) => ({ label, colour, marker: null })),
-    widest: `and ${digits} more`,
+    widest: model.clusterNames.length ? "m".repeat(LEGEND_ROOM) : `and ${digits} more`,
   };
 }
 

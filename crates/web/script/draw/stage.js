@@ -6,6 +6,7 @@ import { counted } from "../base/numbers.js";
 import { wrapped } from "../base/text.js";
 import { drawBranchTexts, drawFanAxis } from "./branch_texts.js";
 import { treeTraces } from "./branches.js";
+import { drawConnections } from "./connections.js";
 import { cellTraces, paintCells } from "./heat.js";
 import { drawLabels } from "./labels.js";
 import { fittedLayout, forPlotly } from "./layout.js";
@@ -60,8 +61,10 @@ export class Stage {
   draw(figure, { layout, legends, heading, width, top }, density) {
     const { cells, sides, model, reader } = figure;
     const drawings = sides.flatMap((side) => sideDrawings(side, layout));
+    const connections = drawConnections(sides, layout);
     const traces = [
       ...model.data,
+      ...connections.traces,
       ...(cells ? cellTraces(cells, layout) : []),
       ...sides.flatMap((side) => sideTraces(side, layout)),
       ...reader.marks(),
@@ -80,7 +83,7 @@ export class Stage {
     this.height = Math.ceil(top + keys.height);
     setBox(this.root, [0, 0], [width, this.height]);
     setBox(this.frame, [0, top], [layout.width, layout.height]);
-    this.captions = [...new Set(drawings.flatMap((drawing) => drawing.captions))];
+    this.captions = [...new Set([...drawings, connections].flatMap((drawing) => drawing.captions))];
   }
 
   /** Plotly tidies up after it has drawn, and must be let finish. */
@@ -101,7 +104,8 @@ function sideDrawings(side, layout) {
   const { tree, axes, showLabels } = side.model;
   const captions = [];
   if (side.slots < side.tree.items) {
-    captions.push("A wedge is a folded branch, named by a typical member and its size.");
+    const name = Object.keys(tree?.names ?? {}).length ? "its words or a member" : "a typical member";
+    captions.push(`A wedge is a folded branch, named by ${name} and its size.`);
   }
   if (side.height !== null) {
     captions.push(`The cut at ${side.height} gives ${counted(side.colours.length, "cluster")}.`);

@@ -5,7 +5,7 @@ import { View } from "../base/view.js";
 import { decoded } from "../state/side.js";
 import { Lines, textTrace } from "./lines.js";
 
-export const NO_CLUSTER = "#dddddd";
+export const NO_CLUSTER = "#bbbbbb";
 /** The room for a strip, in font sizes. */
 const STRIP = 1.5;
 /** The narrowest piece of a squeezed strip, in pixels. */

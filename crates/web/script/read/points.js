@@ -6,8 +6,9 @@ import { linesIn, plain } from "../base/text.js";
 import { MARK, markTrace } from "../draw/lines.js";
 
 /**
- * @typedef {{ids: string[], point: Pair, isBar: boolean, lines: string[]}} Spot
- * @typedef {{type: string, x: (number | null)[], y: (number | null)[], xaxis?: string, yaxis?: string, hovertext?: string[]}} Hovered
+ * A spot that stands for an area has its `extent` to either side, which its trace holds as custom data.
+ * @typedef {{ids: string[], point: Pair, extent: Pair, isBar: boolean, lines: string[]}} Spot
+ * @typedef {{type: string, x: (number | null)[], y: (number | null)[], xaxis?: string, yaxis?: string, hovertext?: string[], customdata?: Pair[]}} Hovered
  */
 
 /** @implements {Reader} */
@@ -40,9 +41,11 @@ export class PointReader {
       const axes = plots.get(spot.ids) ?? axesOf(spot, layout);
       plots.set(spot.ids, axes);
       if (!axes.every((axis) => axis.holds(pixel))) continue;
-      const [x, y] = pixelOf(spot, layout, axes);
+      const [x, y] = pixelOf(spot, layout, axes).map((centre, at) =>
+        Math.max(0, Math.abs(centre - pixel[at]) - spot.extent[at] * Math.abs(axes[at].scale)),
+      );
       // A bar is read anywhere along its line.
-      const distance = Math.hypot(spot.isBar ? 0 : x - pixel[0], y - pixel[1]);
+      const distance = Math.hypot(spot.isBar ? 0 : x, y);
       if (distance > least) continue;
       nearest = spot;
       least = distance;
@@ -90,12 +93,13 @@ export class PointReader {
 }
 
 /** @type {(trace: Hovered) => Spot[]} */
-function spotsOf({ type, x, y, xaxis = "x", yaxis = "y", hovertext = [] }) {
+function spotsOf({ type, x, y, xaxis = "x", yaxis = "y", hovertext = [], customdata = [] }) {
   const ids = [xaxis, yaxis];
   return hovertext.flatMap((markup, at) => {
     const point = /** @type {Pair} */ ([x[at], y[at]]);
     const isDrawn = point.every(Number.isFinite);
-    return isDrawn ? [{ ids, point, isBar: type === "bar", lines: linesIn(markup) }] : [];
+    const extent = customdata[at] ?? [0, 0];
+    return isDrawn ? [{ ids, point, extent, isBar: type === "bar", lines: linesIn(markup) }] : [];
   });
 }
 

@@ -63,16 +63,20 @@ function nodeNear(side, view, pixel, reach) {
  * @type {(side: Side, node: number) => string[]}
  */
 export function nodeFacts(side, node) {
-  const { measure, support = {}, texts = {} } = side.model.tree ?? {};
+  const { measure, support = {}, texts = {}, raised = {} } = side.model.tree ?? {};
   const cluster = side.clusterOf(node);
   const facts = [];
   if (measure && !side.tree.isLeaf(node)) {
-    facts.push(`${measure}: ${numberText(side.tree.levels[node], 5)}`);
+    facts.push(`${measure}: ${numberText(raised[node] ?? side.tree.levels[node], 5)}`);
   }
   if (node in support) facts.push(`Support: ${numberText(support[node], 3)}`);
   const saysMore = node in texts && !(Math.abs(Number(texts[node]) - support[node]) < 1);
   if (saysMore) facts.push(`On the branch: ${texts[node]}`);
-  if (cluster !== null) facts.push(`${side.model.clusterTitle} ${cluster + 1}`);
+  if (cluster !== null) facts.push(`${side.model.clusterTitle} ${cluster + 1}${side.nameAfter(cluster)}`);
+  if (side.isUnassigned(node)) facts.push("Unassigned");
+  if (side.model.facing && !side.tree.isLeaf(node)) {
+    facts.push(side.unshared.has(node) ? "In this tree only" : "In both trees");
+  }
   return facts;
 }
 

@@ -20,6 +20,11 @@ export class TreeReader {
     this.searched = [{ labels: side.model.labels, mark, side }];
   }
 
+  /** @param {number} node */
+  moveTo(node) {
+    this.#cursor = node;
+  }
+
   /** @type {Reader["under"]} */
   under(layout, pixel, reach) {
     return sideTarget(this.#side, layout, pixel, reach);

@@ -2,7 +2,7 @@
 
 import { rounded } from "../base/numbers.js";
 import { Folds } from "./folds.js";
-import { Tree } from "./tree.js";
+import { Tree, UNASSIGNED } from "./tree.js";
 
 /** @type {<Value>(coded: Coded<Value>, item: number) => Value} */
 export const decoded = ({ distinct, codes }, item) => distinct[codes[item]];
@@ -48,11 +48,18 @@ export class Side {
     this.folds = new Folds(this.tree, model.tree?.folded ?? []);
     this.edges = model.tree?.edges ?? [0, 1];
     this.hasBranchTexts = Object.keys(model.tree?.texts ?? {}).length > 0;
+    /** The nodes whose clades a tree that faces this one lacks. */
+    this.unshared = new Set(model.facing?.unshared);
     this.restoreCut();
   }
 
   get slots() {
     return this.folds.tips.length;
+  }
+
+  /** Two trees that face each other must keep the same slots. */
+  get canFold() {
+    return !this.model.facing;
   }
 
   /** The number of strips, with that of the clusters. */
@@ -186,5 +193,22 @@ export class Side {
   clusterOf(node) {
     const cluster = this.nodeClusters?.[node] ?? -1;
     return cluster < 0 ? null : cluster;
+  }
+
+  /**
+   * Whether a cut leaves all the items of a node out.
+   * @param {number} node
+   */
+  isUnassigned(node) {
+    return Boolean(this.clusters?.length) && this.nodeClusters?.[node] === UNASSIGNED;
+  }
+
+  /**
+   * What follows the number of a cluster: its name, while the cut is the first.
+   * @param {number} cluster
+   */
+  nameAfter(cluster) {
+    const { clusters, clusterNames } = this.model;
+    return this.clusters === clusters && clusterNames[cluster] ? `: ${clusterNames[cluster]}` : "";
   }
 }

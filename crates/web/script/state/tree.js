@@ -2,6 +2,9 @@
 // there may be a million.
 
 export const NO_NODE = -1;
+/** In place of a cluster: the items of a node are in several, or all in none. */
+const MIXED = -1;
+export const UNASSIGNED = -2;
 
 export class Tree {
   /**
@@ -114,17 +117,17 @@ export class Tree {
   }
 
   /**
-   * For each node, the cluster that all its items are in, or -1.
+   * For each node, the cluster that all its items are in, or else `MIXED` or `UNASSIGNED`.
    * @param {(number | null)[]} ofItems
    */
   nodeClusters(ofItems) {
-    const unseen = -2;
+    const unseen = -3;
     const clusters = new Int32Array(this.root + 1).fill(unseen);
-    for (let item = 0; item < this.items; item++) clusters[item] = ofItems[item] ?? -1;
+    for (let item = 0; item < this.items; item++) clusters[item] = ofItems[item] ?? UNASSIGNED;
     for (let node = 0; node < this.root; node++) {
       const parent = this.parents[node];
       const agrees = clusters[parent] === unseen || clusters[parent] === clusters[node];
-      clusters[parent] = agrees ? clusters[node] : -1;
+      clusters[parent] = agrees ? clusters[node] : MIXED;
     }
     return clusters;
   }
