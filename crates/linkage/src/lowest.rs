@@ -70,7 +70,12 @@ pub struct Lowest<K> {
 impl<K: Key> Lowest<K> {
     /// Wants the `keep` lowest of the costs that are at most `limit`.
     pub fn new(keep: usize, limit: K::Cost) -> Self {
-        Self { keys: Vec::new(), limit: K::new(limit, u32::MAX), keep }
+        Self::of(Vec::new(), K::new(limit, u32::MAX), keep)
+    }
+
+    /// Goes on from these `keys` and this `limit`.
+    pub fn of(keys: Vec<K>, limit: K, keep: usize) -> Self {
+        Self { keys, limit, keep }
     }
 
     #[inline(always)]
@@ -104,6 +109,21 @@ impl<K: Key> Lowest<K> {
         }
     }
 
+    /// Takes in what was found elsewhere.
+    pub fn absorb(&mut self, other: Self) {
+        self.limit = self.limit.min(other.limit);
+        for key in other.keys {
+            self.offer(key);
+        }
+    }
+
+    /// Leaves just the keys that were wanted.
+    pub fn settle(&mut self) {
+        let limit = self.limit;
+        self.keys.retain(|&key| key < limit);
+        self.trim();
+    }
+
     /// The keys so far, with only the limit left behind.
     fn take(&mut self) -> Self {
         Self { keys: std::mem::take(&mut self.keys), ..*self }
@@ -132,10 +152,7 @@ impl<K: Key> Board<K> {
     pub fn put_back(&self, block: usize, taken: Vec<Lowest<K>>) {
         for (shared, taken) in self.lock(block).iter_mut().zip(taken) {
             let posted = std::mem::replace(shared, taken);
-            shared.limit = shared.limit.min(posted.limit);
-            for key in posted.keys {
-                shared.offer(key);
-            }
+            shared.absorb(posted);
         }
     }
 
@@ -168,9 +185,7 @@ impl<K: Key> Board<K> {
         });
         let finished = cladix_core::parallel::map(threads, blocks, |(first, block)| {
             let trimmed = block.into_iter().map(|mut lowest| {
-                let limit = lowest.limit;
-                lowest.keys.retain(|&key| key < limit);
-                lowest.trim();
+                lowest.settle();
                 lowest
             });
             Vec::from_iter((first..).zip(trimmed).map(|(at, lowest)| finish(at, lowest)))

@@ -87,6 +87,11 @@ impl Coding {
         coding
     }
 
+    /// Enough of a coding to search centres that are rounded already.
+    pub(super) fn of_layout(detail: Detail, words: usize) -> Self {
+        Self { detail, words, ..Self::default() }
+    }
+
     /// The 32-bit words of one centre.
     pub fn words(&self) -> usize {
         self.words

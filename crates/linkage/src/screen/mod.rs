@@ -30,6 +30,7 @@ mod code;
 mod panels;
 mod processor;
 mod sites;
+pub mod spread;
 mod tile;
 
 use std::ops::Range;

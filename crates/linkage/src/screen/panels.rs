@@ -84,12 +84,12 @@ impl Panels {
         panels
     }
 
-    /// Overwrites what is at `place` with the cluster at `source_place` of `source`.
-    pub fn copy(&mut self, place: usize, source: &Self, source_place: usize) {
-        let words = self.coding.words;
-        let lines = &mut self.lines[place / WIDTH * words..][..words];
-        write_lane(lines, place % WIDTH, source.words(source_place));
-        self.heads[place / WIDTH].set(place % WIDTH, source.terms(source_place));
+    /// Overwrites what is at `place`.
+    pub fn write(&mut self, place: usize, cluster: u32, terms: Terms, words: impl Iterator<Item = u32>) {
+        let lines = &mut self.lines[place / WIDTH * self.coding.words..][..self.coding.words];
+        write_lane(lines, place % WIDTH, words);
+        self.heads[place / WIDTH].clusters[place % WIDTH] = cluster;
+        self.heads[place / WIDTH].set(place % WIDTH, terms);
     }
 
     /// Keeps the cluster at `place` out of every search.
@@ -121,7 +121,7 @@ impl Panels {
         self.lines(place / WIDTH).iter().map(move |line| line.0[place % WIDTH])
     }
 
-    fn empty(places: usize, coding: Coding) -> Self {
+    pub fn empty(places: usize, coding: Coding) -> Self {
         let count = places.div_ceil(WIDTH);
         let mut lines = room(count * coding.words);
         lines.resize(count * coding.words, Line([0; WIDTH]));

@@ -2,10 +2,10 @@ use std::ops::Range;
 
 use cladix_core::{Meter, Progress, parallel};
 
-use super::code::Coding;
+use super::code::{Coding, Terms};
 use super::panels::{Panels, WIDTH};
 use super::tile::{BLOCK, Sweep};
-use super::{Batch, Bounded, Detail, Screen, Shortlist, Sites};
+use super::{Batch, Bounded, Cost, Detail, Screen, Shortlist, Sites};
 use crate::lowest::{Board, Key, Lowest};
 use crate::{Error, NONE};
 
@@ -32,20 +32,67 @@ pub struct Processor {
 impl Screen for Processor {
     fn load(&mut self, sites: &Sites, detail: Detail) -> Result<(), Error> {
         let live = sites.live();
-        self.places = vec![NONE; sites.count()];
-        self.panels = Panels::default();
-        self.adopt(Panels::new(sites, &live, Coding::new(sites, &live, detail)), live.len());
+        // The old panels make room for the new.
+        *self = Self::default();
+        let panels = Panels::new(sites, &live, Coding::new(sites, &live, detail));
+        *self = Self::of_panels(panels, live.len(), sites.count());
         Ok(())
     }
 
     fn update(&mut self, sites: &Sites, changed: &[u32]) -> Result<(), Error> {
         let (moved, gone): (Vec<u32>, Vec<u32>) =
             changed.iter().partition(|&&cluster| sites.is_live(cluster));
-        let fresh = Panels::new(sites, &moved, self.panels.coding);
-        for (fresh_place, &cluster) in moved.iter().enumerate() {
-            self.panels.copy(self.places[cluster as usize] as usize, &fresh, fresh_place);
+        let fresh = Panels::new(sites, &moved, self.coding());
+        for (place, &cluster) in moved.iter().enumerate() {
+            self.overwrite(cluster, fresh.terms(place), fresh.words(place));
         }
-        for &cluster in &gone {
+        self.remove(&gone);
+        Ok(())
+    }
+
+    fn search(&self, batch: &Batch, progress: &dyn Progress) -> Result<Vec<Shortlist>, Error> {
+        let search = Search::new(self, batch.queries, self.wishes(batch), batch.targets.clone(), batch.cost);
+        search.run(progress)?;
+        Ok(search.finish(|at, lowest| shortlist(batch.queries[at], lowest, self.coding())))
+    }
+}
+
+impl Processor {
+    /// Holds the `live` clusters of `panels`, of the `count` that there were at first.
+    pub(super) fn of_panels(panels: Panels, live: usize, count: usize) -> Self {
+        let mut processor = Self { places: vec![NONE; count], ..Self::default() };
+        processor.adopt(panels, live);
+        processor
+    }
+
+    pub(super) fn coding(&self) -> Coding {
+        self.panels.coding
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.places.len()
+    }
+
+    pub(super) fn live_count(&self) -> usize {
+        self.used_places - self.empty_places
+    }
+
+    pub(super) fn live(&self) -> Vec<u32> {
+        (0..self.count() as u32).filter(|&cluster| self.places[cluster as usize] != NONE).collect()
+    }
+
+    /// The terms and words of a cluster, unless it is gone.
+    pub(super) fn rounded(&self, cluster: u32) -> Option<(Terms, impl Iterator<Item = u32>)> {
+        let place = Some(self.places[cluster as usize]).filter(|&place| place != NONE)? as usize;
+        Some((self.panels.terms(place), self.panels.words(place)))
+    }
+
+    pub(super) fn overwrite(&mut self, cluster: u32, terms: Terms, words: impl Iterator<Item = u32>) {
+        self.panels.write(self.places[cluster as usize] as usize, cluster, terms, words);
+    }
+
+    pub(super) fn remove(&mut self, gone: &[u32]) {
+        for &cluster in gone {
             self.panels.remove(self.places[cluster as usize] as usize);
             self.places[cluster as usize] = NONE;
         }
@@ -54,31 +101,13 @@ impl Screen for Processor {
             let kept: Vec<u32> = self.live_places(0..self.places.len() as u32).collect();
             self.adopt(self.panels.select(&kept), kept.len());
         }
-        Ok(())
     }
 
-    fn search(&self, batch: &Batch, progress: &dyn Progress) -> Result<Vec<Shortlist>, Error> {
-        let coding = self.panels.coding;
-        let wish = |&limit: &f64| Lowest::new(batch.keep, coding.encode_limit(limit));
-        let blocks = batch.limits.chunks(BLOCK).map(|limits| limits.iter().map(wish).collect());
-        let search = Search {
-            processor: self,
-            batch,
-            places: batch.queries.iter().map(|&query| self.places[query as usize]).collect(),
-            board: Board::new(blocks),
-        };
-        let among_targets = batch.queries.iter().all(|query| batch.targets.contains(query));
-        if batch.queries.len() > 2 * BLOCK && among_targets {
-            search.both_ways(progress)?;
-        } else {
-            search.one_way(progress)?;
-        }
-        let threads = parallel::threads_for(2000 * batch.queries.len());
-        Ok(search.board.finish(threads, |at, lowest| shortlist(batch.queries[at], lowest, coding)))
+    /// What each query of `batch` wants, with nothing found yet.
+    pub(super) fn wishes(&self, batch: &Batch) -> impl Iterator<Item = Lowest<u64>> {
+        batch.limits.iter().map(|&limit| Lowest::new(batch.keep, self.coding().encode_limit(limit)))
     }
-}
 
-impl Processor {
     fn adopt(&mut self, panels: Panels, count: usize) {
         for place in 0..count {
             self.places[panels.cluster(place) as usize] = place as u32;
@@ -94,19 +123,66 @@ impl Processor {
     }
 }
 
-struct Search<'a> {
+/// Queries on their way over a processor's clusters.
+pub(super) struct Search<'a> {
     processor: &'a Processor,
-    batch: &'a Batch<'a>,
     /// Where each query is in the processor's panels.
     places: Vec<u32>,
+    among_targets: bool,
+    targets: Range<u32>,
+    cost: Cost,
     board: Board<u64>,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    pub fn new(
+        processor: &'a Processor,
+        queries: &[u32],
+        mut wishes: impl Iterator<Item = Lowest<u64>>,
+        targets: Range<u32>,
+        cost: Cost,
+    ) -> Self {
+        Self {
+            processor,
+            places: queries.iter().map(|&query| processor.places[query as usize]).collect(),
+            among_targets: queries.iter().all(|query| targets.contains(query)),
+            targets,
+            cost,
+            board: Board::new(queries.chunks(BLOCK).map(|_| wishes.by_ref().take(BLOCK).collect())),
+        }
+    }
+
+    /// Takes every query over all the targets.
+    pub fn run(&self, progress: &dyn Progress) -> Result<(), Error> {
+        if self.places.len() > 2 * BLOCK && self.among_targets {
+            self.both_ways(progress)
+        } else {
+            self.one_way(progress)
+        }
+    }
+
+    /// Compares the first queries, a whole number of blocks, with the rest, for the lists of both.
+    pub fn between_groups(&self, first_group: usize, progress: &dyn Progress) -> Result<(), Error> {
+        let targets = self.processor.panels.select(&self.places);
+        let blocks = first_group / BLOCK;
+        let meter = Meter::new(progress, blocks);
+        parallel::try_share(&mut vec![(); self.threads(targets.heads.len())], 0..blocks, |(), block| {
+            let mut sweep = self.start(block);
+            self.over_queries(&mut sweep, &targets, blocks);
+            self.board.put_back(block, sweep.found);
+            Ok(meter.advance(1)?)
+        })
+    }
+
+    /// What `finish` makes of each query's position and findings, in order.
+    pub fn finish<R: Send>(self, finish: impl Fn(usize, Lowest<u64>) -> R + Sync) -> Vec<R> {
+        self.board.finish(parallel::threads_for(2000 * self.places.len()), finish)
+    }
+
     /// Each block of queries goes over the targets, in parts if there are few blocks.
     fn one_way(&self, progress: &dyn Progress) -> Result<(), Error> {
         let targets = &self.processor.panels;
-        let wanted = &self.batch.targets;
+        let wanted = &self.targets;
         let first = targets.heads.partition_point(|head| head.clusters[WIDTH - 1] < wanted.start);
         let end = targets.heads.partition_point(|head| head.clusters[0] < wanted.end).max(first);
         let blocks = self.places.len().div_ceil(BLOCK);
@@ -126,7 +202,7 @@ impl Search<'_> {
     /// With the queries packed first, each block of them goes over itself and what follows. It posts
     /// the bounds that later queries want, and so they need not look back.
     fn both_ways(&self, progress: &dyn Progress) -> Result<(), Error> {
-        let others = self.processor.live_places(self.batch.targets.clone());
+        let others = self.processor.live_places(self.targets.clone());
         let others = others.filter(|place| self.places.binary_search(place).is_err());
         let order: Vec<u32> = self.places.iter().copied().chain(others).collect();
         let repacked = (!order.iter().copied().eq(0..self.processor.used_places as u32))
@@ -139,22 +215,27 @@ impl Search<'_> {
         parallel::try_share(&mut vec![(); self.threads(end)], 0..blocks, |(), block| {
             let mut sweep = self.start(block);
             sweep.over(targets, start_of(block)..start_of(block + 1), &[]);
-            for later in block + 1..blocks {
-                let mut limits = [f32::NEG_INFINITY; BLOCK];
-                self.board.read_limits(later, &mut limits);
-                sweep.over(targets, start_of(later)..start_of(later + 1), &limits);
-                self.board.post(later, sweep.posts.drain(..));
-            }
+            self.over_queries(&mut sweep, targets, block + 1);
             sweep.over(targets, start_of(blocks)..end, &[]);
             self.board.put_back(block, sweep.found);
             Ok(meter.advance(end - start_of(block))?)
         })
     }
 
+    /// Takes `sweep` over the blocks of queries from the `first` on, with which `targets` begin.
+    fn over_queries(&self, sweep: &mut Sweep, targets: &Panels, first: usize) {
+        let start_of = |block: usize| targets.heads.len().min(block * BLOCK_PANELS);
+        for block in first..self.places.len().div_ceil(BLOCK) {
+            let mut limits = [f32::NEG_INFINITY; BLOCK];
+            self.board.read_limits(block, &mut limits);
+            sweep.over(targets, start_of(block)..start_of(block + 1), &limits);
+            self.board.post(block, sweep.posts.drain(..));
+        }
+    }
+
     fn start(&self, block: usize) -> Sweep {
         let places = &self.places[block * BLOCK..self.places.len().min((block + 1) * BLOCK)];
-        let Batch { cost, targets, .. } = self.batch;
-        Sweep::new(&self.processor.panels, places, self.board.take(block), *cost, targets.clone())
+        Sweep::new(&self.processor.panels, places, self.board.take(block), self.cost, self.targets.clone())
     }
 
     fn threads(&self, target_panels: usize) -> usize {
@@ -164,7 +245,7 @@ impl Search<'_> {
     }
 }
 
-fn shortlist(query: u32, lowest: Lowest<u64>, coding: Coding) -> Shortlist {
+pub(super) fn shortlist(query: u32, lowest: Lowest<u64>, coding: Coding) -> Shortlist {
     let bounded =
         |key: &u64| Bounded { target: key.tie() ^ query, bound: coding.decode(key.cost()) };
     let mut nearest: Vec<Bounded> = lowest.keys.iter().map(bounded).collect();

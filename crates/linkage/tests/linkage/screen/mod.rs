@@ -1,6 +1,7 @@
 //! The processor as a screen.
 
 mod laws;
+mod spread;
 
 use cladix_linkage::screen::{Detail, Processor};
 use cladix_testkit::at_each_level;
