@@ -9,8 +9,8 @@ use crate::job::with_view;
 use crate::narrowed::Narrowed;
 use crate::screen::{Cost, Processor, Screen};
 use crate::{
-    DEFAULT_MAX_MEMORY, DeviceFault, Error, Job, Linker, Matrix, Method, Passes, Points, Textbook, Workspace,
-    single_linkage,
+    DEFAULT_MAX_MEMORY, DeviceFault, Error, Job, Linker, Matrix, Method, Passes, Points, Textbook,
+    Workspace, single_linkage,
 };
 
 /// Another method is worth a mention if it is this many times as fast.
@@ -181,7 +181,8 @@ impl Auto {
     pub fn check_screened(&self, job: &Job<f64>) -> Result<(), Error> {
         job.check_unconstrained()?;
         let is_served = job.rows().is_some_and(|(_, measure)| {
-            Points::supports(measure, self.method) && Cost::of_centres(measure, self.method).is_some()
+            Points::supports(measure, self.method)
+                && Cost::of_centres(measure, self.method).is_some()
         });
         let unsuited = || Error::Device { fault: DeviceFault::Unsuited, message: SCREENED.into() };
         is_served.then_some(()).ok_or_else(unsuited)
@@ -203,7 +204,8 @@ impl Auto {
 
     fn points(&self, job: &Job<f64>) -> Result<Points, Error> {
         let (rows, measure) = job.rows().ok_or(Error::NeedsMatrix(self.method))?;
-        let points = with_view!(rows, |view| Points::new(view, measure))?.with_max_memory(self.max_memory);
+        let points =
+            with_view!(rows, |view| Points::new(view, measure))?.with_max_memory(self.max_memory);
         match job.weights() {
             Some(weights) => points.with_weights(weights),
             None => Ok(points),
@@ -270,9 +272,7 @@ impl Plan {
         match self.route {
             Route::Matrix => self.link_matrix(job, workspace, progress),
             Route::Boxes => points()?.link_in_boxes(method, progress),
-            Route::Screen => {
-                points()?.link_screened(method, &mut Processor::default(), progress)
-            }
+            Route::Screen => points()?.link_screened(method, &mut Processor::default(), progress),
             Route::Passes if method == Method::Single => single_linkage(job.distances()?, progress),
             Route::Passes => {
                 Passes { max_memory, ..Passes::new(method) }.link_with(job, workspace, progress)
@@ -296,7 +296,9 @@ impl Plan {
         }
         let narrowed;
         let mut single: Job<f32> = match job.rows() {
-            Some((rows, measure)) => with_view!(rows, |view| Job::of_rows(view.reborrow(), measure)),
+            Some((rows, measure)) => {
+                with_view!(rows, |view| Job::of_rows(view.reborrow(), measure))
+            }
             None => {
                 narrowed = Narrowed::new(job.distances()?)?;
                 (&narrowed).into()

@@ -99,7 +99,11 @@ impl<T: Float> Rule<T> for Method {
     }
 
     fn copies(&self) -> Option<Copies> {
-        Some(if matches!(self, Self::Ward | Self::WardD) { Copies::AsWard } else { Copies::Unchanged })
+        Some(if matches!(self, Self::Ward | Self::WardD) {
+            Copies::AsWard
+        } else {
+            Copies::Unchanged
+        })
     }
 
     #[inline]

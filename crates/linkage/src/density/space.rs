@@ -77,7 +77,8 @@ impl<'a> Space<'a> {
             Some((rows, measure)) if matches!(route, Route::Boxes | Route::Screen) => {
                 let embedding =
                     embedding.insert(with_view!(rows, |view| Embedding::new(view, measure))?);
-                let mut points = Distinct::new(std::mem::take(&mut embedding.points));
+                let mut points =
+                    Distinct::new(std::mem::take(&mut embedding.points), vec![1.0; job.items()]);
                 if route == Route::Boxes {
                     Box::new(Boxed::new(points, &mut layout))
                 } else {

@@ -14,14 +14,21 @@ fn methods() -> impl Iterator<Item = Method> {
 fn each_tree(rows: &Array2<f64>, weights: &[f64], measure: Measure, method: Method) -> Vec<Merges> {
     let passes = Passes { max_memory: Bytes(20_000), ..Passes::new(method) };
     let without_matrix = Auto { engine: Engine::Points, ..Auto::new(method) };
-    let engines: [&dyn Linker<f64>; 4] = [&Matrix(method), &Auto::new(method), &without_matrix, &passes];
+    let engines: [&dyn Linker<f64>; 4] =
+        [&Matrix(method), &Auto::new(method), &without_matrix, &passes];
     let job = || Job::of_rows(rows.view(), measure).with_weights(weights);
     let able = engines.into_iter().filter(|engine| engine.can_do(&job()));
-    let mut trees: Vec<_> = able.map(|engine| engine.link_with(job(), &mut Workspace::default(), &Silent)).collect();
+    let mut trees: Vec<_> =
+        able.map(|engine| engine.link_with(job(), &mut Workspace::default(), &Silent)).collect();
     if Points::supports(measure, method) {
         let points = || Points::new(rows.view(), measure)?.with_weights(weights);
-        trees.push(points().unwrap().with_list_length(3).link_screened(method, &mut Processor::default(), &Silent));
-        trees.extend((method != Method::Weighted).then(|| points()?.link_in_boxes(method, &Silent)));
+        trees.push(points().unwrap().with_list_length(3).link_screened(
+            method,
+            &mut Processor::default(),
+            &Silent,
+        ));
+        trees
+            .extend((method != Method::Weighted).then(|| points()?.link_in_boxes(method, &Silent)));
     }
     trees.into_iter().map(Result::unwrap).collect()
 }
@@ -31,8 +38,14 @@ fn textbook(job: Job<f64>, method: Method) -> Merges {
 }
 
 /// The tree of so many `copies` of each row, as one of the rows: without the merges at height 0.
-fn of_repeated_rows(rows: &Array2<f64>, copies: &[usize], measure: Measure, method: Method) -> Merges {
-    let mut originals: Vec<usize> = (0..rows.nrows()).flat_map(|row| vec![row; copies[row]]).collect();
+fn of_repeated_rows(
+    rows: &Array2<f64>,
+    copies: &[usize],
+    measure: Measure,
+    method: Method,
+) -> Merges {
+    let mut originals: Vec<usize> =
+        (0..rows.nrows()).flat_map(|row| vec![row; copies[row]]).collect();
     let repeated = rows.select(Axis(0), &originals);
     let mut links = Vec::new();
     for merge in linkage(&measure.over(repeated.view()).unwrap(), method).unwrap().iter() {
@@ -88,7 +101,8 @@ fn equal_rows_add_their_weights() {
 #[test]
 fn an_engine_refuses_what_it_would_ignore() {
     let distances = Condensed::new(vec![1.0, 3.0, 2.0]).unwrap();
-    let link = |engine: &dyn Linker<f64>, job| engine.link_with(job, &mut Workspace::default(), &Silent);
+    let link =
+        |engine: &dyn Linker<f64>, job| engine.link_with(job, &mut Workspace::default(), &Silent);
     let weighted = |weights| Job::from(&distances).with_weights(weights);
     let own_rule = Matrix(|update: Update<f64>| update.to_a + update.to_b);
     assert_eq!(link(&own_rule, weighted(&[1.0, 2.0, 3.0])), Err(Error::TakesNoWeights));
@@ -97,9 +111,16 @@ fn an_engine_refuses_what_it_would_ignore() {
 
     let graph = Graph::in_order(3);
     let method = Method::Average;
-    let engines: [&dyn Linker<f64>; 4] = [&Matrix(method), &Textbook(method), &Passes::new(method), &Auto::new(method)];
+    let engines: [&dyn Linker<f64>; 4] =
+        [&Matrix(method), &Textbook(method), &Passes::new(method), &Auto::new(method)];
     for engine in engines {
-        assert_eq!(link(engine, weighted(&[1.0, 0.0, 3.0])), Err(Error::BadWeight { row: 1, weight: 0.0 }));
-        assert_eq!(link(engine, Job::from(&distances).with_graph(&graph)), Err(Error::TakesNoGraph));
+        assert_eq!(
+            link(engine, weighted(&[1.0, 0.0, 3.0])),
+            Err(Error::BadWeight { row: 1, weight: 0.0 })
+        );
+        assert_eq!(
+            link(engine, Job::from(&distances).with_graph(&graph)),
+            Err(Error::TakesNoGraph)
+        );
     }
 }

@@ -2,12 +2,14 @@
 
 mod compare;
 mod cuts;
+mod dynamic;
 mod formats;
 mod orders;
 mod peers;
 mod questions;
 #[cfg(feature = "serde")]
 mod saved;
+mod stable;
 
 use std::ops::Range;
 
@@ -29,6 +31,24 @@ fn linked(links: &[(usize, usize, f64)]) -> Tree {
 /// A tree as deep as it has leaves.
 fn chain(items: usize) -> Tree {
     linked(&Vec::from_iter((1..items).map(|item| (0, item, item as f64))))
+}
+
+/// The tree in which each item has so many `copies`, which merge at 0, and the original of each.
+fn repeated(merges: &Merges, copies: &[usize]) -> (Merges, Vec<usize>) {
+    let mut originals = Vec::from_iter(0..merges.items());
+    let mut links = Vec::new();
+    for (item, &count) in copies[..merges.items()].iter().enumerate() {
+        for _ in 1..count {
+            links.push(Link { a: item, b: originals.len(), height: 0.0 });
+            originals.push(item);
+        }
+    }
+    let mut firsts = Vec::from_iter(0..merges.items());
+    for merge in merges {
+        links.push(Link { a: firsts[merge.left], b: firsts[merge.right], height: merge.height });
+        firsts.push(firsts[merge.left]);
+    }
+    (Merges::from_links(&links).unwrap(), originals)
 }
 
 fn clusters(tree: &Tree, cut: Cut) -> Vec<usize> {

@@ -15,7 +15,13 @@ pub struct Subject<'a> {
     pub details: &'a [Detail],
 }
 
-fn search(screen: &dyn Screen, cost: Cost, queries: &[u32], targets: Range<u32>, keep: usize) -> Vec<Shortlist> {
+fn search(
+    screen: &dyn Screen,
+    cost: Cost,
+    queries: &[u32],
+    targets: Range<u32>,
+    keep: usize,
+) -> Vec<Shortlist> {
     let limits = vec![f64::INFINITY; queries.len()];
     screen.search(&Batch { queries, limits: &limits, targets, keep, cost }, &Silent).unwrap()
 }
@@ -26,12 +32,17 @@ fn check_bounds(sites: &Sites, batch: &Batch, shortlists: &[Shortlist]) {
     for ((&query, &limit), list) in batch.queries.iter().zip(batch.limits).zip(shortlists) {
         assert!(list.nearest.len() == batch.keep || list.radius >= limit);
         assert!(list.nearest.is_sorted_by(|a, b| a.target < b.target));
-        assert!(list.nearest.iter().all(|found| found.target != query && sites.is_live(found.target)));
+        assert!(
+            list.nearest.iter().all(|found| found.target != query && sites.is_live(found.target))
+        );
         for target in sites.live().into_iter().filter(|&target| target != query) {
             let listed = list.nearest.iter().find(|found| found.target == target);
             let bound = listed.map_or(list.radius, |found| found.bound);
             let cost = sites.cost_of(query, target);
-            assert!(bound <= cost || cost.is_infinite(), "{bound} bounds {cost} from {query} to {target}");
+            assert!(
+                bound <= cost || cost.is_infinite(),
+                "{bound} bounds {cost} from {query} to {target}"
+            );
         }
     }
 }
@@ -69,7 +80,10 @@ impl Subject<'_> {
     }
 
     pub fn a_bound_never_exceeds_the_exact_cost(&mut self, cases: u32) {
-        let points = prop_oneof![strategy::tables(1..50, 1..6, cell()), strategy::tables(1..40, 1..300, -1.0..1.0)];
+        let points = prop_oneof![
+            strategy::tables(1..50, 1..6, cell()),
+            strategy::tables(1..40, 1..300, -1.0..1.0)
+        ];
         let limit = prop_oneof![Just(f64::INFINITY), 0.0..100.0];
         for_all(cases, (points, 1..50usize, limit), |(points, keep, limit)| {
             self.check_all_bounds(&points, keep, limit);
@@ -86,7 +100,8 @@ impl Subject<'_> {
             let middle = middle.index(queries.len()) as u32;
             let [first, second, both] = [0..middle, middle..end, 0..end]
                 .map(|targets| search(self.screen, Cost::Ward, &queries, targets, keep));
-            for (((first, second), both), query) in first.into_iter().zip(second).zip(both).zip(0..) {
+            for (((first, second), both), query) in first.into_iter().zip(second).zip(both).zip(0..)
+            {
                 assert_eq!(first.join(second, query, keep), both);
             }
         });
@@ -112,7 +127,9 @@ impl Subject<'_> {
         for &detail in self.details {
             let slack = if detail == Detail::Coarse { 0.08 } else { 0.001 };
             self.screen.load(&sites, detail).unwrap();
-            for (list, query) in search(self.screen, Cost::Squared, &[0, 1, 2], 0..100, 99).iter().zip(0..) {
+            for (list, query) in
+                search(self.screen, Cost::Squared, &[0, 1, 2], 0..100, 99).iter().zip(0..)
+            {
                 assert_eq!(list.nearest.len(), 99);
                 for &Bounded { target, bound } in &list.nearest {
                     assert!((0.0..slack).contains(&(sites.cost_of(query, target) - bound)));
@@ -173,8 +190,7 @@ impl Screen for Checked<'_> {
     fn search(&self, batch: &Batch, progress: &dyn Progress) -> Result<Vec<Shortlist>, Error> {
         let limits: Vec<f64> =
             batch.limits.iter().map(|limit| limit / self.factor * 1.001).collect();
-        let mut lists =
-            self.inner.search(&Batch { limits: &limits, ..batch.clone() }, progress)?;
+        let mut lists = self.inner.search(&Batch { limits: &limits, ..batch.clone() }, progress)?;
         let sites = self.sites.as_ref().unwrap();
         if batch.cost == sites.cost() {
             check_bounds(sites, batch, &lists);
