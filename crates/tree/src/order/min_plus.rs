@@ -1,7 +1,7 @@
 //! The matrix product with minimum for sum and sum for product.
 
 use cladix_core::simd::*;
-use cladix_core::{parallel, vectorized};
+use cladix_core::{Error, parallel, vectorized};
 use ndarray::{ArrayView2, ArrayViewMut2, Axis};
 
 /// A tile of the result is this many rows by four of the widest vectors.
@@ -9,19 +9,27 @@ const TILE_ROWS: usize = 4;
 const STRIP: usize = 32;
 
 /// Sets `out[i, j]` to the least `a[i, k] + b[k, j]`. All three must have contiguous rows.
-pub fn min_plus(a: ArrayView2<f64>, b: ArrayView2<f64>, mut out: ArrayViewMut2<f64>) {
+/// `go_on` is asked after each strip of a product that is large enough to have any.
+pub fn min_plus(
+    a: ArrayView2<f64>,
+    b: ArrayView2<f64>,
+    mut out: ArrayViewMut2<f64>,
+    go_on: &(dyn Fn() -> Result<(), Error> + Sync),
+) -> Result<(), Error> {
     if b.ncols() < 4 || a.nrows().min(a.ncols()) < 4 {
-        return thin(a, b, out);
+        thin(a, b, out);
+        return Ok(());
     }
     let mut team = vec![Vec::new(); parallel::threads_for(a.len() * b.ncols() / 8)];
     let strips = b.axis_chunks_iter(Axis(1), STRIP).zip(out.axis_chunks_iter_mut(Axis(1), STRIP));
-    parallel::share(&mut team, strips, |packed: &mut Vec<[f64; STRIP]>, (b, out)| {
+    parallel::try_share(&mut team, strips, |packed: &mut Vec<[f64; STRIP]>, (b, out)| {
         packed.resize(b.nrows(), [0.0; STRIP]);
         for (packed, row) in packed.iter_mut().zip(b.rows()) {
             packed[..row.len()].copy_from_slice(row.as_slice().expect("contiguous"));
         }
         vectorized!(|simd| strip(simd, a, packed, out));
-    });
+        go_on()
+    })
 }
 
 /// For products too thin to fill a tile.

@@ -61,7 +61,7 @@ fn in_optimal_order<T: Float>(
     Bytes(18 * cells).check_available()?;
     let mut apart = zeros(cells)?;
     let mut best = zeros(cells)?;
-    fill_by_place(distances, &layout, &mut apart)?;
+    fill_by_place(distances, &layout, &mut apart, progress)?;
     let apart = ArrayView2::from_shape((items, items), &apart).expect("it is square");
     let mut best = ArrayViewMut2::from_shape((items, items), &mut best).expect("it is square");
     let problem = Problem { tree: &tree, layout: &layout, apart };
@@ -75,6 +75,7 @@ fn fill_by_place<T: Float>(
     distances: &dyn Distances<T>,
     layout: &Layout,
     square: &mut [f64],
+    progress: &dyn Progress,
 ) -> Result<(), Error> {
     let items = distances.items();
     let factor = unit_factor(distances)?;
@@ -89,7 +90,7 @@ fn fill_by_place<T: Float>(
                 *out = row[item].widen() * factor;
             }
         }
-        Ok(())
+        Ok(progress.check(Stage::Ordering, 0.0)?)
     })
 }
 
@@ -122,15 +123,22 @@ impl Problem<'_> {
         let mut done = 0.0;
         let mut scratch = zeros(self.tree.inner_nodes().map(pairs).max().unwrap_or(0) as u128)?;
         for node in self.tree.inner_nodes() {
-            progress.check(Stage::Ordering, done / total)?;
-            self.solve_node(node, best, &mut scratch[..pairs(node)]);
+            let go_on = || progress.check(Stage::Ordering, done / total);
+            go_on()?;
+            self.solve_node(node, best, &mut scratch[..pairs(node)], &go_on)?;
             done += work(node);
         }
         Ok(())
     }
 
     /// Fills in `best` for the pairs that part at `node`. `scratch` has a place for each.
-    fn solve_node(&self, node: NodeId, best: &mut ArrayViewMut2<f64>, scratch: &mut [f64]) {
+    fn solve_node(
+        &self,
+        node: NodeId,
+        best: &mut ArrayViewMut2<f64>,
+        scratch: &mut [f64],
+        go_on: &(dyn Fn() -> Result<(), cladix_core::Error> + Sync),
+    ) -> Result<(), Error> {
         let [a, b] = self.children(node);
         let [left, right] = [a, b].map(|child| self.layout.span(child));
         let within = |span: &Range<usize>, whole: &Range<usize>| {
@@ -142,20 +150,21 @@ impl Problem<'_> {
         for (outer, inner) in self.ends(a) {
             let out = reach.slice_mut(s![within(&outer, &left), ..]);
             let through = best.slice(s![outer, inner.clone()]);
-            min_plus(through, self.apart.slice(s![inner, right.clone()]), out);
+            min_plus(through, self.apart.slice(s![inner, right.clone()]), out, go_on)?;
         }
         let (mut above, mut below) =
             best.multi_slice_mut((s![left.clone(), ..], s![right.clone(), ..]));
         for (outer, inner) in self.ends(b) {
             let inner = within(&inner, &right);
             let through = below.slice(s![inner.clone(), outer.clone()]);
-            min_plus(reach.slice(s![.., inner]), through, above.slice_mut(s![.., outer]));
+            min_plus(reach.slice(s![.., inner]), through, above.slice_mut(s![.., outer]), go_on)?;
         }
         for start in left.clone().step_by(BAND_ROWS) {
             let band = start..left.end.min(start + BAND_ROWS);
             let rows = above.slice(s![within(&band, &left), right.clone()]);
             below.slice_mut(s![.., band]).assign(&rows.t());
         }
+        Ok(())
     }
 
     /// A key for each node that puts the child holding its parent's first end first.
