@@ -57,6 +57,9 @@ pub trait Source: Sync {
     /// Hears that `b` has joined `a`, in which it counts for this `share`.
     fn merge(&mut self, _a: u32, _b: u32, _share: f64) {}
 
+    /// Comes after the merges of a round, before anything is asked again.
+    fn settle(&mut self) {}
+
     /// Says, between rounds, whether measuring has become dearer than new lists.
     fn is_spent(&self) -> bool {
         false
@@ -233,6 +236,7 @@ impl<S: Source> Clusters for Listed<S> {
     }
 
     fn settle(&mut self) {
+        self.source.settle();
         self.is_spent = self.source.is_spent();
     }
 }

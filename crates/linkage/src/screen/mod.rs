@@ -41,6 +41,7 @@ use crate::Error;
 pub use crate::cost::Cost;
 pub use code::{Coding, Scratch, Terms};
 pub use processor::Processor;
+pub(crate) use sites::Join;
 pub use sites::Sites;
 
 /// Bounds the costs of many pairs of clusters at once.
@@ -83,7 +84,7 @@ pub struct Batch<'a> {
 }
 
 /// The targets with the lowest bounds for one query.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Shortlist {
     /// In ascending order of their numbers.
     pub nearest: Vec<Bounded>,

@@ -6,7 +6,7 @@
 
 use cladix_core::ndarray::Array2;
 use cladix_core::simd::*;
-use cladix_core::vectorized;
+use cladix_core::{parallel, vectorized};
 
 use crate::NONE;
 use crate::cost::{Cost, Mass};
@@ -15,6 +15,17 @@ use crate::cost::{Cost, Mass};
 const SAMPLE: usize = 512;
 /// Sums that run side by side, so that none waits for the last.
 const STRANDS: usize = 16;
+/// Joins whose offsets wait in the cache together, and those that a thread takes at a time.
+const JOINS_AT_A_TIME: usize = 1024;
+const TASK: usize = 16;
+
+/// Cluster `a` moves this `share` of the way to `b`, which goes.
+#[derive(Clone, Copy)]
+pub struct Join {
+    pub a: u32,
+    pub b: u32,
+    pub share: f64,
+}
 
 /// Clusters as a [`Screen`](super::Screen) sees them: a centre and a mark each. A cluster keeps its
 /// number until it is merged into another.
@@ -175,20 +186,52 @@ impl Sites {
         self.rows
     }
 
-    /// Moves cluster `a` this `share` of the way to `b`, and removes `b`.
-    pub(crate) fn merge(&mut self, a: u32, b: u32, share: f64) {
-        let squared = self.squared_distance(a, b);
-        let mut offset = vec![0.0; self.columns];
-        self.write_difference(b, self.parts(a), &mut offset);
+    /// Makes these `joins`, of which no two share a cluster.
+    pub(crate) fn merge(&mut self, joins: &mut [Join]) {
+        joins.sort_unstable_by_key(|join| join.b);
+        let columns = self.columns;
+        let mut offsets = vec![0.0; joins.len().min(JOINS_AT_A_TIME) * columns];
+        for joins in joins.chunks(JOINS_AT_A_TIME) {
+            let threads = parallel::threads_for(joins.len() * (200 + 12 * columns));
+            let tasks = joins.chunks(TASK).zip(offsets.chunks_mut(TASK * columns));
+            let unions = parallel::map(threads, tasks, |(joins, offsets)| {
+                let joins = joins.iter().zip(offsets.chunks_mut(columns));
+                Vec::from_iter(joins.map(|(join, offset)| self.union(join, offset)))
+            });
+            self.store_offsets(joins, &offsets, threads);
+            for (join, union) in joins.iter().zip(unions.into_iter().flatten()) {
+                self.sites[join.a as usize] = union;
+                self.remove(join.b);
+            }
+        }
+    }
+
+    /// The site that a join makes. Its `offset` is written too.
+    fn union(&self, &Join { a, b, share }: &Join, offset: &mut [f64]) -> Site {
+        self.write_difference(b, self.parts(a), offset);
         let [_, old_offset] = self.parts(a);
         for (cell, old) in offset.iter_mut().zip(old_offset) {
             *cell = old + share * *cell;
         }
-        self.rows[b as usize * self.columns..][..self.columns].copy_from_slice(&offset);
-        let mass = self.site(a).mass.joined(self.site(b).mass, squared);
-        let mark = self.cost.mark(mass);
-        self.sites[a as usize] = Site { mass, mark, floor: 0.0, offset_row: b, is_live: true };
-        self.remove(b);
+        let mass = self.site(a).mass.joined(self.site(b).mass, self.squared_distance(a, b));
+        Site { mass, mark: self.cost.mark(mass), floor: 0.0, offset_row: b, is_live: true }
+    }
+
+    /// Puts the offset of each join in the row of its `b`. Those ascend.
+    fn store_offsets(&mut self, joins: &[Join], offsets: &[f64], threads: usize) {
+        let mut rows = self.rows.chunks_mut(self.columns);
+        let mut passed = 0;
+        let mut copies = Vec::with_capacity(joins.len());
+        for (join, offset) in joins.iter().zip(offsets.chunks(self.columns)) {
+            let row = rows.nth(join.b as usize - passed).expect("a row for each cluster");
+            passed = join.b as usize + 1;
+            copies.push((row, offset));
+        }
+        parallel::for_each(threads, copies.chunks_mut(TASK), |copies| {
+            for (row, offset) in copies {
+                row.copy_from_slice(offset);
+            }
+        });
     }
 
     fn site(&self, cluster: u32) -> Site {

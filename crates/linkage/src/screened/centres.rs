@@ -4,6 +4,7 @@ use super::search::{Searcher, Seeker};
 use crate::Error;
 use crate::lists::{Candidate, History, Refill, Source};
 use crate::merging::{Log, Query};
+use crate::screen::Join;
 
 /// A cluster whose cost is sure to be this many times the lowest can wait. By its turn the others
 /// are fewer, and a crowd of near-duplicates that it could not tell apart is one cluster.
@@ -13,12 +14,14 @@ pub struct Centres<'a> {
     searcher: Searcher<'a>,
     /// The clusters that have merged since the screen last heard.
     changed: Vec<u32>,
+    /// The merges of this round, which are made together at its end.
+    joins: Vec<Join>,
     list_length: usize,
 }
 
 impl<'a> Centres<'a> {
     pub fn new(searcher: Searcher<'a>, list_length: usize) -> Self {
-        Self { searcher, changed: Vec::new(), list_length }
+        Self { searcher, changed: Vec::new(), joins: Vec::new(), list_length }
     }
 }
 
@@ -66,7 +69,12 @@ impl Source for Centres<'_> {
     }
 
     fn merge(&mut self, a: u32, b: u32, share: f64) {
-        self.searcher.sites.merge(a, b, share);
+        self.joins.push(Join { a, b, share });
         self.changed.extend([a, b]);
+    }
+
+    fn settle(&mut self) {
+        self.searcher.sites.merge(&mut self.joins);
+        self.joins.clear();
     }
 }

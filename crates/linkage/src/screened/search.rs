@@ -22,6 +22,8 @@ const USEFUL_SHARE: f64 = 0.15;
 const REACH: f64 = 4.0;
 /// Queries for which every hopeful target is measured at a time. Each may have them all.
 const EXHAUSTIVE_BATCH: usize = 160;
+/// The most new lists that a thread takes at a time.
+const LONGEST_TASK: usize = 128;
 
 /// A cluster that wants its nearest.
 #[derive(Clone, Debug)]
@@ -221,11 +223,15 @@ impl<'a> Searcher<'a> {
     ) -> Result<(), Error> {
         let queries: Vec<u32> = seekers.iter().map(|seeker| seeker.cluster).collect();
         let limits: Vec<f64> = seekers.iter().map(|seeker| limit_of(seeker)).collect();
-        let shortlists = self.screen.search(&self.batch(&queries, &limits, keep), progress)?;
+        let mut shortlists = self.screen.search(&self.batch(&queries, &limits, keep), progress)?;
         let listed: usize = shortlists.iter().map(|shortlist| shortlist.nearest.len()).sum();
         let threads = parallel::threads_for(listed * (50 + self.sites.columns() / 4));
-        parallel::for_each(threads, seekers.iter_mut().zip(shortlists), |(seeker, shortlist)| {
-            seeker.adopt(shortlist, &self.sites);
+        let task = seekers.len().div_ceil(8 * threads).clamp(1, LONGEST_TASK);
+        let tasks = seekers.chunks_mut(task).zip(shortlists.chunks_mut(task));
+        parallel::for_each(threads, tasks, |(seekers, shortlists)| {
+            for (seeker, shortlist) in seekers.iter_mut().zip(shortlists) {
+                seeker.adopt(std::mem::take(shortlist), &self.sites);
+            }
         });
         Ok(())
     }

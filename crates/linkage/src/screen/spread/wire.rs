@@ -82,7 +82,7 @@ pub fn task(task: &Task, batch: &Batch, found: &[Lowest<u64>]) -> Vec<u32> {
 
 pub fn read_task(message: &[u32]) -> Question {
     let ([cost, keep, start, end, first_group], rest) = split(message);
-    let queries = rest.as_chunks().0;
+    let queries = rest.as_chunks::<3>().0;
     let wish = |&[_, high, low]: &[u32; 3]| Lowest::of(Vec::new(), whole([high, low]), keep as usize);
     Question {
         cost: COSTS[cost as usize],
