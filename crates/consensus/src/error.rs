@@ -49,6 +49,8 @@ pub enum OutOfRange {
     Cutoff,
     /// A tree's weight is negative or not finite, or all are 0.
     Weights,
+    /// The shares of pairs are asked for, and no cut.
+    NoCut,
 }
 
 cladix_core::phrases!(OutOfRange {
@@ -60,6 +62,7 @@ cladix_core::phrases!(OutOfRange {
     Fraction => "the fraction of the columns must be above 0 and at most 1, or 2 with replacement",
     Cutoff => "the cutoff must be a share from 0 to 1",
     Weights => "the trees' weights must be finite, not negative, and not all 0",
+    NoCut => "counting how often items are together needs a cut",
 });
 
 impl From<cladix_tree::Error> for Error {

@@ -2,7 +2,7 @@
 //!
 //! [`Replicates`] are numbered trees over the same items: [given](Given), or made from [resampled
 //! data](Resampled) by any clustering. A [`Tally`] counts their clades as sets of items, and gives the
-//! consensus tree or the support for another tree.
+//! consensus tree or the support for another tree. [`Together`] counts pairs of items instead.
 //!
 //! ```
 //! use cladix_consensus::{Given, Tally, Tree};
@@ -25,6 +25,7 @@ mod sampler;
 mod selection;
 mod spans;
 mod tally;
+mod together;
 
 pub use cladix_core::{Merges, Partition, Progress, Silent};
 pub use cladix_tree::Tree;
@@ -36,3 +37,4 @@ pub use replicates::{Given, Replicate, Replicates};
 pub use resampled::{Draw, Failure, Resampled, Scheme};
 pub use sampler::Sampler;
 pub use tally::Tally;
+pub use together::Together;

@@ -76,13 +76,19 @@ where
         let replicates = Resampled { labels, columns, scheme, iterations, seed, cluster };
         let overall =
             |_, done| progress.report(Stage::Replicates, (at as f64 + done) / scales.len() as f64);
-        run(&replicates, at * iterations..(at + 1) * iterations, &overall, |replicate| {
-            for clade in replicate.tree.clades(&replicate.items, true).into_iter().flatten() {
-                counts.entry(clade).and_modify(|counts| counts[at] += 1);
-            }
-            redraws += replicate.redraws;
-            Ok(())
-        })?;
+        run(
+            &replicates,
+            at * iterations..(at + 1) * iterations,
+            None,
+            &overall,
+            |replicate, _| {
+                for clade in replicate.tree.clades(&replicate.items, true).into_iter().flatten() {
+                    counts.entry(clade).and_modify(|counts| counts[at] += 1);
+                }
+                redraws += replicate.redraws;
+                Ok(())
+            },
+        )?;
     }
     let evidence = |clade| {
         let supports = counts[&clade].map(|count| f64::from(count) / data.iterations as f64);

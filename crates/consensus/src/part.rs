@@ -52,11 +52,17 @@ impl Part {
         progress: &dyn Progress,
     ) -> Result<Self, Error> {
         let mut made = Vec::new();
-        run(replicates, numbers.clone(), progress, |Replicate { tree, items, redraws }| {
-            let linkage = tree.merges()?.iter().map(|&merge| merge.into()).collect();
-            made.push(Numbered { number: numbers.start + made.len(), redraws, items, linkage });
-            Ok(())
-        })?;
+        run(
+            replicates,
+            numbers.clone(),
+            None,
+            progress,
+            |Replicate { tree, items, redraws }, _| {
+                let linkage = tree.merges()?.iter().map(|&merge| merge.into()).collect();
+                made.push(Numbered { number: numbers.start + made.len(), redraws, items, linkage });
+                Ok(())
+            },
+        )?;
         Ok(Self {
             version: VERSION,
             settings,

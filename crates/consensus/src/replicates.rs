@@ -1,7 +1,7 @@
 use std::ops::Range;
 
-use cladix_core::{Progress, Stage, parallel};
-use cladix_tree::{Mismatch, Tree, match_labels};
+use cladix_core::{Partition, Progress, Stage, parallel};
+use cladix_tree::{Cut, Mismatch, Tree, match_labels};
 
 use crate::{Error, OutOfRange};
 
@@ -18,6 +18,14 @@ pub trait Replicates: Sync {
 
     /// The tree of this number, which must not depend on any other call.
     fn replicate(&self, number: usize) -> Result<Replicate, Error>;
+
+    /// The tree of this number, and the clusters of its leaves that are to be compared with `count`
+    /// others. By default it is cut into as many.
+    fn clustered(&self, number: usize, count: usize) -> Result<(Replicate, Partition), Error> {
+        let replicate = self.replicate(number)?;
+        let partition = replicate.tree.cut(Cut::Count(count))?.partition;
+        Ok((replicate, partition))
+    }
 
     /// Whether to count clades, or else the splits of unrooted trees.
     fn rooted(&self) -> bool {
@@ -50,11 +58,13 @@ impl Replicate {
 }
 
 /// Makes replicates in parallel and visits them in order, so that sums do not depend on the threads.
+/// With a `count`, each comes with its clusters.
 pub(crate) fn run(
     replicates: &dyn Replicates,
     numbers: Range<usize>,
+    count: Option<usize>,
     progress: &dyn Progress,
-    mut visit: impl FnMut(Replicate) -> Result<(), Error> + Send,
+    mut visit: impl FnMut(Replicate, Option<Partition>) -> Result<(), Error> + Send,
 ) -> Result<(), Error> {
     if numbers.is_empty() {
         return Err(Error::BadParameter(OutOfRange::NoReplicates));
@@ -63,11 +73,17 @@ pub(crate) fn run(
     let make = |number: usize| {
         let done = (number - numbers.start) as f64 / numbers.len() as f64;
         progress.check(Stage::Replicates, done)?;
-        let replicate = replicates.replicate(number)?;
-        if !replicate.has_each_once(replicates.labels().len()) {
+        let (replicate, partition) = match count {
+            Some(count) => {
+                replicates.clustered(number, count).map(|(made, cut)| (made, Some(cut)))?
+            }
+            None => (replicates.replicate(number)?, None),
+        };
+        let items = replicates.labels().len();
+        if !replicate.has_each_once(items) || partition.iter().any(|cut| cut.items() != items) {
             return Err(Error::WrongItems { replicate: number });
         }
-        Ok(replicate)
+        Ok((replicate, partition))
     };
     parallel::enter(threads, || {
         for start in numbers.clone().step_by(WAVE * threads) {
@@ -77,8 +93,8 @@ pub(crate) fn run(
                 *made = Some(make(number)?);
                 Ok::<(), Error>(())
             })?;
-            for replicate in wave.into_iter().flatten() {
-                visit(replicate)?;
+            for (replicate, partition) in wave.into_iter().flatten() {
+                visit(replicate, partition)?;
             }
         }
         Ok(progress.check(Stage::Replicates, 1.0)?)

@@ -131,6 +131,16 @@ impl<F: Fn(&Draw) -> Result<Merges, Failure> + Sync> Replicates for Resampled<'_
     }
 
     fn replicate(&self, number: usize) -> Result<Replicate, Error> {
+        Ok(self.drawn(number)?.0)
+    }
+}
+
+impl<F: Fn(&Draw) -> Result<Merges, Failure>> Resampled<'_, F> {
+    /// The replicate of this number, and the draw that gave it.
+    ///
+    /// # Errors
+    /// The scheme does not fit the columns, or the clustering fails.
+    pub fn drawn(&self, number: usize) -> Result<(Replicate, Draw), Error> {
         let items = self.labels.len();
         let size = self.scheme.size(self.columns)?;
         let mut sampler = Sampler::new(self.seed, number as u64);
@@ -141,7 +151,7 @@ impl<F: Fn(&Draw) -> Result<Merges, Failure> + Sync> Replicates for Resampled<'_
             match (self.cluster)(&draw) {
                 Ok(merges) => {
                     let tree = Tree::from_merges(&merges, Some(vec![String::new(); items]))?;
-                    return Ok(Replicate { tree, items: draw.rows, redraws });
+                    return Ok((Replicate { tree, items: draw.rows.clone(), redraws }, draw));
                 }
                 Err(Failure::Undefined(message)) if self.scheme.is_random() => {
                     redraws += 1;

@@ -1,12 +1,13 @@
 use cladix_core::{Partition, Progress, Silent};
-use cladix_tree::{Builder, Clade, Cut, Layout, Node, NodeId, Tree};
+use cladix_tree::{Builder, Clade, Layout, Node, NodeId, Tree};
 use rustc_hash::FxHashMap;
 
 use crate::nesting::Nesting;
 use crate::replicates::run;
 use crate::selection::{Candidate, Selection, WHOLE};
 use crate::spans::Span;
-use crate::{Error, OutOfRange, Replicate, Replicates};
+use crate::together::Vote;
+use crate::{Error, OutOfRange, Replicate, Replicates, Together};
 
 /// How often each clade occurs among some replicates, by their weights. Memory follows the distinct
 /// clades, and the trees that first had any.
@@ -35,6 +36,7 @@ pub struct Tally {
     root_height: f64,
     leaf_lengths: Vec<f64>,
     stability: Vec<f64>,
+    votes: Vec<Vote>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -78,20 +80,20 @@ impl Tally {
             root_height: 0.0,
             leaf_lengths: vec![0.0; items],
             stability: vec![0.0; clusters.map_or(0, Partition::count)],
+            votes: Vec::new(),
         };
-        run(replicates, 0..replicates.count(), progress, |replicate| {
-            let weight = replicates.weight(tally.trees);
+        let count = clusters.map(|clusters| clusters.count().max(1));
+        run(replicates, 0..replicates.count(), count, progress, |replicate, partition| {
+            let weight = check_weight(replicates.weight(tally.trees))?;
             tally.trees += 1;
             tally.redraws += replicate.redraws;
             tally.is_weighted |= weight != 1.0;
-            if !(0.0..f64::INFINITY).contains(&weight) {
-                return Err(Error::BadParameter(OutOfRange::Weights));
-            }
             if weight > 0.0 {
                 tally.add(&replicate, weight);
             }
-            if let Some(clusters) = clusters {
-                let best = best_jaccard(clusters, &replicate)?;
+            if let Some((clusters, theirs)) = clusters.zip(partition) {
+                tally.votes.push(Vote::of(&replicate, &theirs, weight));
+                let best = best_jaccard(clusters, &replicate, &theirs);
                 for (sum, best) in tally.stability.iter_mut().zip(best) {
                     *sum += weight * best;
                 }
@@ -158,9 +160,14 @@ impl Tally {
     }
 
     /// For each cluster given to [`Tally::of_with`], its best Jaccard similarity to a cluster of a
-    /// replicate cut into as many, averaged over the replicates (Hennig 2007).
+    /// [replicate](Replicates::clustered), averaged over the replicates (Hennig 2007).
     pub fn stability(&self) -> Vec<f64> {
         self.stability.iter().map(|sum| sum / self.weight).collect()
+    }
+
+    /// How often each pair of items was in one of those clusters, if any were given.
+    pub fn together(&self) -> Option<Together> {
+        (!self.votes.is_empty()).then(|| Together::of_votes(&self.labels, &self.votes))
     }
 
     /// `tree`, which has the same items in the same order, with the percentage of replicates that have
@@ -246,6 +253,11 @@ impl Tally {
     }
 }
 
+pub(crate) fn check_weight(weight: f64) -> Result<f64, Error> {
+    let is_valid = (0.0..f64::INFINITY).contains(&weight);
+    is_valid.then_some(weight).ok_or(Error::BadParameter(OutOfRange::Weights))
+}
+
 fn of_whole(share: f64) -> u64 {
     (share * WHOLE as f64).round() as u64
 }
@@ -281,13 +293,13 @@ impl Leaves {
     }
 }
 
-/// For each of the `clusters`. Items that they leave unassigned count on neither side.
-fn best_jaccard(clusters: &Partition, replicate: &Replicate) -> Result<Vec<f64>, Error> {
-    let theirs = replicate.tree.cut(Cut::Count(clusters.count().max(1)))?.partition;
+/// For each of the `clusters`, against `theirs`, which are of the leaves of the `replicate`. Items
+/// that the first leave unassigned count on neither side.
+fn best_jaccard(clusters: &Partition, replicate: &Replicate, theirs: &Partition) -> Vec<f64> {
     let mut shared = FxHashMap::default();
     let mut their_sizes = vec![0; theirs.count()];
-    for (&item, &other) in replicate.items.iter().zip(theirs.clusters()) {
-        if let Some(cluster) = clusters.cluster_of(item) {
+    for (&item, other) in replicate.items.iter().zip(theirs.iter()) {
+        if let Some((cluster, other)) = clusters.cluster_of(item).zip(other) {
             *shared.entry((cluster, other)).or_insert(0) += 1;
             their_sizes[other] += 1;
         }
@@ -297,5 +309,5 @@ fn best_jaccard(clusters: &Partition, replicate: &Replicate) -> Result<Vec<f64>,
         let either = clusters.sizes()[cluster] + their_sizes[other] - shared;
         best[cluster] = best[cluster].max(shared as f64 / either as f64);
     }
-    Ok(best)
+    best
 }

@@ -156,6 +156,8 @@ pub enum Setting {
     MinSize,
     /// Whether the full data's tree is shown with its support.
     Support,
+    /// Whether a consensus gives how often each pair of items is in one cluster.
+    Together,
     /// The share of the trees that a clade of a consensus needs.
     Cutoff,
     /// What is done to the cells first.
@@ -233,6 +235,7 @@ crate::named!(Setting {
     "scale_rows" => Self::ScaleRows,
     "min_size" => Self::MinSize,
     "support" => Self::Support,
+    "together" => Self::Together,
     "cutoff" => Self::Cutoff,
     "transform" => Self::Transform,
     "top_features" => Self::TopFeatures,

@@ -4,6 +4,7 @@ mod given;
 #[cfg(feature = "serde")]
 mod parts;
 mod resampled;
+mod together;
 
 use std::collections::{BTreeMap, BTreeSet};
 
