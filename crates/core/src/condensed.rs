@@ -66,7 +66,10 @@ impl<T: Float> Condensed<T> {
 
     /// The matrix after `change` has had each item and its distances to the later ones.
     #[doc(hidden)]
-    pub fn with_rows_changed(mut self, change: &(dyn Fn(usize, &mut [T]) + Sync)) -> Result<Self, Error> {
+    pub fn with_rows_changed(
+        mut self,
+        change: &(dyn Fn(usize, &mut [T]) + Sync),
+    ) -> Result<Self, Error> {
         let threads = parallel::threads_for(self.as_slice().len());
         let rows = split_rows(&mut self.values, self.items).into_iter().enumerate();
         parallel::for_each(threads, rows, |(item, row)| change(item, row));

@@ -10,8 +10,10 @@ pub const VARIABLE: &str = "WGPU_ADAPTER_NAME";
 /// far slower than the processor's own screen, and must be asked for by name.
 pub fn find(wanted: Option<&str>) -> Result<Adapter, Error> {
     let flags = InstanceFlags::empty().with_env();
-    let instance =
-        Instance::new(InstanceDescriptor { flags, ..InstanceDescriptor::new_without_display_handle() });
+    let instance = Instance::new(InstanceDescriptor {
+        flags,
+        ..InstanceDescriptor::new_without_display_handle()
+    });
     let adapters = pollster::block_on(instance.enumerate_adapters(Backends::PRIMARY));
     let suits = |adapter: &&Adapter| match wanted {
         Some(wanted) => adapter.get_info().name.to_lowercase().contains(&wanted.to_lowercase()),
@@ -19,7 +21,10 @@ pub fn find(wanted: Option<&str>) -> Result<Adapter, Error> {
     };
     let is_lesser = |adapter: &&Adapter| adapter.get_info().device_type != DeviceType::DiscreteGpu;
     let found = adapters.iter().filter(suits).min_by_key(is_lesser);
-    found.cloned().ok_or_else(|| Error::Device { fault: DeviceFault::Absent, message: absence(wanted, &adapters) })
+    found.cloned().ok_or_else(|| Error::Device {
+        fault: DeviceFault::Absent,
+        message: absence(wanted, &adapters),
+    })
 }
 
 fn absence(wanted: Option<&str>, adapters: &[Adapter]) -> String {

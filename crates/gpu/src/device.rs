@@ -33,8 +33,11 @@ impl Device {
         let limits = adapter.limits();
         let largest_buffer = limits.max_buffer_size.min(limits.max_storage_buffer_binding_size);
         let wishes = wgpu::DeviceDescriptor { required_limits: limits, ..Default::default() };
-        let (device, queue) = pollster::block_on(adapter.request_device(&wishes))
-            .map_err(|error| Error::Device { fault: DeviceFault::Absent, message: format!("{} cannot be opened: {error}", info.name) })?;
+        let (device, queue) =
+            pollster::block_on(adapter.request_device(&wishes)).map_err(|error| Error::Device {
+                fault: DeviceFault::Absent,
+                message: format!("{} cannot be opened: {error}", info.name),
+            })?;
         let opened = Self {
             failure: watch(&device),
             copy_kernel: compile(&device, include_str!("copy.wgsl")),
@@ -70,7 +73,10 @@ impl Device {
         let bound = [&task].into_iter().chain(buffers.iter().copied());
         let entries: Vec<_> = (0..)
             .zip(bound)
-            .map(|(binding, buffer)| wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() })
+            .map(|(binding, buffer)| wgpu::BindGroupEntry {
+                binding,
+                resource: buffer.as_entire_binding(),
+            })
             .collect();
         let layout = &kernel.get_bind_group_layout(0);
         let bindings = wgpu::BindGroupDescriptor { label: None, layout, entries: &entries };
@@ -84,15 +90,22 @@ impl Device {
     }
 
     /// Waits for the work that is queued, and shows `reader` what `buffer` then holds.
-    pub fn read<T: Pod, R>(&self, buffer: &Buffer, reader: impl FnOnce(&[T]) -> R) -> Result<R, Error> {
-        let copy = self.buffer(buffer.size() as usize, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
+    pub fn read<T: Pod, R>(
+        &self,
+        buffer: &Buffer,
+        reader: impl FnOnce(&[T]) -> R,
+    ) -> Result<R, Error> {
+        let copy =
+            self.buffer(buffer.size() as usize, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
         let mut encoder = self.device.create_command_encoder(&Default::default());
         encoder.copy_buffer_to_buffer(buffer, 0, &copy, 0, None);
         let submission = self.submit(encoder)?;
         // If this fails, there is no range to get.
         copy.map_async(wgpu::MapMode::Read, .., |_| ());
         self.wait(submission)?;
-        let bytes = copy.get_mapped_range(..).map_err(|error| self.error(DeviceFault::Lost, &error.to_string()))?;
+        let bytes = copy
+            .get_mapped_range(..)
+            .map_err(|error| self.error(DeviceFault::Lost, &error.to_string()))?;
         Ok(reader(bytemuck::cast_slice(&bytes)))
     }
 
@@ -131,7 +144,12 @@ impl Device {
 
     fn buffer(&self, bytes: usize, usage: BufferUsages) -> Buffer {
         let size = bytes as u64;
-        self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
     }
 
     #[cfg(test)]

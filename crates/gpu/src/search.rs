@@ -2,8 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 use cladix_core::{Meter, Progress, parallel};
-use cladix_linkage::{DeviceFault, Error};
 use cladix_linkage::screen::{Batch, Bounded, Coding, Cost, Shortlist};
+use cladix_linkage::{DeviceFault, Error};
 use wgpu::{Buffer, DeviceType};
 
 use crate::device::Device;
@@ -114,7 +114,11 @@ impl Search<'_> {
             Cost::Ward => 1,
             Cost::MeanSquare => 2,
             Cost::OtherGroup => 3,
-            _ => return Err(self.device.error(DeviceFault::Unsuited, "it has no kernel for this cost")),
+            _ => {
+                return Err(self
+                    .device
+                    .error(DeviceFault::Unsuited, "it has no kernel for this cost"));
+            }
         };
         Ok(Task {
             lines: self.store.layout.lines as u32,

@@ -1,7 +1,7 @@
 //! The live clusters in the device's memory, without gaps, in parts that each fit a binding.
 
-use cladix_linkage::{DeviceFault, Error};
 use cladix_linkage::screen::Sites;
+use cladix_linkage::{DeviceFault, Error};
 use wgpu::{Buffer, SubmissionIndex};
 
 use crate::device::Device;
@@ -36,7 +36,10 @@ impl Store {
         let layout = Layout::new(sites, &clusters);
         let part_length = TILE * MOST_GROUPS.min(device.largest_buffer / layout.bytes(TILE));
         if part_length == 0 || layout.lines > MOST_GROUPS {
-            return Err(device.error(DeviceFault::Unsuited, &format!("{} columns are too many", sites.columns())));
+            return Err(device.error(
+                DeviceFault::Unsuited,
+                &format!("{} columns are too many", sites.columns()),
+            ));
         }
         let mut places = vec![0; sites.count()];
         for (place, &cluster) in (0..).zip(&clusters) {
@@ -114,7 +117,13 @@ impl Store {
         moves
     }
 
-    fn copy(&self, device: &Device, moves: &[[u32; 2]], from: &Buffer, to: &Buffer) -> Result<Option<SubmissionIndex>, Error> {
+    fn copy(
+        &self,
+        device: &Device,
+        moves: &[[u32; 2]],
+        from: &Buffer,
+        to: &Buffer,
+    ) -> Result<Option<SubmissionIndex>, Error> {
         if moves.is_empty() {
             return Ok(None);
         }

@@ -64,13 +64,21 @@ fn a_list_may_hold_every_target() {
 #[test]
 #[ignore = "needs an adapter"]
 fn trees_of_hard_shapes_are_exact_when_the_clusters_go_through_in_parts() {
-    let jobs = [(Measure::Euclidean, Method::Ward), (Measure::Euclidean, Method::Single), (Measure::SqEuclidean, Method::Average)];
+    let jobs = [
+        (Measure::Euclidean, Method::Ward),
+        (Measure::Euclidean, Method::Single),
+        (Measure::SqEuclidean, Method::Average),
+    ];
     let mut gpu = gpu().with_largest_buffer(25_000);
     for (_, rows) in hard_shapes(&decaying(600, 20, 6)) {
         for (measure, method) in jobs {
             let expected = linkage(&measure.over(rows.view()).unwrap(), method).unwrap();
             let job = Job::of_rows(rows.view(), measure);
-            assert_same_tree(&Auto::new(method).link_screened(job, &mut gpu, &Silent).unwrap(), &expected, 1e-9);
+            assert_same_tree(
+                &Auto::new(method).link_screened(job, &mut gpu, &Silent).unwrap(),
+                &expected,
+                1e-9,
+            );
         }
     }
 }

@@ -85,7 +85,13 @@ impl Panels {
     }
 
     /// Overwrites what is at `place`.
-    pub fn write(&mut self, place: usize, cluster: u32, terms: Terms, words: impl Iterator<Item = u32>) {
+    pub fn write(
+        &mut self,
+        place: usize,
+        cluster: u32,
+        terms: Terms,
+        words: impl Iterator<Item = u32>,
+    ) {
         let lines = &mut self.lines[place / WIDTH * self.coding.words..][..self.coding.words];
         write_lane(lines, place % WIDTH, words);
         self.heads[place / WIDTH].clusters[place % WIDTH] = cluster;

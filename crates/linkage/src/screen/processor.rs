@@ -51,7 +51,8 @@ impl Screen for Processor {
     }
 
     fn search(&self, batch: &Batch, progress: &dyn Progress) -> Result<Vec<Shortlist>, Error> {
-        let search = Search::new(self, batch.queries, self.wishes(batch), batch.targets.clone(), batch.cost);
+        let search =
+            Search::new(self, batch.queries, self.wishes(batch), batch.targets.clone(), batch.cost);
         search.run(progress)?;
         Ok(search.finish(|at, lowest| shortlist(batch.queries[at], lowest, self.coding())))
     }
@@ -87,7 +88,12 @@ impl Processor {
         Some((self.panels.terms(place), self.panels.words(place)))
     }
 
-    pub(super) fn overwrite(&mut self, cluster: u32, terms: Terms, words: impl Iterator<Item = u32>) {
+    pub(super) fn overwrite(
+        &mut self,
+        cluster: u32,
+        terms: Terms,
+        words: impl Iterator<Item = u32>,
+    ) {
         self.panels.write(self.places[cluster as usize] as usize, cluster, terms, words);
     }
 
@@ -166,12 +172,16 @@ impl<'a> Search<'a> {
         let targets = self.processor.panels.select(&self.places);
         let blocks = first_group / BLOCK;
         let meter = Meter::new(progress, blocks);
-        parallel::try_share(&mut vec![(); self.threads(targets.heads.len())], 0..blocks, |(), block| {
-            let mut sweep = self.start(block);
-            self.over_queries(&mut sweep, &targets, blocks);
-            self.board.put_back(block, sweep.found);
-            Ok(meter.advance(1)?)
-        })
+        parallel::try_share(
+            &mut vec![(); self.threads(targets.heads.len())],
+            0..blocks,
+            |(), block| {
+                let mut sweep = self.start(block);
+                self.over_queries(&mut sweep, &targets, blocks);
+                self.board.put_back(block, sweep.found);
+                Ok(meter.advance(1)?)
+            },
+        )
     }
 
     /// What `finish` makes of each query's position and findings, in order.
@@ -235,7 +245,13 @@ impl<'a> Search<'a> {
 
     fn start(&self, block: usize) -> Sweep {
         let places = &self.places[block * BLOCK..self.places.len().min((block + 1) * BLOCK)];
-        Sweep::new(&self.processor.panels, places, self.board.take(block), self.cost, self.targets.clone())
+        Sweep::new(
+            &self.processor.panels,
+            places,
+            self.board.take(block),
+            self.cost,
+            self.targets.clone(),
+        )
     }
 
     fn threads(&self, target_panels: usize) -> usize {

@@ -123,12 +123,20 @@ impl<W: Workers> Remote<W> {
         };
         changed.sort_unstable();
         changed.dedup();
-        let at_a_time = changed.len().div_ceil(MESSAGES).max(FEWEST_WORDS.div_ceil(processor.coding().words));
-        changed.chunks(at_a_time).try_for_each(|clusters| self.workers.publish(wire::change(processor, clusters)))
+        let at_a_time =
+            changed.len().div_ceil(MESSAGES).max(FEWEST_WORDS.div_ceil(processor.coding().words));
+        changed
+            .chunks(at_a_time)
+            .try_for_each(|clusters| self.workers.publish(wire::change(processor, clusters)))
     }
 
     /// Each task is told what its queries have found by then, and so answers with less and less.
-    fn search(&mut self, processor: &Processor, batch: &Batch, progress: &dyn Progress) -> Result<Vec<Lowest<u64>>, Error> {
+    fn search(
+        &mut self,
+        processor: &Processor,
+        batch: &Batch,
+        progress: &dyn Progress,
+    ) -> Result<Vec<Lowest<u64>>, Error> {
         let threads = self.workers.threads()?.max(1);
         let tasks = plan::tasks(processor, batch, threads);
         let meter = Meter::new(progress, tasks.len());

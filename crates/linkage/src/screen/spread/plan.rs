@@ -48,19 +48,20 @@ fn products_per_pair(processor: &Processor) -> usize {
 
 /// The tasks of a search, for workers of so many `threads` in all.
 pub fn tasks(processor: &Processor, batch: &Batch, threads: usize) -> Vec<Task> {
-        let mut targets = processor.live();
-        targets.retain(|target| batch.targets.contains(target));
-        let is_mutual = batch.queries == targets;
-        let pairs = batch.queries.len() * targets.len() / if is_mutual { 2 } else { 1 };
-        let pairs_per_task = (pairs / (TASKS_PER_THREAD * threads)).min(MOST_PRODUCTS / products_per_pair(processor));
-        let side = pairs_per_task.isqrt().clamp(1, LONGEST_SIDE);
-        let groups = groups(batch.queries.len(), side);
-        if is_mutual {
-            mutual(&groups, &targets)
-        } else {
-            let run = (pairs_per_task / batch.queries.len().clamp(1, side)).max(BLOCK);
-            one_way(&groups, targets.chunks(run))
-        }
+    let mut targets = processor.live();
+    targets.retain(|target| batch.targets.contains(target));
+    let is_mutual = batch.queries == targets;
+    let pairs = batch.queries.len() * targets.len() / if is_mutual { 2 } else { 1 };
+    let pairs_per_task =
+        (pairs / (TASKS_PER_THREAD * threads)).min(MOST_PRODUCTS / products_per_pair(processor));
+    let side = pairs_per_task.isqrt().clamp(1, LONGEST_SIDE);
+    let groups = groups(batch.queries.len(), side);
+    if is_mutual {
+        mutual(&groups, &targets)
+    } else {
+        let run = (pairs_per_task / batch.queries.len().clamp(1, side)).max(BLOCK);
+        one_way(&groups, targets.chunks(run))
+    }
 }
 
 /// Even groups of about `side` queries, each but the last a whole number of blocks.
@@ -71,14 +72,22 @@ fn groups(queries: usize, side: usize) -> Vec<Range<usize>> {
 
 /// Each pair once. Every group has its turn in each round, so that all limits fall together.
 fn mutual(groups: &[Range<usize>], clusters: &[u32]) -> Vec<Task> {
-    let within = groups.iter().map(|group| Task { queries: group.clone(), against: span(&clusters[group.clone()]) });
+    let within = groups
+        .iter()
+        .map(|group| Task { queries: group.clone(), against: span(&clusters[group.clone()]) });
     let pairs = (1..groups.len()).flat_map(|gap| groups.iter().zip(&groups[gap..]));
-    let between = pairs.map(|(first, later)| Task { queries: first.clone(), against: Against::Queries(later.clone()) });
+    let between = pairs.map(|(first, later)| Task {
+        queries: first.clone(),
+        against: Against::Queries(later.clone()),
+    });
     within.chain(between).collect()
 }
 
 fn one_way<'a>(groups: &[Range<usize>], runs: impl Iterator<Item = &'a [u32]>) -> Vec<Task> {
-    runs.flat_map(|run| groups.iter().map(|group| Task { queries: group.clone(), against: span(run) })).collect()
+    runs.flat_map(|run| {
+        groups.iter().map(|group| Task { queries: group.clone(), against: span(run) })
+    })
+    .collect()
 }
 
 /// From the first to the last of some ascending `clusters`.

@@ -31,7 +31,8 @@ pub fn read_start(message: &[u32]) -> Processor {
 
 /// Those of `clusters` that are gone, and then the others in full.
 pub fn change(processor: &Processor, clusters: &[u32]) -> Vec<u32> {
-    let gone: Vec<u32> = clusters.iter().copied().filter(|&cluster| processor.rounded(cluster).is_none()).collect();
+    let gone: Vec<u32> =
+        clusters.iter().copied().filter(|&cluster| processor.rounded(cluster).is_none()).collect();
     let mut message = [&[gone.len() as u32], &gone[..]].concat();
     for &cluster in clusters {
         if let Some((Terms { square, margin, scale, mark }, words)) = processor.rounded(cluster) {
@@ -83,7 +84,8 @@ pub fn task(task: &Task, batch: &Batch, found: &[Lowest<u64>]) -> Vec<u32> {
 pub fn read_task(message: &[u32]) -> Question {
     let ([cost, keep, start, end, first_group], rest) = split(message);
     let queries = rest.as_chunks::<3>().0;
-    let wish = |&[_, high, low]: &[u32; 3]| Lowest::of(Vec::new(), whole([high, low]), keep as usize);
+    let wish =
+        |&[_, high, low]: &[u32; 3]| Lowest::of(Vec::new(), whole([high, low]), keep as usize);
     Question {
         cost: COSTS[cost as usize],
         targets: start..end,
@@ -108,7 +110,11 @@ pub fn read_answer(mut message: &[u32], keep: usize) -> impl Iterator<Item = Low
         let (&[count, high, low], rest) = message.split_first_chunk()?;
         let keys;
         (keys, message) = rest.split_at(2 * count as usize);
-        Some(Lowest::of(keys.as_chunks().0.iter().copied().map(whole).collect(), whole([high, low]), keep))
+        Some(Lowest::of(
+            keys.as_chunks().0.iter().copied().map(whole).collect(),
+            whole([high, low]),
+            keep,
+        ))
     })
 }
 
