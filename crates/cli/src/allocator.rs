@@ -3,14 +3,22 @@
 #![allow(unsafe_code, reason = "an allocator cannot be written without it")]
 
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use cladix::core::Error;
 use cladix::core::memory::{Bytes, is_attempting};
 
 use crate::ending;
 
-/// The system's allocator, which never fails a caller that has no way to go on.
+static IS_GUARDING: AtomicBool = AtomicBool::new(false);
+
+/// The system's allocator, which in the command never fails a caller that has no way to go on.
 pub struct Guarded;
+
+/// Says that the process is the command's to end.
+pub fn start_guarding() {
+    IS_GUARDING.store(true, Relaxed);
+}
 
 // SAFETY: every block comes from `System` and goes back to it, with the caller's own arguments. A
 // request that is not passed on gets null, or the process ends without unwinding.
@@ -45,6 +53,9 @@ unsafe impl GlobalAlloc for Guarded {
 /// The block from a `request` for so many further `bytes`.
 #[inline]
 fn granted(bytes: usize, request: impl FnOnce() -> *mut u8) -> *mut u8 {
+    if !IS_GUARDING.load(Relaxed) {
+        return request();
+    }
     let needed = Bytes(bytes as u128);
     if let Err(Error::OutOfMemory { available, .. }) = needed.check_free() {
         return refused(needed, available);

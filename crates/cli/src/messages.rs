@@ -4,11 +4,14 @@ use std::io::Write;
 
 use cladix::core::{Explain, visible};
 
-use crate::progress;
 use crate::wording::worded;
+use crate::{host, progress};
 
 /// Writes a line to standard error. If that is closed there is nobody to tell.
 pub fn say(line: &str) {
+    if let Some(host) = host::current() {
+        return host.hear(line);
+    }
     progress::clear();
     let _ = writeln!(std::io::stderr(), "{}", visible(line));
 }

@@ -11,6 +11,8 @@ use cladix::linkage::Forecast;
 use cladix::{Note, Progress};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::host;
+
 /// Work that is done sooner shows no bar.
 const QUIET_FOR: Duration = Duration::from_millis(200);
 /// After this long, the pace so far tells the time that a stage will take.
@@ -22,6 +24,9 @@ static HAS_WARNED: AtomicBool = AtomicBool::new(false);
 
 /// Shows the bar on a terminal, and has `warn` hear of a long wait that was not foreseen.
 pub fn progress(warn: fn(&Note)) -> Arc<dyn Progress + Send> {
+    if let Some(host) = host::current() {
+        return host.progress();
+    }
     let start = Instant::now();
     let is_shown = std::io::stderr().is_terminal();
     let present = Mutex::new(None);
@@ -45,7 +50,7 @@ pub fn progress(warn: fn(&Note)) -> Arc<dyn Progress + Send> {
 /// Has `warn` hear of the `wait`, if there is one and it is the first.
 pub fn warn_once(wait: Option<Note>, warn: fn(&Note)) {
     if let Some(note) = wait
-        && !HAS_WARNED.swap(true, Relaxed)
+        && (host::current().is_some() || !HAS_WARNED.swap(true, Relaxed))
     {
         warn(&note);
     }

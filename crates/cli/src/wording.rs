@@ -2,13 +2,23 @@
 
 use cladix::core::{Explain, Names, Remedy, Setting, Suggested, visible};
 
+use crate::host;
+
 /// An error or a note, with its rows counted from 1 and its remedies as options.
 pub fn worded(message: &dyn Explain) -> String {
     message.explain(Names::new(&[], &[]).worded(&option))
 }
 
+/// A message of the command's own, with the options in it as the user types them.
+pub fn spelled(message: &str) -> String {
+    host::current().map_or_else(|| message.into(), |host| host.respell(message))
+}
+
 /// `remedy` as it is typed, such as `--missing pairwise`.
 pub fn option(remedy: &Remedy) -> String {
+    if let Some(host) = host::current() {
+        return host.remedy(remedy);
+    }
     let value = visible(remedy.value.text());
     let flag = match remedy.setting {
         Setting::Step => return format!("`cladix {value}`"),

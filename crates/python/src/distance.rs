@@ -1,0 +1,171 @@
+//! SciPy's `pdist` and `cdist`, which write into an array and give NaN where we would refuse.
+
+use std::ops::Range;
+
+use cladix::core::{Bytes, Float, Meter, pair_count, parallel, split_rows};
+use cladix::linkage::Rows;
+use cladix::metrics::{Error, Options, RowDistances};
+use cladix::ndarray::{ArrayView2, Axis, concatenate};
+use cladix::{Distances, Measure};
+use numpy::{PyReadonlyArray1, PyReadwriteArray1, PyReadwriteArray2};
+use pyo3::prelude::*;
+
+use crate::error::Raised;
+use crate::items::{Metric, Real, measure, with_view};
+use crate::work::{Effort, Interruptible, run};
+
+/// Rows of the result that make one task, as in the library's own matrices.
+const TASK_ROWS: usize = 48;
+
+/// Raises `MemoryError` unless so many bytes fit. NumPy would grant them, and be killed later.
+#[pyfunction]
+pub fn check_room(bytes: u128) -> PyResult<()> {
+    Ok(Bytes(bytes).check_available().map_err(Raised::from)?)
+}
+
+#[pyfunction]
+pub fn pdist(
+    py: Python,
+    rows: Real,
+    metric: Metric,
+    weights: Option<PyReadonlyArray1<f64>>,
+    mut out: PyReadwriteArray1<f64>,
+) -> PyResult<()> {
+    let rows = rows.rows()?;
+    let measure = measure(metric)?;
+    let weights = weights.as_ref().map(|weights| weights.as_slice()).transpose()?;
+    let out = out.as_slice_mut()?;
+    let (items, columns) = with_view!(rows, |view| view.dim());
+    run(py, Effort::of_pairs(items, columns, out.len()), || {
+        let measured = with_view!(rows, |view| Measured::of(view, measure, weights))?;
+        measured.fill(split_rows(out, items), 0..items)
+    })
+}
+
+#[pyfunction]
+pub fn cdist(
+    py: Python,
+    first: Real,
+    second: Real,
+    metric: Metric,
+    weights: Option<PyReadonlyArray1<f64>>,
+    mut out: PyReadwriteArray2<f64>,
+) -> PyResult<()> {
+    let (first, second) = (first.rows()?, second.rows()?);
+    let measure = measure(metric)?;
+    let weights = weights.as_ref().map(|weights| weights.as_slice()).transpose()?;
+    let out = out.as_slice_mut()?;
+    let (height, columns) = with_view!(first, |view| view.dim());
+    let width = with_view!(second, |view| view.nrows());
+    let items = height + width;
+    run(py, Effort::of_pairs(items, columns, out.len()), || {
+        let measured = match (first, second) {
+            (Rows::Double(a), Rows::Double(b)) => Measured::of_both(a, b, measure, weights)?,
+            (Rows::Single(a), Rows::Single(b)) => Measured::of_both(a, b, measure, weights)?,
+            _ => return Err(Raised::data("both arrays must be of one type")),
+        };
+        measured.fill(out.chunks_mut(width.max(1)).collect(), height..items)
+    })
+}
+
+/// Writes the condensed form of `distances`.
+pub fn fill_condensed(distances: &dyn Distances<f64>, out: &mut [f64]) -> Result<(), Raised> {
+    let items = distances.items();
+    cladix::core::Error::check_count("distances", pair_count(items) as usize, out.len())?;
+    fill(distances, &mut split_rows(out, items), 0..items)
+}
+
+/// Fills each of `rows` with the distances from its item to the last so many of `others`.
+fn fill(
+    distances: &dyn Distances<f64>,
+    rows: &mut [&mut [f64]],
+    others: Range<usize>,
+) -> Result<(), Raised> {
+    let count = |rows: &[&mut [f64]]| rows.iter().map(|row| row.len()).sum::<usize>();
+    let pairs = count(rows);
+    let meter = Meter::new(&Interruptible, pairs);
+    let mut team = vec![(); parallel::threads_for(pairs.saturating_mul(distances.cost()))];
+    let tasks = (0..).step_by(TASK_ROWS).zip(rows.chunks_mut(TASK_ROWS));
+    Ok(parallel::try_share(&mut team, tasks, |(), (first, rows)| {
+        distances.block(first, others.end - rows[0].len()..others.end, rows);
+        meter.advance(count(rows))
+    })?)
+}
+
+/// The distances of rows, of which some may have none.
+enum Measured {
+    /// Each of the `undefined` rows has another standing in for it.
+    Rows { distances: Box<RowDistances<f64>>, undefined: Vec<usize> },
+    /// Every pair has this value.
+    Constant(f64),
+}
+
+impl Measured {
+    fn of_both<T: Float>(
+        first: ArrayView2<T>,
+        second: ArrayView2<T>,
+        measure: Measure,
+        weights: Option<&[f64]>,
+    ) -> Result<Self, Raised> {
+        let both = concatenate(Axis(0), &[first.view(), second.view()]).map_err(Raised::data)?;
+        Self::of(both.view(), measure, weights)
+    }
+
+    fn of<T: Float>(
+        rows: ArrayView2<T>,
+        measure: Measure,
+        weights: Option<&[f64]>,
+    ) -> Result<Self, Raised> {
+        let options = Options { weights, ..Options::default() };
+        let mut cells = cladix::ndarray::CowArray::from(rows);
+        let mut undefined = Vec::new();
+        loop {
+            match RowDistances::new(cells.view(), measure, options) {
+                Ok(distances) => return Ok(Self::Rows { distances: distances.into(), undefined }),
+                Err(Error::NoColumns) => return Ok(Self::Constant(0.0)),
+                Err(Error::BadCell { value, .. }) if !value.is_finite() => {
+                    let has_gap = |&row: &usize| cells.row(row).iter().any(|x| !x.is_finite());
+                    undefined.extend((0..cells.nrows()).filter(has_gap));
+                }
+                Err(Error::UndefinedRow { row, later, .. }) => {
+                    undefined.push(row);
+                    undefined.extend(later);
+                }
+                Err(error) => return Err(error.into()),
+            }
+            undefined.sort_unstable();
+            undefined.dedup();
+            let defined = (0..cells.nrows()).find(|row| undefined.binary_search(row).is_err());
+            let Some(defined) = defined.filter(|_| !measure.needs_all_rows()) else {
+                return Ok(Self::Constant(f64::NAN));
+            };
+            let stand_in = cells.row(defined).to_owned();
+            for &row in &undefined {
+                cells.row_mut(row).assign(&stand_in);
+            }
+        }
+    }
+
+    fn fill(&self, mut rows: Vec<&mut [f64]>, others: Range<usize>) -> Result<(), Raised> {
+        let (distances, undefined) = match self {
+            Self::Rows { distances, undefined } => (distances, undefined),
+            Self::Constant(value) => {
+                for row in rows {
+                    row.fill(*value);
+                }
+                return Ok(());
+            }
+        };
+        fill(&**distances, &mut rows, others.clone())?;
+        for (i, row) in rows.into_iter().enumerate() {
+            if undefined.binary_search(&i).is_ok() {
+                row.fill(f64::NAN);
+            }
+            let start = others.end - row.len();
+            for place in undefined.iter().filter_map(|j| j.checked_sub(start)) {
+                row[place] = f64::NAN;
+            }
+        }
+        Ok(())
+    }
+}

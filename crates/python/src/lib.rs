@@ -1,0 +1,40 @@
+//! The native half of the Python package: arrays in, the library called, arrays out.
+
+mod distance;
+mod error;
+mod hierarchy;
+mod items;
+mod numbering;
+mod work;
+
+use std::ffi::OsString;
+
+use pyo3::prelude::*;
+
+#[global_allocator]
+static ALLOCATOR: cladix_cli::Guarded = cladix_cli::Guarded;
+
+/// Runs the `cladix` command, which takes over the process, and gives its exit status.
+#[pyfunction]
+fn main(py: Python, arguments: Vec<OsString>) -> u8 {
+    py.detach(|| cladix_cli::main(arguments))
+}
+
+// The cache of threads relies on the interpreter's lock.
+#[pymodule(gil_used = true)]
+mod _native {
+    #[pymodule_export]
+    use super::distance::{cdist, check_room, pdist};
+    #[pymodule_export]
+    use super::hierarchy::{
+        cophenet, cophenetic_correlation, cut_tree, flat_clusters, heads, highest_below,
+        inconsistent, leaves_list, linkage, lowest_threshold, optimal_leaf_ordering,
+    };
+    #[pymodule_export]
+    use super::main;
+    #[pymodule_export]
+    use super::work::limit_threads;
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}
