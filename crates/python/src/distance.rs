@@ -16,6 +16,9 @@ use crate::work::{Effort, Interruptible, run};
 
 /// Rows of the result that make one task, as in the library's own matrices.
 const TASK_ROWS: usize = 48;
+/// A task is cut to about so many cycles, so that even a few rows are shared, and soon stopped.
+const TASK_STEPS: usize = 4_000_000;
+const FEWEST_TASK_COLUMNS: usize = 64;
 
 /// Raises `MemoryError` unless so many bytes fit. NumPy would grant them, and be killed later.
 #[pyfunction]
@@ -38,7 +41,7 @@ pub fn pdist(
     let (items, columns) = with_view!(rows, |view| view.dim());
     run(py, Effort::of_pairs(items, columns, out.len()), || {
         let measured = with_view!(rows, |view| Measured::of(view, measure, weights))?;
-        measured.fill(split_rows(out, items), 0..items)
+        measured.fill(split_rows(out, items), items)
     })
 }
 
@@ -64,7 +67,7 @@ pub fn cdist(
             (Rows::Single(a), Rows::Single(b)) => Measured::of_both(a, b, measure, weights)?,
             _ => return Err(Raised::data("both arrays must be of one type")),
         };
-        measured.fill(out.chunks_mut(width.max(1)).collect(), height..items)
+        measured.fill(out.chunks_mut(width.max(1)).collect(), items)
     })
 }
 
@@ -72,24 +75,41 @@ pub fn cdist(
 pub fn fill_condensed(distances: &dyn Distances<f64>, out: &mut [f64]) -> Result<(), Raised> {
     let items = distances.items();
     cladix::core::Error::check_count("distances", pair_count(items) as usize, out.len())?;
-    fill(distances, &mut split_rows(out, items), 0..items)
+    fill(distances, &mut split_rows(out, items), items)
 }
 
-/// Fills each of `rows` with the distances from its item to the last so many of `others`.
-fn fill(
-    distances: &dyn Distances<f64>,
-    rows: &mut [&mut [f64]],
-    others: Range<usize>,
-) -> Result<(), Raised> {
+/// Fills each of `rows` with the distances from its item to the last so many items before `end`.
+fn fill(distances: &dyn Distances<f64>, rows: &mut [&mut [f64]], end: usize) -> Result<(), Raised> {
     let count = |rows: &[&mut [f64]]| rows.iter().map(|row| row.len()).sum::<usize>();
     let pairs = count(rows);
     let meter = Meter::new(&Interruptible, pairs);
     let mut team = vec![(); parallel::threads_for(pairs.saturating_mul(distances.cost()))];
-    let tasks = (0..).step_by(TASK_ROWS).zip(rows.chunks_mut(TASK_ROWS));
-    Ok(parallel::try_share(&mut team, tasks, |(), (first, rows)| {
-        distances.block(first, others.end - rows[0].len()..others.end, rows);
-        meter.advance(count(rows))
+    let width = (TASK_STEPS / TASK_ROWS).div_ceil(distances.cost());
+    let width = width.next_multiple_of(FEWEST_TASK_COLUMNS);
+    let bands = (0..).step_by(TASK_ROWS).zip(rows.chunks_mut(TASK_ROWS));
+    let tasks =
+        bands.flat_map(|(first, band)| tiles(band, end, width).map(move |tile| (first, tile)));
+    Ok(parallel::try_share(&mut team, tasks, |(), (first, (columns, mut tile))| {
+        distances.block(first, columns, &mut tile);
+        meter.advance(count(&tile))
     })?)
+}
+
+/// Cuts a `band` of rows that all stop at the column `end`, and never grow longer, into tiles of some
+/// `width`, from the right. Each comes with its columns.
+fn tiles<'a>(
+    band: &'a mut [&mut [f64]],
+    mut end: usize,
+    width: usize,
+) -> impl Iterator<Item = (Range<usize>, Vec<&'a mut [f64]>)> {
+    let mut left: Vec<_> = band.iter_mut().map(|row| &mut **row).collect();
+    std::iter::from_fn(move || {
+        left.retain(|row| !row.is_empty());
+        let columns = end - left.first()?.len().min(width)..end;
+        end = columns.start;
+        let parts = left.iter_mut().map(|row| row.split_off_mut(row.len().saturating_sub(width)..));
+        Some((columns, parts.collect::<Option<_>>()?))
+    })
 }
 
 /// The distances of rows, of which some may have none.
@@ -146,7 +166,7 @@ impl Measured {
         }
     }
 
-    fn fill(&self, mut rows: Vec<&mut [f64]>, others: Range<usize>) -> Result<(), Raised> {
+    fn fill(&self, mut rows: Vec<&mut [f64]>, end: usize) -> Result<(), Raised> {
         let (distances, undefined) = match self {
             Self::Rows { distances, undefined } => (distances, undefined),
             Self::Constant(value) => {
@@ -156,12 +176,12 @@ impl Measured {
                 return Ok(());
             }
         };
-        fill(&**distances, &mut rows, others.clone())?;
+        fill(&**distances, &mut rows, end)?;
         for (i, row) in rows.into_iter().enumerate() {
             if undefined.binary_search(&i).is_ok() {
                 row.fill(f64::NAN);
             }
-            let start = others.end - row.len();
+            let start = end - row.len();
             for place in undefined.iter().filter_map(|j| j.checked_sub(start)) {
                 row[place] = f64::NAN;
             }

@@ -45,6 +45,8 @@ impl From<Raised> for PyErr {
             ErrorClass::Read => ReadError::new_err(arguments),
             ErrorClass::Settings => SettingsError::new_err(arguments),
             ErrorClass::Memory => OutOfMemoryError::new_err(arguments),
+            // After Ctrl-C the job's own error is never looked at, so it was the reserve that stopped it.
+            ErrorClass::Stopped => OutOfMemoryError::new_err("the job has run out of memory"),
             _ => DataError::new_err(arguments),
         }
     }

@@ -52,7 +52,8 @@ pub fn optimal_leaf_ordering<'py>(
     let items = data.items(metric)?;
     let count = matrix.as_array().nrows() + 1;
     let effort = items.effort();
-    let effort = Effort { steps: effort.steps.saturating_add(count.saturating_pow(3) / 4), ..effort };
+    let effort =
+        Effort { steps: effort.steps.saturating_add(count.saturating_pow(3) / 4), ..effort };
     let merges = with_tree(&matrix, effort, |drawn| {
         let mut merges = ordered(&drawn.merges, items.job().distances()?)?;
         // An order is as good as its mirror image, and SciPy's keeps the sides of the root.

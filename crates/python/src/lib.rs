@@ -5,6 +5,7 @@ mod error;
 mod hierarchy;
 mod items;
 mod numbering;
+mod reserve;
 mod work;
 
 use std::ffi::OsString;
@@ -12,7 +13,7 @@ use std::ffi::OsString;
 use pyo3::prelude::*;
 
 #[global_allocator]
-static ALLOCATOR: cladix_cli::Guarded = cladix_cli::Guarded;
+static ALLOCATOR: reserve::Reserving = reserve::Reserving;
 
 /// Runs the `cladix` command, which takes over the process, and gives its exit status.
 #[pyfunction]

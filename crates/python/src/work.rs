@@ -20,6 +20,7 @@ use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::error::{self, Raised};
+use crate::reserve::Reserve;
 
 /// Handing a job over takes some 50 µs, which is little beside so many steps of about a cycle.
 const WORTH_HANDING_OVER: usize = 1_000_000;
@@ -56,9 +57,11 @@ pub struct Interruptible;
 
 impl Progress for Interruptible {
     fn report(&self, _: Stage, _: f64) -> ControlFlow<()> {
-        match STOP.with(|stop| stop.get().is_some_and(|stop| stop.load(Relaxed))) {
-            true => ControlFlow::Break(()),
-            false => ControlFlow::Continue(()),
+        let is_due = |stop: &Arc<AtomicBool>| stop.load(Relaxed) || Reserve::is_spent();
+        if STOP.with(|stop| stop.get().is_some_and(is_due)) {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
         }
     }
 }
@@ -69,9 +72,8 @@ pub fn run<R: Send>(
     effort: Effort,
     job: impl FnOnce() -> Result<R, Raised> + Send,
 ) -> PyResult<R> {
-    effort.memory.check_available().map_err(Raised::from)?;
     if effort.steps >= WORTH_HANDING_OVER {
-        return run_long(py, &|_| Ok(()), job);
+        return run_long(py, effort.memory, &|_| Ok(()), job);
     }
     // Outside a pool the library asks the global one how many threads there are, so that has one.
     if !HAS_GLOBAL_POOL.load(Relaxed) {
@@ -84,10 +86,13 @@ pub fn run<R: Send>(
 /// [`run`] in a pool, with `meanwhile` called now and then. If that fails, the job is stopped.
 pub fn run_long<R: Send>(
     py: Python,
+    memory: Bytes,
     meanwhile: &dyn Fn(Python) -> PyResult<()>,
     job: impl FnOnce() -> Result<R, Raised> + Send,
 ) -> PyResult<R> {
+    memory.check_free().map_err(Raised::from)?;
     let pool = Pool::take(py)?;
+    let _reserve = Reserve::of(memory).map_err(Raised::from)?;
     let (sender, receiver) = channel();
     let receiver = Mutex::new(receiver);
     let wait = |time| py.detach(|| locked(&receiver).recv_timeout(time));
@@ -132,13 +137,17 @@ impl Pool {
             Some(pool) if pool.limit == limit => return Ok(pool),
             _ => {}
         }
+        // A thread that finds no room for its own variables would end the process.
+        drop(Reserve::of(Bytes(0)).map_err(Raised::from)?);
         let stop = Arc::new(AtomicBool::new(false));
         let shared = stop.clone();
         let threads = ThreadPoolBuilder::new()
             .num_threads(limit)
             .thread_name(|_| "cladix".into())
             .start_handler(move |_| STOP.with(|stop| drop(stop.set(shared.clone()))));
-        Ok(Self { threads: threads.build().map_err(no_threads)?, stop, limit, process })
+        let threads = threads.build().map_err(no_threads)?;
+        threads.broadcast(|_| ());
+        Ok(Self { threads, stop, limit, process })
     }
 
     fn put_back(self, _: Python) {
