@@ -40,10 +40,10 @@ impl Analysis {
     /// # Errors
     /// A setting does not fit the data or the other settings, or a cell is missing.
     pub fn new(dataset: Dataset, settings: Settings) -> Result<Self, Error> {
-        Ok(Self { prepared: Prepared::new(dataset, settings)?, clustering: OnceLock::new() })
+        Ok(Prepared::new(dataset, settings)?.into())
     }
 
-    /// Reads a file in the way that [suits the metric](Input::suited_to), and prepares it. The
+    /// Reads a file in the way that [suits the settings](Input::for_settings), and prepares it. The
     /// results are those of the `cladix` command.
     ///
     /// # Errors
@@ -64,7 +64,7 @@ impl Analysis {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn read(path: &Path, input: &Input, settings: Settings) -> Result<Self, Error> {
-        let input = input.clone().suited_to(settings.metric.as_slice());
+        let input = input.clone().for_settings(&settings);
         Self::new(Dataset::read(path, &input)?.with_tree(None)?, settings)
     }
 
@@ -143,6 +143,12 @@ impl Analysis {
         method: Option<Method>,
     ) -> Result<Tree, Error> {
         shown.column_tree(self, metric, method)
+    }
+}
+
+impl From<Prepared> for Analysis {
+    fn from(prepared: Prepared) -> Self {
+        Self { prepared, clustering: OnceLock::new() }
     }
 }
 

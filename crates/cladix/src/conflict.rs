@@ -2,7 +2,9 @@
 
 use cladix_core::{Explain, Names, Remedy, Setting};
 use cladix_metrics::Measure;
-use cladix_prepare::{Missing, Recipe, Scaling};
+use cladix_prepare::{Missing, Scaling, Transform};
+
+use crate::{Dissimilarity, Settings};
 
 /// Why some settings do not go together.
 #[derive(Clone, Debug, PartialEq)]
@@ -10,6 +12,8 @@ use cladix_prepare::{Missing, Recipe, Scaling};
 pub enum Conflict {
     /// This preparation would take away the meaning of the measure.
     Meaningless(Remedy, Measure),
+    /// Columns were given weights, which this metric cannot take.
+    Unweighted(Dissimilarity),
     /// Variation of the settings was asked with just one method, and no other metric.
     NothingToVary,
     /// Terms were to be chosen by frequency from something other than texts or a table of numbers.
@@ -18,14 +22,27 @@ pub enum Conflict {
     RootOfParts,
 }
 
-/// Refuses a `recipe` after which `measure` would not mean what its name says.
-pub fn check_preparation(recipe: &Recipe, measure: Measure) -> Result<(), Conflict> {
-    let spoiling = if !keeps_meaning(recipe.scale, measure, true) {
-        Setting::Scale.to(recipe.scale)
-    } else if !keeps_meaning(recipe.scale_rows, measure, false) {
-        Setting::ScaleRows.to(recipe.scale_rows)
-    } else if recipe.missing == Some(Missing::Mean) && !suits(Missing::Mean, measure) {
+/// Refuses `settings` after which `metric` would not mean what its name says, or that it cannot follow.
+pub fn check_preparation(settings: &Settings, metric: &Dissimilarity) -> Result<(), Conflict> {
+    let takes_weights = metric.measure().is_some_and(Measure::takes_weights);
+    if !settings.column_weights.is_empty() && settings.pca.is_none() && !takes_weights {
+        return Err(Conflict::Unweighted(metric.clone()));
+    }
+    let Some(measure) = metric.measure() else { return Ok(()) };
+    let reading = Reading::of(measure);
+    let spoiling = if !settings.transform.iter().all(|&transform| reading.survives(transform)) {
+        Setting::Transform.to(Transform::listed(&settings.transform))
+    } else if !keeps_meaning(settings.scale, measure, true) {
+        Setting::Scale.to(settings.scale)
+    } else if !keeps_meaning(settings.scale_rows, measure, false) {
+        Setting::ScaleRows.to(settings.scale_rows)
+    } else if settings.missing == Some(Missing::Mean) && !suits(Missing::Mean, measure) {
         Setting::Missing.to(Missing::Mean)
+    } else if let Some(count) = settings.pca.filter(|_| !matches!(reading, Reading::Measurements)) {
+        Setting::Pca.to(count)
+    } else if let Some(count) = settings.top_features.filter(|_| matches!(reading, Reading::Place))
+    {
+        Setting::TopFeatures.to(count)
     } else {
         return Ok(());
     };
@@ -76,6 +93,16 @@ impl Reading {
             _ => Self::Measurements,
         }
     }
+
+    fn survives(self, transform: Transform) -> bool {
+        match self {
+            Self::Measurements | Self::Mixed => true,
+            Self::Amounts => !transform.centres(),
+            Self::Presence => transform.keeps_zeros(),
+            Self::Codes => !transform.is_by_row(),
+            Self::Place => false,
+        }
+    }
 }
 
 cladix_core::phrases!(Reading {
@@ -98,6 +125,9 @@ impl Explain for Conflict {
                         let suited = choices.filter(|&choice| suits(choice, measure));
                         names.either(suited.map(|choice| Setting::Missing.to(choice)))
                     }
+                    (Setting::Transform | Setting::TopFeatures | Setting::Pca, _) => {
+                        names.remedy(Setting::Metric.to(Measure::Euclidean)) + ", or leave it out"
+                    }
                     (setting, Reading::Amounts) => {
                         names.either([Scaling::None, Scaling::Range].map(|to| setting.to(to)))
                     }
@@ -110,6 +140,10 @@ impl Explain for Conflict {
                     spoiling.value.text()
                 )
             }
+            Self::Unweighted(ref metric) => format!(
+                "{metric} cannot weigh columns; leave out {}",
+                names.remedy(Setting::ColumnWeights)
+            ),
             Self::NothingToVary => format!(
                 "one method and one metric leave nothing to vary; list several, or leave out {}",
                 names.remedy(Setting::Method)

@@ -1,9 +1,9 @@
 //! The settings that the data decides, those that it rules out, and where a choice serves it badly.
 
-use cladix_core::{Cells, Table};
+use cladix_core::{Setting, Table};
 use cladix_linkage::Method;
 use cladix_metrics::{Measure, WordSimilarity};
-use cladix_prepare::{Missing, Recipe, column_variances};
+use cladix_prepare::{Missing, Recipe};
 use cladix_text::Weighting;
 
 use crate::settings::Joining;
@@ -11,9 +11,6 @@ use crate::{Cause, Data, Dissimilarity, Engine, Note, Precision, Settings, build
 
 /// Below this many documents z-scores mean little.
 const FEWEST_FOR_DELTA: usize = 5;
-/// Two columns of at least so many that carry over this share of the variance are noted.
-const FEWEST_TO_DOMINATE: usize = 4;
-const DOMINANT_SHARE: f64 = 0.95;
 
 /// `settings` with the metric and the method that suit `data` where none is given.
 pub fn resolved(mut settings: Settings, data: &Data) -> Result<Settings, Cause> {
@@ -22,7 +19,7 @@ pub fn resolved(mut settings: Settings, data: &Data) -> Result<Settings, Cause> 
         return Ok(settings);
     }
     if settings.metric.is_none() {
-        settings.metric = usual_metric(data);
+        settings.metric = usual_metric(data, &settings);
     }
     if !chooses_method(&settings) && settings.linker.is_none() {
         let is_stylometry =
@@ -34,13 +31,14 @@ pub fn resolved(mut settings: Settings, data: &Data) -> Result<Settings, Cause> 
     Ok(settings)
 }
 
-fn usual_metric(data: &Data) -> Option<Dissimilarity> {
+fn usual_metric(data: &Data, settings: &Settings) -> Option<Dissimilarity> {
     match data {
         Data::Table { .. } if !data.categories().is_empty() => Some(Measure::Gower.into()),
         Data::Table { .. } => Some(Measure::Euclidean.into()),
         Data::Terms { table, terms } => {
-            let suits_delta =
-                table.labels().len() >= FEWEST_FOR_DELTA && terms.weighting != Weighting::TfIdf;
+            let suits_delta = table.labels().len() >= FEWEST_FOR_DELTA
+                && terms.weighting != Weighting::TfIdf
+                && settings.pca.is_none();
             Some(if suits_delta { Measure::EderDelta } else { Measure::Cosine }.into())
         }
         Data::Words { .. } => Some(Dissimilarity::Words(WordSimilarity::default())),
@@ -55,6 +53,17 @@ fn check_kind(settings: &Settings, data: &Data) -> Result<(), Cause> {
         || settings.linker.is_some()
         || settings.building.is_given()
         || chooses_engine(settings);
+    let for_tables = [
+        (Setting::Transform, !settings.transform.is_empty()),
+        (Setting::TopFeatures, settings.top_features.is_some()),
+        (Setting::ColumnWeights, !settings.column_weights.is_empty()),
+        (Setting::Pca, settings.pca.is_some()),
+    ];
+    if let Some((setting, _)) = for_tables.into_iter().find(|&(_, is_given)| is_given)
+        && data.table().is_none()
+    {
+        return Err(Cause::OnlyForTables(setting));
+    }
     match data {
         Data::Table { .. } | Data::Terms { .. } => Ok(()),
         _ if settings.recipe().scales() => Err(Cause::ScaleWithoutTable),
@@ -72,8 +81,8 @@ fn check_together(settings: &Settings) -> Result<(), Cause> {
         Some(Measure::Minkowski(p)) if p <= 0.0 || p.is_nan() => return Err(Cause::BadPower),
         _ => settings.recipe().check()?,
     }
-    if let Some(measure) = settings.measure() {
-        conflict::check_preparation(&settings.recipe(), measure).map_err(Cause::Conflict)?;
+    if let Some(metric) = &settings.metric {
+        conflict::check_preparation(settings, metric).map_err(Cause::Conflict)?;
     }
     if settings.engine == Engine::Kodama && !cfg!(feature = "kodama") {
         return Err(cladix_linkage::Error::NoKodama.into());
@@ -114,33 +123,6 @@ pub fn recipe(settings: &Settings) -> Recipe {
         }
         _ => recipe,
     }
-}
-
-/// Notes two columns of many that all but decide unscaled distances.
-pub fn dominant_columns(table: &Table, settings: &Settings) -> Option<Note> {
-    use Measure::{Chebyshev, Cityblock, Euclidean, Minkowski, SqEuclidean};
-
-    let cells = table.cells();
-    let (height, width) = cells.shape();
-    let follows_units = matches!(
-        settings.measure()?,
-        Euclidean | SqEuclidean | Cityblock | Chebyshev | Minkowski(_)
-    );
-    let is_sparse = matches!(cells, Cells::Sparse(_));
-    if !follows_units || is_sparse || width < FEWEST_TO_DOMINATE || settings.recipe().scales() {
-        return None;
-    }
-    // Of a large table, evenly spaced rows tell as much.
-    let stride = (height * width / 200_000).min(height / 100).max(1);
-    let sample =
-        (stride > 1).then(|| cells.select_rows(&Vec::from_iter((0..height).step_by(stride))));
-    let variances = column_variances(sample.as_ref().unwrap_or(cells).dense().ok()?.view());
-    let mut ranked: Vec<_> = variances.into_iter().zip(table.columns()).collect();
-    ranked.select_nth_unstable_by(1, |a, b| b.0.total_cmp(&a.0));
-    let total: f64 = ranked.iter().map(|(variance, _)| variance).sum();
-    let share = (ranked[0].0 + ranked[1].0) / total;
-    let columns = [ranked[0].1.clone(), ranked[1].1.clone()];
-    (share > DOMINANT_SHARE).then_some(Note::DominantColumns { columns, share })
 }
 
 /// Notes rows of zeros under a measure that makes a cluster of them.

@@ -31,7 +31,7 @@ impl Dataset {
         let kept = terms
             .kept_columns(table.cells())
             .map_err(|error| Error::labelled(error, table.labels(), table.columns()))?;
-        crate::prepared::select_columns(&mut self, &kept);
+        self.select_columns(&kept);
         Ok(self)
     }
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use cladix_core::{Annotation, Partition};
-use cladix_io::write_matrix_csv;
+use cladix_io::{Matrix, TableFormat};
 use cladix_linkage::Method;
 use cladix_tree::{Cut, Tree};
 
@@ -158,6 +158,11 @@ impl Heatmap {
     /// # Errors
     /// `out` fails.
     pub fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.with_matrix(|matrix| TableFormat::Csv.write(matrix, out))
+    }
+
+    /// Lends the cells in the order in which they are drawn, as a table to write in any format.
+    pub fn with_matrix<R>(&self, use_matrix: impl FnOnce(&Matrix) -> R) -> R {
         let down = self.rows.order();
         let across = self.columns.order();
         let fill_row = |row: usize, cells: &mut [f64]| {
@@ -165,12 +170,11 @@ impl Heatmap {
                 *cell = self.cells.cells[[down[row], column]];
             }
         };
-        write_matrix_csv(
-            out,
-            &picked(self.rows.drawn_labels(), &down),
-            &picked(self.columns.drawn_labels(), &across),
-            &fill_row,
-        )
+        use_matrix(&Matrix {
+            labels: &picked(self.rows.drawn_labels(), &down),
+            columns: &picked(self.columns.drawn_labels(), &across),
+            fill: &fill_row,
+        })
     }
 }
 

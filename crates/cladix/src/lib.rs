@@ -32,6 +32,7 @@
 //! |---|---|---|
 //! | [`Dataset`] | A file and an [`Input`], or a table | The items, as they were read |
 //! | [`Prepared`] | A dataset and [`Settings`] | The items as they are compared, and their distances |
+//! | [`Fitted`] | Prepared data | What reads and prepares new items in the same way |
 //! | [`Clustering`] | Prepared data | The tree |
 //! | [`Cutting`] | The tree and a [`CutRequest`] | Clusters |
 //! | [`Scores`], [`Profiles`] | Clusters, whatever made them | How good they are, and what each is like |
@@ -43,6 +44,7 @@
 //! [`OwnLinker`] put parts of your own into the settings, and so into every step. The work itself is
 //! done by small crates, which are re-exported here as modules.
 
+mod advice;
 mod analysis;
 pub mod building;
 mod clustering;
@@ -57,6 +59,7 @@ mod error;
 pub mod extraction;
 #[cfg(feature = "figures")]
 pub mod figures;
+mod fitted;
 mod frequencies;
 mod heatmap;
 pub mod listings;
@@ -78,6 +81,7 @@ mod shown;
 mod slices;
 mod source;
 mod support;
+mod weights;
 
 pub use analysis::Analysis;
 pub use cladix_core::{
@@ -85,7 +89,7 @@ pub use cladix_core::{
 };
 pub use cladix_linkage::{Engine, Method, Precision};
 pub use cladix_metrics::Measure;
-pub use cladix_prepare::{Missing, Scaling};
+pub use cladix_prepare::{Missing, Scaling, Transform};
 #[cfg(feature = "figures")]
 pub use cladix_render as render;
 pub use cladix_tree::{Clusters, Cut, Tree};
@@ -95,12 +99,15 @@ pub use clustering::Clustering;
 pub use comparison::{Comparison, Comparisons};
 pub use conflict::Conflict;
 pub use cutting::{CutRequest, Cutting};
-pub use dataset::{Data, Dataset, Input, read_annotations_for, read_stop_words, read_tree_for};
+pub use dataset::{
+    Data, Dataset, Input, read_annotations_for, read_stop_words, read_tree_for, read_vocabulary,
+};
 pub use error::{Cause, Error, ErrorClass, Place};
+pub use fitted::Fitted;
 pub use heatmap::{Arrangement, Heatmap, HeatmapSettings, HeatmapSide};
 pub use note::{Estimate, Note};
 pub use own::{OwnLinker, OwnMetric};
-pub use prepared::Prepared;
+pub use prepared::{Columns, Prepared};
 pub use profiles::{Profile, Profiles};
 pub use record::Record;
 #[cfg(feature = "html")]
@@ -111,6 +118,7 @@ pub use scores::{Score, Scores};
 pub use settings::{Dissimilarity, LeafOrder, Settings, View};
 pub use shown::{CellScale, HeatmapCells, LeftOut};
 pub use support::{Consensus, ConsensusSettings, Target, Vary};
+pub use weights::{ColumnWeight, WeightFault};
 pub use {
     cladix_consensus as consensus, cladix_core as core, cladix_io as io, cladix_linkage as linkage,
     cladix_metrics as metrics, cladix_ordination as ordination, cladix_prepare as prepare,

@@ -6,7 +6,7 @@ use cladix_core::memory::Bytes;
 use cladix_core::{Explain, Labelled, Names, Remedy, Setting, counted, some_of, visible};
 use cladix_linkage::{Forecast, Method};
 use cladix_metrics::Measure;
-use cladix_prepare::Scaling;
+use cladix_prepare::{Scaling, Transform};
 
 use crate::{Dissimilarity, Error};
 
@@ -52,6 +52,14 @@ pub enum Note {
     SeveralScripts(Vec<(&'static str, Vec<String>)>),
     /// Two unscaled `columns` carry this `share` of the variance.
     DominantColumns { columns: [String; 2], share: f64 },
+    /// The table looks like counts whose totals differ by this `ratio`, for which a `transform` allows.
+    RawCounts { ratio: f64, transform: Vec<Transform> },
+    /// The rows of these labels have no weight, or a weight of 0, and were left out.
+    Weightless(Vec<String>),
+    /// The documents of these `labels` have fewer `words` than a segment, and were left out.
+    ShortDocuments { labels: Vec<String>, words: usize },
+    /// New items have these `levels` in a `column` of categories, which no fitted item had.
+    UnseenCategories { column: String, levels: Vec<String> },
     /// This method squares distances that are squared already.
     SquaredTwice(Method),
     /// The `method` assumes Euclidean distances. Without a `metric` the distances were given.
@@ -195,6 +203,27 @@ impl Explain for Note {
                 visible(second),
                 100.0 * share,
                 names.remedy(Setting::Scale.to(Scaling::Z))
+            ),
+            Self::RawCounts { ratio, transform } => format!(
+                "these look like raw counts, and the items' totals differ {ratio:.0} times over, which \
+                 weighs on the distances; {} compares their make-up instead",
+                names.remedy(Setting::Transform.to(Transform::listed(transform)))
+            ),
+            Self::Weightless(labels) => format!(
+                "left out {} of no weight: {}",
+                counted(labels.len(), "row"),
+                some_of(labels.iter())
+            ),
+            Self::ShortDocuments { labels, words } => format!(
+                "skipped {} shorter than a segment of {}: {}",
+                counted(labels.len(), "document"),
+                counted(*words, "word"),
+                some_of(labels.iter())
+            ),
+            Self::UnseenCategories { column, levels } => format!(
+                "no fitted item had these in \"{}\", so they count as unlike all: {}",
+                visible(column),
+                some_of(levels.iter())
             ),
             Self::SquaredTwice(method) => format!(
                 "{method} linkage squares the distances itself, unlike R's centroid and median; \

@@ -1,8 +1,23 @@
 use std::collections::BTreeMap;
 
-use cladix_prepare::Scaling;
+use cladix_core::visible;
+use cladix_prepare::{Scaling, Transform};
 
 use crate::{Engine, Precision, Settings};
+
+/// The names that come first, with the steps of preparing in the order in which they are taken.
+const ORDER: [&str; 10] = [
+    "metric",
+    "method",
+    "missing",
+    "transform",
+    "top-features",
+    "scale",
+    "scale-rows",
+    "column-weights",
+    "pca",
+    "row-weights",
+];
 
 /// The settings that decide a tree, by name, as they are saved with it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -13,12 +28,19 @@ pub struct Record {
 
 impl Record {
     pub(crate) fn of(settings: &Settings) -> Self {
+        let column_weights =
+            Vec::from_iter(settings.column_weights.iter().map(ToString::to_string));
         let entries = [
             ("metric", settings.metric.as_ref().map(ToString::to_string)),
             ("method", Some(settings.joining().to_string())),
             ("missing", settings.missing.map(|missing| missing.to_string())),
+            ("transform", unless(Transform::listed(&settings.transform), String::new())),
+            ("top-features", settings.top_features.map(|count| count.to_string())),
             ("scale", unless(settings.scale, Scaling::None)),
             ("scale-rows", unless(settings.scale_rows, Scaling::None)),
+            ("column-weights", unless(column_weights.join(","), String::new())),
+            ("pca", settings.pca.map(|count| count.to_string())),
+            ("row-weights", settings.row_weights.as_deref().map(|name| visible(name).into())),
             ("engine", unless(settings.engine, Engine::Auto)),
             ("precision", unless(settings.precision, Precision::Double)),
         ];
@@ -27,11 +49,12 @@ impl Record {
         Self { entries: given.collect() }
     }
 
-    /// The names and values as people read them, with the metric and the method first.
+    /// The names and values as people read them, with the metric and the method first, and then the
+    /// steps that prepare the table in their order.
     pub fn in_order(&self) -> Vec<(&str, &str)> {
         let mut entries: Vec<_> =
             self.entries.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect();
-        entries.sort_by_key(|&(name, _)| (name != "metric", name != "method"));
+        entries.sort_by_key(|&(name, _)| ORDER.iter().take_while(|&&known| known != name).count());
         entries
     }
 

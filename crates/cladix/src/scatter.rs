@@ -3,7 +3,7 @@
 use cladix_core::rounded;
 use cladix_ordination::{Ordination, columns, factors, pca, pcoa, pcoa_of_euclidean};
 
-use crate::{Cause, Data, Error, Measure, Prepared, View};
+use crate::{Cause, Cells, Columns, Data, Error, Measure, Prepared, View, weights};
 
 /// The most items for principal coordinates, which pass over all pairs some twenty times.
 const MOST_FOR_PCOA: usize = 100_000;
@@ -57,11 +57,11 @@ impl Scatter {
                 (numbered("PCo"), solve(stored.as_ref().map_or(computed, |stored| stored)))
             }
             (_, None) => return Err(Cause::ViewNeedsNumbers(view).into()),
-            (View::Pca, Some(table)) => (numbered("PC"), pca(table.cells())),
+            (View::Pca, Some(table)) => (numbered("PC"), components(prepared, table.cells())),
             (View::Factors, Some(table)) => (numbered("Factor "), factors(table.cells())),
-            (View::Columns, Some(table)) => {
-                let name = |axis: usize| table.columns().get(axis).cloned().unwrap_or_default();
-                let cells = prepared.unscaled().unwrap_or(table.cells());
+            (View::Columns, Some(_)) => {
+                let Columns { cells, names, .. } = prepared.features().expect("there is a table");
+                let name = |axis: usize| names.get(axis).cloned().unwrap_or_default();
                 match map {
                     Some([y, x]) => ([x, y].map(name), columns(&cells.select_columns(&[x, y]))),
                     None => ([0, 1].map(name), columns(cells)),
@@ -106,11 +106,22 @@ impl Scatter {
     }
 }
 
+/// The first two principal components of the clustered `cells`, with the weights of their columns. If
+/// they are components already, the shares are still those of all the variance.
+fn components(prepared: &Prepared, cells: &Cells) -> Result<Ordination, cladix_ordination::Error> {
+    let weights = prepared.options().weights;
+    let folded = weights.and_then(|weights| weights::folded(cells, Measure::Euclidean, weights));
+    let view = pca(folded.as_ref().unwrap_or(cells))?;
+    let kept = prepared.variance_kept().unwrap_or(1.0);
+    Ok(Ordination { shares: view.shares.map(|share| share * kept), ..view })
+}
+
 /// The view that suits the data.
 pub fn usual_view(prepared: &Prepared) -> View {
     let options = prepared.options();
     let is_numbers = !options.pairwise && options.categories.is_empty();
     match prepared.data() {
+        _ if prepared.settings().pca.is_some() => View::Pca,
         Data::Table { table, .. } if is_numbers && table.columns().len() <= 2 => View::Columns,
         Data::Table { .. } if is_numbers => View::Pca,
         _ => View::Pcoa,

@@ -5,11 +5,11 @@ use cladix_core::memory::Bytes;
 use cladix_core::{UnknownName, named};
 use cladix_linkage::{Auto, DEFAULT_MAX_MEMORY, Engine, Method, Precision};
 use cladix_metrics::{Measure, WordSimilarity};
-use cladix_prepare::{Missing, Recipe, Scaling};
+use cladix_prepare::{Missing, Recipe, Scaling, Transform};
 
 use crate::building::Building;
 pub(crate) use crate::building::Joining;
-use crate::{OwnLinker, OwnMetric};
+use crate::{ColumnWeight, OwnLinker, OwnMetric};
 
 /// How to cluster a [`Dataset`](crate::Dataset). `None` takes the default for its kind of data.
 ///
@@ -28,7 +28,7 @@ use crate::{OwnLinker, OwnMetric};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
     /// Euclidean for a table and Gower for one with categories, shared letters for words, and Eder's
-    /// Delta for five or more texts.
+    /// Delta for five or more texts, or else and on their components the cosine.
     pub metric: Option<Dissimilarity>,
     /// Average, but Ward for texts under a Delta.
     pub method: Option<Method>,
@@ -40,10 +40,21 @@ pub struct Settings {
     pub missing: Option<Missing>,
     /// The largest share of its cells that a row may lack under [`Missing::Pairwise`].
     pub max_missing: f64,
+    /// What is done to the numbers, in this order, after the missing cells are dealt with.
+    pub transform: Vec<Transform>,
+    /// Clusters on so many columns of numbers: those of the greatest variance after the transforms.
+    pub top_features: Option<usize>,
     /// The scaling of each column.
     pub scale: Scaling,
     /// The scaling of each row, which follows that of the columns.
     pub scale_rows: Scaling,
+    /// As how many copies some columns count, once they are scaled.
+    pub column_weights: Vec<ColumnWeight>,
+    /// Clusters on so many principal components of what the other steps leave.
+    pub pca: Option<usize>,
+    /// The column or annotation that says as how many copies each row counts. It is never clustered,
+    /// and a row of weight 0 is left out.
+    pub row_weights: Option<String>,
     /// The algorithm.
     pub engine: Engine,
     /// The type of the stored distances.
@@ -59,7 +70,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        let Recipe { missing, max_missing, scale, scale_rows } = Recipe::default();
+        let Recipe { missing, max_missing, scale, scale_rows, .. } = Recipe::default();
         Self {
             metric: None,
             method: None,
@@ -67,8 +78,13 @@ impl Default for Settings {
             building: Building::default(),
             missing,
             max_missing,
+            transform: Vec::new(),
+            top_features: None,
             scale,
             scale_rows,
+            column_weights: Vec::new(),
+            pca: None,
+            row_weights: None,
             engine: Engine::Auto,
             precision: Precision::Double,
             max_memory: DEFAULT_MAX_MEMORY,
@@ -79,10 +95,33 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// The part that prepares a table.
+    /// The part that prepares a table, but for the weights of its columns.
     pub(crate) fn recipe(&self) -> Recipe {
-        let Self { missing, max_missing, scale, scale_rows, .. } = *self;
-        Recipe { missing, max_missing, scale, scale_rows }
+        let Self { missing, max_missing, top_features, scale, scale_rows, pca, .. } = *self;
+        Recipe {
+            missing,
+            max_missing,
+            transform: self.transform.clone(),
+            top_features,
+            scale,
+            scale_rows,
+            column_weights: None,
+            pca,
+        }
+    }
+
+    /// The same for cells that are prepared already, and whose weights come with them.
+    pub(crate) fn for_prepared_cells(&self) -> Self {
+        Self {
+            transform: Vec::new(),
+            top_features: None,
+            scale: Scaling::None,
+            scale_rows: Scaling::None,
+            column_weights: Vec::new(),
+            pca: None,
+            row_weights: None,
+            ..self.clone()
+        }
     }
 
     /// The metric, if it is a standard one for rows.

@@ -1,5 +1,7 @@
 //! The cells that a clustermap shows, and the tree of their columns.
 
+use std::borrow::Cow;
+
 use cladix_core::memory::Bytes;
 use cladix_core::{Annotation, Cells, Explain, Names, Table, some_of};
 use cladix_linkage::Method;
@@ -8,7 +10,8 @@ use cladix_prepare::{Missing, Scaling, column_variances};
 use cladix_tree::Tree;
 use ndarray::{Array2, ArrayView2, Axis};
 
-use crate::{Cause, Clustering, Data, Dissimilarity, Error, Place, Prepared, Settings};
+use crate::weights::Weights;
+use crate::{Cause, Clustering, Columns, Data, Dissimilarity, Error, Place, Prepared, Settings};
 
 /// The most columns of categories that get a strip without being named.
 const MOST_CATEGORIES: usize = 30;
@@ -70,7 +73,7 @@ cladix_core::display_by_index!(LeftOut);
 /// A scale for the colours of a heatmap, whatever scale its trees were built on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CellScale {
-    /// Each column is scaled in this way, or else left in the units of the input.
+    /// Each column is scaled in this way, or else left in the units of the input or of its transform.
     Columns(Scaling),
     /// Each row is.
     Rows(Scaling),
@@ -85,8 +88,8 @@ cladix_core::named!(CellScale {
 } aliases { "raw" => Self::Columns(Scaling::None) });
 
 impl HeatmapCells {
-    /// A copy of the cells as the clustering sees them: scaled if they were, and as z-scores under a
-    /// metric that scales the columns itself. Of the columns of numbers, at most the `most` variable
+    /// A copy of the cells as the clustering or its components see them: transformed and scaled if they
+    /// were, and as z-scores under a metric that scales the columns itself. Of the columns of numbers, at most the `most` variable
     /// are kept.
     ///
     /// # Errors
@@ -101,36 +104,36 @@ impl HeatmapCells {
     /// # Errors
     /// As for [`HeatmapCells::of`].
     pub fn most_variable(prepared: &Prepared, rows: usize, columns: usize) -> Result<Self, Error> {
-        let table = prepared.table().ok_or(Cause::NoCellsToShow)?;
-        let unscaled = prepared.unscaled().unwrap_or(table.cells());
+        let features = prepared.features().ok_or(Cause::NoCellsToShow)?;
+        let scaled = &*scaled_features(prepared, &features)?;
         let settings = prepared.settings();
         let mut items: Vec<_> = (0..prepared.items()).collect();
-        let mut places = columns_of_numbers(prepared);
+        let mut places = columns_of_numbers(&features);
         let (categories, mut left_out) = strips_with_categories(prepared, &[]);
         if items.len() > rows {
-            let source =
-                if settings.scale_rows == Scaling::None { table.cells() } else { unscaled };
+            let source = if settings.scale_rows == Scaling::None { scaled } else { features.cells };
             left_out.push(LeftOut::Rows { shown: rows, all: items.len() });
             items = most_variable(&items, copy(source, &items, &places)?.t(), rows);
         }
         if places.len() > columns {
             let all_items: Vec<_> = (0..prepared.items()).collect();
+            let unscaled = copy(features.cells, &all_items, &places)?;
             left_out.push(LeftOut::Columns { shown: columns, all: places.len() });
-            places = most_variable(&places, copy(unscaled, &all_items, &places)?.view(), columns);
+            places = most_variable(&places, unscaled.view(), columns);
         }
         if items.is_empty() || places.is_empty() {
             return Err(Cause::NoCellsToShow.into());
         }
-        let is_standardised = settings.measure().is_some_and(Measure::needs_all_rows);
+        let is_standardised =
+            settings.pca.is_none() && settings.measure().is_some_and(Measure::needs_all_rows);
         let (scaling, title) = match is_standardised {
             true => (Scaling::Z, title(prepared, Scaling::Z, Scaling::None)),
             false => (Scaling::None, title(prepared, settings.scale, settings.scale_rows)),
         };
-        let described = &prepared.dataset().column_annotations;
         Ok(Self {
-            cells: by_columns(table.cells(), &items, &places, scaling)?,
-            columns: picked(table.columns(), &places),
-            column_annotations: described.iter().map(|about| about.select(&places)).collect(),
+            cells: by_columns(prepared, scaled, &items, &places, scaling)?,
+            columns: picked(features.names, &places),
+            column_annotations: features.annotations.iter().map(|of| of.select(&places)).collect(),
             categories,
             items,
             title,
@@ -144,15 +147,15 @@ impl HeatmapCells {
     /// # Errors
     /// The cells do not fit in memory.
     pub fn rescaled(self, prepared: &Prepared, scale: CellScale) -> Result<Self, Error> {
-        let unscaled = prepared.unscaled().ok_or(Cause::NoCellsToShow)?;
+        let features = prepared.features().ok_or(Cause::NoCellsToShow)?;
         let (cells, title) = match scale {
             CellScale::Columns(scaling) => (
-                by_columns(unscaled, &self.items, &self.places, scaling)?,
+                by_columns(prepared, features.cells, &self.items, &self.places, scaling)?,
                 title(prepared, scaling, Scaling::None),
             ),
             CellScale::Rows(scaling) => {
-                let all = columns_of_numbers(prepared);
-                let mut cells = copy(unscaled, &self.items, &all)?;
+                let all = columns_of_numbers(&features);
+                let mut cells = copy(features.cells, &self.items, &all)?;
                 scaling.rows(cells.view_mut());
                 let kept = self.places.iter().filter_map(|place| all.binary_search(place).ok());
                 (
@@ -214,14 +217,17 @@ impl HeatmapCells {
             missing: Some(Missing::Pairwise)
                 .filter(|_| self.cells.iter().any(|cell| cell.is_nan())),
             max_missing: 1.0,
-            scale: Scaling::None,
-            scale_rows: Scaling::None,
-            ..of_rows.clone()
+            ..of_rows.for_prepared_cells()
         };
+        // Here the items are the columns, and so are their weights.
+        let takes_weights =
+            settings.metric.is_none() || settings.measure().is_some_and(Measure::takes_weights);
+        let of_items = rows.weights().of_rows(&self.items).rows.filter(|_| takes_weights);
+        let weights = Weights { columns: of_items, ..Weights::default() };
         let turned = self.cells.t().select(Axis(0), columns);
         let labels = picked(&self.columns, columns);
         let table = Table::new(turned, Some(labels), Some(picked(rows.labels(), &self.items)))?;
-        let clustering = Prepared::new(table.into(), settings)
+        let clustering = Prepared::with_weights(table.into(), settings, weights)
             .and_then(|columns| Clustering::of(&columns.with_progress(rows.progress().clone())));
         Ok(clustering.map_err(|error| error.at(Place::ColumnTree))?.tree)
     }
@@ -232,9 +238,8 @@ pub fn picked(labels: &[String], places: &[usize]) -> Vec<String> {
     places.iter().map(|&place| labels[place].clone()).collect()
 }
 
-fn columns_of_numbers(prepared: &Prepared) -> Vec<usize> {
-    let data = prepared.data();
-    (0..data.columns().len()).filter(|column| !data.categories().contains(column)).collect()
+fn columns_of_numbers(features: &Columns) -> Vec<usize> {
+    (0..features.names.len()).filter(|column| !features.categories.contains(column)).collect()
 }
 
 /// These `strips`, and one for each column of categories that was clustered; and those left out.
@@ -262,16 +267,31 @@ fn followed_by(strips: &[Annotation], others: &[Annotation]) -> Vec<Annotation> 
 
 /// The `most` of these `places` whose columns of `cells` vary most, in their order.
 fn most_variable(places: &[usize], cells: ArrayView2<f64>, most: usize) -> Vec<usize> {
-    let variances = column_variances(cells);
-    let mut kept: Vec<_> = (0..places.len()).collect();
-    kept.sort_by(|&a, &b| variances[b].max(0.0).total_cmp(&variances[a].max(0.0)));
-    kept.truncate(most);
-    kept.sort_unstable();
+    let kept = cladix_prepare::most_variable(&column_variances(cells), most);
     kept.into_iter().map(|at| places[at]).collect()
+}
+
+/// The `features` as they are clustered, or as they were when the components took their place.
+fn scaled_features<'a>(
+    prepared: &'a Prepared,
+    features: &Columns<'a>,
+) -> Result<Cow<'a, Cells>, Error> {
+    let settings = prepared.settings();
+    if let Some(table) = prepared.table().filter(|_| settings.pca.is_none()) {
+        return Ok(Cow::Borrowed(table.cells()));
+    }
+    if !settings.recipe().scales() {
+        return Ok(Cow::Borrowed(features.cells));
+    }
+    let mut cells = features.cells.dense()?.into_owned();
+    settings.scale.weighted_columns(cells.view_mut(), prepared.row_weights());
+    settings.scale_rows.rows(cells.view_mut());
+    Ok(Cow::Owned(cells.into()))
 }
 
 /// Some `rows` of some `columns`, after each of those has had this `scaling` over all its rows.
 fn by_columns(
+    prepared: &Prepared,
     cells: &Cells,
     rows: &[usize],
     columns: &[usize],
@@ -281,7 +301,7 @@ fn by_columns(
         return copy(cells, rows, columns);
     }
     let mut whole = copy(cells, &Vec::from_iter(0..cells.shape().0), columns)?;
-    scaling.columns(whole.view_mut());
+    scaling.weighted_columns(whole.view_mut(), prepared.row_weights());
     Ok(if rows.len() == whole.nrows() { whole } else { whole.select(Axis(0), rows) })
 }
 
@@ -295,9 +315,11 @@ fn copy(cells: &Cells, rows: &[usize], columns: &[usize]) -> Result<Array2<f64>,
 
 /// What cells are called after their `columns` and then their `rows` were scaled.
 fn title(prepared: &Prepared, columns: Scaling, rows: Scaling) -> &'static str {
+    let is_transformed = !prepared.settings().transform.is_empty();
     match (rows, columns, prepared.data()) {
         (Scaling::Z, ..) => "Row z-score",
         (Scaling::None, Scaling::Z, _) => "z-score",
+        (Scaling::None, Scaling::None, _) if is_transformed => "Transformed value",
         (Scaling::None, Scaling::None, Data::Terms { .. }) => "Frequency",
         (Scaling::None, Scaling::None, _) => "Value",
         _ => "Scaled value",

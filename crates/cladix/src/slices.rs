@@ -2,7 +2,7 @@
 
 use cladix_core::{Annotation, Condensed, Values};
 use cladix_metrics::Measure;
-use cladix_prepare::{Missing, Scaling};
+use cladix_prepare::Missing;
 use cladix_tree::{Builder, Node, NodeId, Tree};
 
 use crate::shown::picked;
@@ -13,15 +13,15 @@ pub fn analysis_of(prepared: &Prepared, rows: &[usize]) -> Result<Analysis, Erro
     let table = prepared.table().ok_or(Cause::NoCellsToShow)?;
     let whole = prepared.settings();
     let mut settings = Settings {
-        scale: Scaling::None,
-        scale_rows: Scaling::None,
         missing: whole.missing.filter(|&missing| missing == Missing::Pairwise),
-        ..whole.clone()
+        ..whole.for_prepared_cells()
     };
+    let mut weights = prepared.weights().of_rows(rows);
     // Such a metric would fit itself to these rows.
     let data = if whole.measure().is_some_and(Measure::needs_all_rows) {
         settings.metric = None;
         settings.missing = None;
+        weights.columns = None;
         let labels = picked(prepared.labels(), rows);
         let matrix = Condensed::of(&*prepared.distances()?.subset(rows)?);
         Data::Distances {
@@ -34,7 +34,8 @@ pub fn analysis_of(prepared: &Prepared, rows: &[usize]) -> Result<Analysis, Erro
             categories: prepared.data().categories().into(),
         }
     };
-    Ok(Analysis::new(data.into(), settings)?.with_progress(prepared.progress().clone()))
+    let part = Prepared::with_weights(data.into(), settings, weights)?;
+    Ok(part.with_progress(prepared.progress().clone()).into())
 }
 
 /// The items that have each value of `annotation`: by size or alphabet, and then those that have none.

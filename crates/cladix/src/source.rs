@@ -3,7 +3,7 @@
 use cladix_core::{Cells, Condensed, Distances};
 use cladix_metrics::{Error, Measure, Options, RowDistances, SparseDistances, WordLists};
 
-use crate::{Dissimilarity, OwnMetric};
+use crate::{Dissimilarity, OwnMetric, weights};
 
 pub enum Source {
     Dense(RowDistances<f64>),
@@ -26,11 +26,18 @@ impl Source {
     }
 
     fn of_measure(cells: &Cells, measure: Measure, options: Options) -> Result<Self, Error> {
+        if let (Cells::Sparse(_), Some(weights)) = (cells, options.weights)
+            && let Some(cells) = weights::folded(cells, measure, weights)
+        {
+            return Self::of_measure(&cells, measure, Options { weights: None, ..options });
+        }
+        let weighs_rows = options.row_weights.is_some() && measure.needs_all_rows();
         Ok(match cells {
             // Small tables cost little to write out, and then every note applies to them.
             Cells::Sparse(rows)
                 if SparseDistances::supports(measure)
                     && options.weights.is_none()
+                    && !weighs_rows
                     && rows.rows() * rows.cols() > 4 * rows.nnz() =>
             {
                 Self::Other(Box::new(SparseDistances::new(rows.view(), measure)?))

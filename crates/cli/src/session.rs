@@ -177,10 +177,9 @@ pub fn read(
     set_aside: &[String],
     outputs: &Outputs,
 ) -> Outcome<Dataset> {
-    let metrics = options.settings.metrics()?;
-    let input = options.input.to_input(set_aside)?.suited_to(&metrics);
+    let input = options.to_input(set_aside)?;
     let dataset = Dataset::read(path, &input)?;
-    outputs.spare(dataset.files.iter().chain(&options.input.terms.stop_list()))?;
+    outputs.spare(dataset.files.iter().chain(&options.input.terms.word_files()))?;
     let is_texts = dataset.is_from_texts();
     if is_texts && path.is_dir() {
         outputs.spare_folder(path)?;

@@ -10,8 +10,10 @@ pub const VARIABLE: &str = "WGPU_ADAPTER_NAME";
 /// far slower than the processor's own screen, and must be asked for by name.
 pub fn find(wanted: Option<&str>) -> Result<Adapter, Error> {
     let flags = InstanceFlags::empty().with_env();
-    let instance =
-        Instance::new(InstanceDescriptor { flags, ..InstanceDescriptor::new_without_display_handle() });
+    let instance = Instance::new(InstanceDescriptor {
+        flags,
+        ..InstanceDescriptor::new_without_display_handle()
+    });
     let adapters = pollster::block_on(instance.enumerate_adapters(Backends::PRIMARY));
     let suits = |adapter: &&Adapter| match wanted {
         Some(wanted) => adapter.get_info().name.to_lowercase().contains(&wanted.to_lowercase()),
@@ -26,8 +28,12 @@ fn absence(wanted: Option<&str>, adapters: &[Adapter]) -> String {
     let names: Vec<String> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
     let names = names.join(", ");
     match wanted {
-        _ if adapters.is_empty() => "no GPU was found; it needs a driver for Vulkan, Metal or DirectX 12".into(),
+        _ if adapters.is_empty() => {
+            "no GPU was found; it needs a driver for Vulkan, Metal or DirectX 12".into()
+        }
         Some(wanted) => format!("no GPU was found that is called {wanted:?}, only {names}"),
-        None => format!("no GPU was found, only software in place of one: {names}. {VARIABLE} can choose that"),
+        None => format!(
+            "no GPU was found, only software in place of one: {names}. {VARIABLE} can choose that"
+        ),
     }
 }

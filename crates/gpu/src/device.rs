@@ -66,7 +66,10 @@ impl Device {
         let bound = [&task].into_iter().chain(buffers.iter().copied());
         let entries: Vec<_> = (0..)
             .zip(bound)
-            .map(|(binding, buffer)| wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() })
+            .map(|(binding, buffer)| wgpu::BindGroupEntry {
+                binding,
+                resource: buffer.as_entire_binding(),
+            })
             .collect();
         let layout = &kernel.get_bind_group_layout(0);
         let bindings = wgpu::BindGroupDescriptor { label: None, layout, entries: &entries };
@@ -80,8 +83,13 @@ impl Device {
     }
 
     /// Waits for the work that is queued, and shows `reader` what `buffer` then holds.
-    pub fn read<T: Pod, R>(&self, buffer: &Buffer, reader: impl FnOnce(&[T]) -> R) -> Result<R, Error> {
-        let copy = self.buffer(buffer.size() as usize, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
+    pub fn read<T: Pod, R>(
+        &self,
+        buffer: &Buffer,
+        reader: impl FnOnce(&[T]) -> R,
+    ) -> Result<R, Error> {
+        let copy =
+            self.buffer(buffer.size() as usize, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
         let mut encoder = self.device.create_command_encoder(&Default::default());
         encoder.copy_buffer_to_buffer(buffer, 0, &copy, 0, None);
         let submission = self.queue.submit([encoder.finish()]);
@@ -122,7 +130,12 @@ impl Device {
 
     fn buffer(&self, bytes: usize, usage: BufferUsages) -> Buffer {
         let size = bytes as u64;
-        self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
     }
 
     #[cfg(test)]

@@ -62,17 +62,30 @@ impl Gpu {
     }
 
     /// The lists of `batch`, sought at this `length` first.
-    fn search_from(&self, length: usize, batch: &Batch, progress: &dyn Progress) -> Result<Vec<Shortlist>, Error> {
+    fn search_from(
+        &self,
+        length: usize,
+        batch: &Batch,
+        progress: &dyn Progress,
+    ) -> Result<Vec<Shortlist>, Error> {
         let keep = batch.keep.min(length);
-        let mut lists = search::shortlists(&self.device, &self.store, &Batch { keep, ..batch.clone() }, progress)?;
-        let full: Vec<usize> = (0..lists.len()).filter(|&at| lists[at].nearest.len() == length).collect();
+        let mut lists = search::shortlists(
+            &self.device,
+            &self.store,
+            &Batch { keep, ..batch.clone() },
+            progress,
+        )?;
+        let full: Vec<usize> =
+            (0..lists.len()).filter(|&at| lists[at].nearest.len() == length).collect();
         if keep == batch.keep || full.is_empty() {
             return Ok(lists);
         }
         let queries: Vec<u32> = full.iter().map(|&at| batch.queries[at]).collect();
         let limits: Vec<f64> = full.iter().map(|&at| batch.limits[at]).collect();
         let rest = Batch { queries: &queries, limits: &limits, ..batch.clone() };
-        for (at, list) in full.into_iter().zip(self.search_from(GROWTH * length, &rest, progress)?) {
+        for (at, list) in
+            full.into_iter().zip(self.search_from(GROWTH * length, &rest, progress)?)
+        {
             lists[at] = list;
         }
         Ok(lists)

@@ -114,7 +114,13 @@ impl Store {
         moves
     }
 
-    fn copy(&self, device: &Device, moves: &[[u32; 2]], from: &Buffer, to: &Buffer) -> Option<SubmissionIndex> {
+    fn copy(
+        &self,
+        device: &Device,
+        moves: &[[u32; 2]],
+        from: &Buffer,
+        to: &Buffer,
+    ) -> Option<SubmissionIndex> {
         if moves.is_empty() {
             return None;
         }

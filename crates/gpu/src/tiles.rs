@@ -58,7 +58,8 @@ impl Layout {
         let (head, cells) = words.split_at_mut(HEAD);
         let terms = self.coding.encode(sites, cluster, scratch, cells);
         let square = terms.square.min(terms.square * self.certain_share);
-        let [square, margin, scale, mark] = [square, terms.margin, terms.scale, terms.mark].map(f32::to_bits);
+        let [square, margin, scale, mark] =
+            [square, terms.margin, terms.scale, terms.mark].map(f32::to_bits);
         head.copy_from_slice(&[square, margin, scale, mark, cluster]);
     }
 }

@@ -128,6 +128,21 @@ impl<'a> Directory<'a> {
     }
 }
 
+/// The places among the `names` of columns of one that is `wanted` by a `setting`, or of a range of them,
+/// as [`Options`](crate::Options) takes those.
+///
+/// ```
+/// let names = ["jan", "feb", "mar"].map(String::from);
+/// assert_eq!(cladix_io::find_columns(&names, "Feb..3", cladix_core::Setting::Columns)?, [1, 2]);
+/// # Ok::<(), cladix_io::Error>(())
+/// ```
+///
+/// # Errors
+/// No column has that name, or several have.
+pub fn find_columns(names: &[String], wanted: &str, setting: Setting) -> Result<Vec<usize>, Error> {
+    Directory::of_columns(names).find_all(&[wanted.into()], setting)
+}
+
 /// Whether two names differ only in case, outer spaces and Unicode form.
 ///
 /// ```
@@ -135,6 +150,28 @@ impl<'a> Directory<'a> {
 /// ```
 pub fn same_name(a: &str, b: &str) -> bool {
     plain(a) == plain(b)
+}
+
+/// For each of the `wanted` names, its place among the `names` of columns, if it has one. Of several with
+/// one name, the first goes to the first, and so on.
+///
+/// ```
+/// let names = ["b", "A", "b"].map(String::from);
+/// let wanted = ["a", "b", "b", "c"].map(String::from);
+/// assert_eq!(cladix_io::match_columns(&names, &wanted), [Some(1), Some(0), Some(2), None]);
+/// ```
+pub fn match_columns(names: &[String], wanted: &[String]) -> Vec<Option<usize>> {
+    if names == wanted {
+        return (0..names.len()).map(Some).collect();
+    }
+    let directory = Directory::of_columns(names);
+    let mut is_taken = vec![false; names.len()];
+    let place = |name: &String| {
+        let place = directory.named(name).into_iter().find(|&place| !is_taken[place])?;
+        is_taken[place] = true;
+        Some(place)
+    };
+    wanted.iter().map(place).collect()
 }
 
 fn plain(name: &str) -> String {

@@ -76,6 +76,25 @@ pub struct Options {
     pub row_names: Option<PathBuf>,
     /// Names for its columns.
     pub column_names: Option<PathBuf>,
+    /// Keeps the cells of a wide table in text or a workbook [as they were typed](crate::Typed), unless
+    /// it is turned.
+    pub keep_typed: bool,
+    /// The columns of an earlier table, if this one has more rows of its kind.
+    pub expected: Option<Expected>,
+}
+
+/// What the columns of a table were taken for, so that a file of further rows needs no guesses. Those
+/// that it has are taken so again, and its others become annotations. None is an error to lack.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Expected {
+    /// The name of the column of labels.
+    pub label: Option<String>,
+    /// The names of those that were clustered.
+    pub columns: Vec<String>,
+    /// The names of those among them that held categories without an order.
+    pub factors: Vec<String>,
+    /// Whether those names came from a header, and are not just numbers in their place.
+    pub are_named: bool,
 }
 
 /// What an input holds.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use cladix_core::Annotation;
+use cladix_core::{Annotation, Cells};
 
 use crate::applicable::{self, Format};
 use crate::bytes::gzip::decompress;
@@ -63,6 +63,55 @@ fn read_file(path: &Path, options: &Options) -> Result<Reading, Error> {
 /// [`read`] for the content of a file, which errors call `name`.
 pub fn read_bytes(bytes: Vec<u8>, name: &str, options: &Options) -> Result<Reading, Error> {
     interpret(bytes, None, options).map_err(|error| error.in_file(name))
+}
+
+/// [`read`] for numbers that are in memory, as if they were an NPY file that errors call `name`. The
+/// `rows` and `columns` may have names.
+///
+/// ```
+/// use cladix_io::{Content, Options, read_cells};
+///
+/// let cells = ndarray::array![[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]].into();
+/// let options = Options { transpose: true, ..Options::default() };
+/// let Content::Table { table, .. } = read_cells(cells, None, None, "x", &options)?.content else {
+///     unreachable!()
+/// };
+/// assert_eq!(table.labels(), ["1", "2", "3"]);
+/// # Ok::<(), cladix_io::Error>(())
+/// ```
+///
+/// # Errors
+/// As for [`read`]; or there is not one name for each row or column.
+pub fn read_cells(
+    cells: Cells,
+    rows: Option<Vec<String>>,
+    columns: Option<Vec<String>>,
+    name: &str,
+    options: &Options,
+) -> Result<Reading, Error> {
+    let (height, width) = cells.shape();
+    let axis = |names: Option<Vec<String>>, what, count| {
+        let Some(names) = names else { return Ok(Axis::default()) };
+        cladix_core::Error::check_count(what, count, names.len())?;
+        Ok::<_, Error>(names.into())
+    };
+    let numbers = match cells {
+        #[cfg(feature = "sparse")]
+        Cells::Sparse(cells) => Numbers::Sparse(cells),
+        cells => Numbers::Dense(cells),
+    };
+    let read = || {
+        let rows = axis(rows, "row labels", height)?;
+        let columns = axis(columns, "column names", width)?;
+        from_array(Array { numbers, rows, columns }, Format::Npy, None, options)
+    };
+    read().map_err(|error| error.in_file(name))
+}
+
+/// [`read_cells`] for one dimension, which may be condensed distances.
+pub fn read_vector(values: Vec<f64>, name: &str, options: &Options) -> Result<Reading, Error> {
+    from_array(Numbers::Vector(values).into(), Format::Npy, None, options)
+        .map_err(|error| error.in_file(name))
 }
 
 /// A side table with a header: the labels in its first column, and its other columns. Of the `options`

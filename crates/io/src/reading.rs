@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use cladix_core::{Annotation, Condensed, Merges, Table};
 
-use crate::Note;
+use crate::{Note, Ordered, Typed};
 
 /// What was found in an input.
 #[derive(Debug)]
@@ -19,6 +19,12 @@ pub struct Reading {
     pub leaf_order: Option<Vec<usize>>,
     /// The name of the column that gave the labels, or for words the meanings.
     pub label_column: Option<String>,
+    /// Whether the input itself names the columns of a table.
+    pub names_columns: bool,
+    /// Each column of a table that holds the ranks of ordered categories, by its name.
+    pub ordered: Vec<Ordered>,
+    /// The table as it was typed, if the options ask for that.
+    pub typed: Option<Typed>,
     /// What was skipped or assumed.
     pub notes: Vec<Note>,
     /// Every file that was read.
@@ -56,6 +62,9 @@ impl From<Content> for Reading {
             column_annotations: Vec::new(),
             leaf_order: None,
             label_column: None,
+            names_columns: true,
+            ordered: Vec::new(),
+            typed: None,
             notes: Vec::new(),
             files: Vec::new(),
         }

@@ -31,6 +31,9 @@ pub fn check(
     if weights.iter().all(|&weight| weight == 0.0) {
         return Err(Error::NoColumns);
     }
+    if let Some(row_weights) = options.row_weights {
+        cladix_core::Error::check_count("row weights", cells.nrows(), row_weights.len())?;
+    }
     let is_bad = |cell: f64| cell.is_infinite() | (cell.is_nan() & !pairwise);
     let all = cells.as_slice().expect("the layout is standard");
     let check_part = |(): &mut (), part: &[f64]| {

@@ -17,6 +17,7 @@ const MOST_BITS: usize = 1 << 23;
 pub struct Formula<T> {
     form: Form,
     pairwise: bool,
+    folded: bool,
     /// Whether all weights are 1. For sets it also means that the cells are packed as bits.
     plain: bool,
     /// The sum of the weights.
@@ -27,7 +28,7 @@ pub struct Formula<T> {
 
 impl<T: Float> Formula<T> {
     pub fn pack(prepared: &Prepared) -> Result<(Self, Panels<T>), Error> {
-        let Prepared { cells, weights, form, pairwise, .. } = prepared;
+        let Prepared { cells, weights, form, pairwise, folded, .. } = prepared;
         let all: f64 = weights.iter().sum();
         let plain =
             !pairwise && weights.len() < MOST_BITS && weights.iter().all(|&weight| weight == 1.0);
@@ -35,6 +36,7 @@ impl<T: Float> Formula<T> {
         let formula = Self {
             form: *form,
             pairwise: *pairwise,
+            folded: *folded,
             plain,
             all: T::of(all),
             factor: scale.recip(),
@@ -74,7 +76,7 @@ impl<T: Float> Formula<T> {
         others: Range<usize>,
         out: &mut [&mut [T]],
     ) {
-        let Self { form, pairwise, plain, all, factor } = *self;
+        let Self { form, pairwise, plain, all, factor, .. } = *self;
         macro_rules! run {
             ($kernel:expr) => {
                 vectorized!(|simd| panels.block(simd, $kernel, first, others, out))
@@ -110,6 +112,16 @@ impl<T: Float> Formula<T> {
             Form::Sets(measure) if plain => run!(Bits(Sets { measure, all })),
             Form::Sets(measure) => run!(Sets { measure, all }, pairwise with 3),
             Form::Moments { .. } => run!(Products),
+        }
+    }
+
+    /// The last step of a block, once its gaps are seen to. NaN stays so.
+    pub fn fold(&self, out: &mut [&mut [T]]) {
+        for row in out.iter_mut().filter(|_| self.folded) {
+            vectorized!(|_| for distance in row.iter_mut() {
+                let opposite = (T::of(2.0) - *distance).abs();
+                *distance = if opposite < *distance { opposite } else { *distance };
+            });
         }
     }
 

@@ -29,6 +29,8 @@ pub enum Measure {
     Cosine,
     /// One minus Pearson's correlation.
     Correlation,
+    /// One minus the size of Pearson's correlation, so that opposite rows are as near as equal ones.
+    AbsCorrelation,
     /// One minus the correlation of the ranks, with ties at their mean rank.
     Spearman,
     /// Σ|a − b| / (|a| + |b|).
@@ -77,6 +79,7 @@ cladix_core::named!(Measure {
     "minkowski" => Self::Minkowski(2.0),
     "cosine" => Self::Cosine,
     "correlation" => Self::Correlation,
+    "abs-correlation" => Self::AbsCorrelation,
     "spearman" => Self::Spearman,
     "canberra" => Self::Canberra,
     "braycurtis" => Self::BrayCurtis,
@@ -137,6 +140,21 @@ impl Measure {
         !matches!(self, Self::Mahalanobis | Self::JensenShannon | Self::Spearman | Self::Haversine)
     }
 
+    /// What a column can be multiplied by in place of giving it this `weight`, if anything can.
+    ///
+    /// ```
+    /// assert_eq!(cladix_metrics::Measure::Euclidean.factor_for(9.0), Some(3.0));
+    /// assert_eq!(cladix_metrics::Measure::Correlation.factor_for(9.0), None);
+    /// ```
+    pub fn factor_for(self, weight: f64) -> Option<f64> {
+        match self {
+            Self::Euclidean | Self::SqEuclidean | Self::Cosine => Some(weight.sqrt()),
+            Self::Cityblock | Self::TotalVariation | Self::BrayCurtis => Some(weight),
+            Self::Minkowski(p) if p.is_finite() => Some(weight.powf(p.recip())),
+            _ => None,
+        }
+    }
+
     /// Whether only the presence of a value counts.
     pub fn compares_sets(self) -> bool {
         use Measure::*;
@@ -179,4 +197,7 @@ pub struct Options<'a> {
     pub pairwise: bool,
     /// For Gower: the columns that hold whole-number codes of categories.
     pub categories: &'a [usize],
+    /// As how many copies each row counts in the means and variances of a measure that [needs all
+    /// rows](Measure::needs_all_rows). Each is above 0.
+    pub row_weights: Option<&'a [f64]>,
 }

@@ -52,6 +52,8 @@ pub struct Prepared<'a> {
     pub weights: Vec<f64>,
     pub form: Form,
     pub pairwise: bool,
+    /// Whether a distance d, which is at most 2, becomes the lesser of d and 2 − d.
+    pub folded: bool,
     /// Whether any choice of these columns is as good as that choice prepared on its own.
     pub by_column: bool,
     pub notes: Vec<Note>,
@@ -84,26 +86,43 @@ impl<'a> Prepared<'a> {
         let pairwise = options.pairwise || measure == Gower;
         let weights = check(cells.view(), measure, options, pairwise)?;
         let by_column = match measure {
-            Cosine | CosineDelta | Correlation => pairwise,
+            Cosine | CosineDelta | Correlation | AbsCorrelation => pairwise,
             _ => !matches!(measure, Spearman | Mahalanobis | JensenShannon | Haversine),
         };
-        let mut prepared =
-            Self { cells, weights, form: EUCLIDEAN, pairwise, by_column, notes: Vec::new() };
+        let folded = measure == AbsCorrelation;
+        let mut prepared = Self {
+            cells,
+            weights,
+            form: EUCLIDEAN,
+            pairwise,
+            folded,
+            by_column,
+            notes: Vec::new(),
+        };
         if matches!(measure, SEuclidean | BurrowsDelta | EderDelta | CosineDelta) {
-            prepared.standardise()?;
+            prepared.standardise(options.row_weights)?;
         }
-        let count = prepared.weights.len();
-        for (column, weight) in prepared.weights.iter_mut().enumerate() {
-            *weight *= column_weight(measure, column, count);
-        }
+        prepared.weigh_as(measure);
         prepared.form = prepared.transform(measure, precision, options.categories)?;
         prepared.drop_weightless();
         Ok(prepared)
     }
 
-    fn standardise(&mut self) -> Result<(), Error> {
+    /// Multiplies the weights by the measure's own. Burrows's Delta stays a mean under any.
+    fn weigh_as(&mut self, measure: Measure) {
+        let count = self.weights.len();
+        let mean_weight = match measure {
+            Measure::BurrowsDelta => self.weights.iter().sum::<f64>() / count as f64,
+            _ => 1.0,
+        };
+        for (column, weight) in self.weights.iter_mut().enumerate() {
+            *weight *= column_weight(measure, column, count) / mean_weight;
+        }
+    }
+
+    fn standardise(&mut self, row_weights: Option<&[f64]>) -> Result<(), Error> {
         self.take_copy()?;
-        let constant = Scaling::Z.columns(self.cells.view_mut());
+        let constant = Scaling::Z.weighted_columns(self.cells.view_mut(), row_weights);
         if !constant.is_empty() {
             self.notes.push(Note::ConstantColumns(constant));
         }
@@ -127,7 +146,9 @@ impl<'a> Prepared<'a> {
             Chebyshev | Minkowski(f64::INFINITY) => Form::Largest,
             Minkowski(p) if p > 0.0 => Form::Powers(p),
             Minkowski(p) => return Err(Error::BadPower { p }),
-            Cosine | CosineDelta | Correlation | Spearman => self.normalise(measure)?,
+            Cosine | CosineDelta | Correlation | AbsCorrelation | Spearman => {
+                self.normalise(measure)?
+            }
             Canberra => self.level_columns()?,
             BrayCurtis => Form::BrayCurtis,
             Mahalanobis => {
@@ -236,7 +257,7 @@ impl<'a> Prepared<'a> {
     /// Between rows of unit length, one minus the cosine is half the squared distance. That form is
     /// exactly 0 for equal rows and never negative.
     fn normalise(&mut self, measure: Measure) -> Result<Form, Error> {
-        let centred = matches!(measure, Measure::Correlation | Measure::Spearman);
+        let centred = !matches!(measure, Measure::Cosine | Measure::CosineDelta);
         let reason = match measure {
             Measure::Cosine => RowFault::AllZeros,
             Measure::CosineDelta => RowFault::AtTheMean,

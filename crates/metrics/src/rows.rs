@@ -183,6 +183,7 @@ impl<T: Float> RowDistances<T> {
             if let Some(gaps) = &self.gaps {
                 gaps.finish(&self.panels, first, others.clone(), out);
             }
+            self.formula.fold(out);
         }
         if let Some(unrounded) = &self.unrounded {
             unrounded.correct(first, others, out);

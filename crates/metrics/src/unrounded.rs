@@ -92,7 +92,7 @@ fn trusted_from<T: Float>(prepared: &Prepared) -> Result<f64, Error> {
     let norm = 2.0 * most / TOLERANCE;
     Ok(match prepared.form {
         _ if most == 0.0 => 0.0,
-        _ if prepared.pairwise => f64::INFINITY,
+        _ if prepared.pairwise || prepared.folded => f64::INFINITY,
         Form::Squares { root: true, times } => norm * times,
         Form::Squares { root: false, times } => norm * norm * times,
         Form::Absolute | Form::Largest => norm,

@@ -61,7 +61,8 @@ fn fit(centred: &Centred) -> Result<([Vec<f64>; 2], Vec<f64>), Error> {
         let scaled = |vectors: &[Vec<f64>]| {
             vectors.iter().map(|vector| divided(vector, &spreads)).collect::<Vec<_>>()
         };
-        let times = |vectors: &[Vec<f64>]| Ok::<_, Error>(scaled(&covariance_times(&scaled(vectors))));
+        let times =
+            |vectors: &[Vec<f64>]| Ok::<_, Error>(scaled(&covariance_times(&scaled(vectors))));
         let axes = leading(variances.len(), 2, &guesses, &times)?;
         loadings = [0, 1].map(|axis| loadings_of(&axes[axis], &spreads));
         let likelihood = log_likelihood(centred, &axes, &noise);

@@ -1,7 +1,7 @@
 use cladix_core::simd::dot;
 use cladix_core::{Block, Distances, Float, parallel, precompiled, unit_factor};
-use nalgebra::DMatrix;
 use cladix_prepare::algebra::{SHARES, Vectors, add_scaled, leading, sum_shares};
+use nalgebra::DMatrix;
 
 use crate::{Error, Ordination};
 

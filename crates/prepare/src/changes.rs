@@ -33,8 +33,18 @@ impl Changes {
         }
     }
 
+    /// Of `values` for each column that the table had, those for its features.
+    pub fn of_features(&self, values: &[f64]) -> Vec<f64> {
+        picked(&picked(values, self.kept_columns.as_deref()), self.features.as_deref())
+    }
+
     /// Adds a `note` that points at no row or column.
     pub(crate) fn note(&mut self, note: Note) {
         self.notes.push(Labelled::new(note, &[], &[]));
     }
+}
+
+/// The `values` at these `places`, or all.
+pub fn picked(values: &[f64], places: Option<&[usize]>) -> Vec<f64> {
+    places.map_or_else(|| values.to_vec(), |places| places.iter().map(|&at| values[at]).collect())
 }

@@ -49,6 +49,8 @@ pub enum Error {
     BadRowWeight { row: usize, weight: f64 },
     /// The weight of a `column` is negative, infinite or NaN.
     BadColumnWeight { column: usize },
+    /// Every column that is left has a weight of 0.
+    NoWeight,
     /// The parts of a saved preparation do not fit each other.
     Damaged,
 }
@@ -114,6 +116,7 @@ impl Error {
                 | Self::ComponentsOfCategories
                 | Self::ComponentsOfGaps
                 | Self::BadColumnWeight { .. }
+                | Self::NoWeight
         )
     }
 
@@ -143,12 +146,22 @@ fn way_out(names: Names, value: f64, transforms: &[Transform], step: usize) -> S
             format!("give a pseudocount, as in {}", with(&[Transform::Add(1.0), Transform::Clr]))
         }
         logarithm if value == 0.0 => {
-            format!("give {} or {}", with(&[Transform::Log1p]), with(&[Transform::Add(1.0), logarithm]))
+            format!(
+                "give {} or {}",
+                with(&[Transform::Log1p]),
+                with(&[Transform::Add(1.0), logarithm])
+            )
         }
         Transform::Total(_) | Transform::Hellinger => {
-            format!("it is for counts and amounts, and {} takes any number", with(&[Transform::Chord]))
+            format!(
+                "it is for counts and amounts, and {} takes any number",
+                with(&[Transform::Chord])
+            )
         }
-        _ => format!("it is for counts and amounts, and {} takes any number", with(&[Transform::Rank])),
+        _ => format!(
+            "it is for counts and amounts, and {} takes any number",
+            with(&[Transform::Rank])
+        ),
     }
 }
 
@@ -226,7 +239,9 @@ impl Explain for Error {
             Self::NotFinite { row, column } => {
                 format!("{}, {} is missing or infinite", names.row(row), names.column(column))
             }
-            Self::NoFeatures => format!("{} must be at least 1", names.remedy(Setting::TopFeatures)),
+            Self::NoFeatures => {
+                format!("{} must be at least 1", names.remedy(Setting::TopFeatures))
+            }
             Self::NoComponents => format!("{} must be at least 1", names.remedy(Setting::Pca)),
             Self::TooManyComponents { rows, columns } => format!(
                 "{} of {} have at most {}; give {} or fewer",
@@ -249,6 +264,7 @@ impl Explain for Error {
             Self::BadColumnWeight { column } => {
                 format!("the weight of {} must be finite and not negative", names.column(column))
             }
+            Self::NoWeight => "every column has a weight of 0".into(),
             Self::Damaged => "the parts of the saved preparation do not fit each other".into(),
         }
     }

@@ -58,6 +58,14 @@ impl Gaps {
         }
     }
 
+    /// With the number of columns that are no longer expected.
+    pub fn without_dropped_columns(&self) -> (Self, usize) {
+        let Action::DropColumns(dropped) = &self.action else { return (self.clone(), 0) };
+        let place = |&column: &usize| Some(column - dropped.binary_search(&column).err()?);
+        let categories = self.categories.iter().filter_map(place).collect();
+        (Self { action: Action::DropColumns(Vec::new()), categories, ..*self }, dropped.len())
+    }
+
     fn ways(&self, census: &Census) -> Ways {
         let height = census.in_row.len();
         let suits = |choice: &Missing| match choice {

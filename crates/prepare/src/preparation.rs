@@ -40,6 +40,12 @@ impl Preparation {
         Ok(changes)
     }
 
+    /// The same, for tables that come without the columns that were dropped for their missing cells.
+    pub fn without_dropped_columns(&self) -> Self {
+        let (gaps, dropped) = self.gaps.without_dropped_columns();
+        Self { columns: self.columns - dropped, gaps, ..self.clone() }
+    }
+
     /// How much each column of the prepared table is to count, unless the components took that in.
     pub fn column_weights(&self) -> Option<&[f64]> {
         self.column_weights.as_deref()

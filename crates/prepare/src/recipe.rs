@@ -2,6 +2,7 @@
 
 use cladix_core::Table;
 
+use crate::changes::picked;
 use crate::gaps::Gaps;
 use crate::preparation::{as_scores, keep_features, scale};
 use crate::spread::Spread;
@@ -134,19 +135,19 @@ impl Recipe {
         keep_features(table, features.as_deref())?;
         changes.features.clone_from(&features);
 
-        let weights_left = |all: &Vec<f64>| {
-            picked(&picked(all, changes.kept_columns.as_deref()), features.as_deref())
-        };
         let mut preparation = Preparation {
             columns,
             gaps,
             transforms,
             column_scales: None,
             scale_rows: Scaling::None,
-            column_weights: self.column_weights.as_ref().map(weights_left),
+            column_weights: self.column_weights.as_ref().map(|all| changes.of_features(all)),
             components: None,
             features,
         };
+        if preparation.column_weights().is_some_and(|all| all.iter().all(|&weight| weight == 0.0)) {
+            return Err(Error::NoWeight);
+        }
         if self.scales() && (self.pca.is_none() || self.scale_rows != Scaling::None) {
             changes.unscaled = Some(table.cells().clone());
             let scales = self.scale.fit_weighted(table.dense_mut()?.view(), row_weights);
@@ -210,7 +211,9 @@ impl Recipe {
         let (height, width) = table.cells().shape();
         if let Some(weights) = row_weights {
             cladix_core::Error::check_count("row weights", height, weights.len())?;
-            if let Some(row) = weights.iter().position(|&weight| !is_weight(weight) || weight == 0.0) {
+            if let Some(row) =
+                weights.iter().position(|&weight| !is_weight(weight) || weight == 0.0)
+            {
                 return Err(Error::BadRowWeight { row, weight: weights[row] });
             }
         }
@@ -249,9 +252,4 @@ fn check_components(
     } else {
         Ok(())
     }
-}
-
-/// The `values` at these `places`, or all.
-fn picked(values: &[f64], places: Option<&[usize]>) -> Vec<f64> {
-    places.map_or_else(|| values.to_vec(), |places| places.iter().map(|&at| values[at]).collect())
 }

@@ -30,11 +30,23 @@ cladix_core::named!(Scaling { "none" => Self::None, "z" => Self::Z, "range" => S
 
 impl Scaling {
     /// Scales each column in place, in linear time, and returns those that are constant.
-    pub fn columns(self, mut cells: ArrayViewMut2<f64>) -> Vec<usize> {
+    pub fn columns(self, cells: ArrayViewMut2<f64>) -> Vec<usize> {
+        self.weighted_columns(cells, None)
+    }
+
+    /// [`Scaling::columns`] for rows that count as so many copies each.
+    ///
+    /// # Panics
+    /// There are fewer weights than rows.
+    pub fn weighted_columns(
+        self,
+        mut cells: ArrayViewMut2<f64>,
+        row_weights: Option<&[f64]>,
+    ) -> Vec<usize> {
         let mut constant = Vec::new();
         // One block at a time, so that it is still in the cache when it is changed.
         for (number, block) in cells.axis_chunks_iter_mut(Axis(1), BLOCK).enumerate() {
-            let Some(scales) = self.fit(block.view()) else { break };
+            let Some(scales) = self.fit_weighted(block.view(), row_weights) else { break };
             scales.rescale(block);
             constant.extend(scales.constant_columns().iter().map(|at| number * BLOCK + at));
         }

@@ -67,7 +67,11 @@ impl Spread {
 
     /// The sample variance, in the units of the `factor`.
     pub fn variance(&self) -> f64 {
-        if self.count < 2 { 0.0 } else { self.squares / degrees_of_freedom(self.weight, self.count) }
+        if self.count < 2 {
+            0.0
+        } else {
+            self.squares / degrees_of_freedom(self.weight, self.count)
+        }
     }
 
     /// The sample variance, in the column's own units.

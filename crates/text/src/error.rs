@@ -8,10 +8,12 @@ pub enum Error {
     Core(cladix_core::Error),
     /// The document with this label has no terms.
     EmptyDocument(String),
-    /// The document with this label is shorter than one segment.
+    /// Every document is shorter than one segment. The first has this label.
     ShortDocument(String),
     /// No term is left after culling.
     NoTerms,
+    /// No document uses any term of a listed vocabulary.
+    NoListedTerm,
     /// A table of frequencies has a negative cell.
     NotAFrequency {
         /// Its row, from 0.
@@ -29,6 +31,8 @@ pub enum Error {
 pub enum OutOfRange {
     /// The unit is a run of no characters.
     Characters,
+    /// The unit is a run of no words.
+    Words,
     /// No term is to be kept.
     MostFrequent,
     /// A segment has no words.
@@ -39,6 +43,7 @@ pub enum OutOfRange {
 
 cladix_core::phrases!(OutOfRange {
     Characters => "an n-gram needs at least one character",
+    Words => "an n-gram needs at least one word",
     MostFrequent => "at least one term must be kept",
     Segment => "a segment needs at least one word",
     Cull => "culling takes a share from 0 to 1",
@@ -58,11 +63,15 @@ impl Explain for Error {
                 format!("the document \"{}\" has no words to count", visible(label))
             }
             Self::ShortDocument(label) => format!(
-                "the document \"{}\" is shorter than one segment; give a smaller {}",
+                "the document \"{}\" is shorter than one segment, as is any other; give a smaller {}",
                 visible(label),
                 names.remedy(Setting::Segment)
             ),
             Self::NoTerms => "no term is left after culling".into(),
+            Self::NoListedTerm => format!(
+                "no document uses any term that {} lists",
+                names.remedy(Setting::Vocabulary)
+            ),
             &Self::NotAFrequency { row, column } => format!(
                 "{}, {} is negative, so the table has no frequencies to choose terms by",
                 names.row(row),

@@ -7,6 +7,7 @@ macro_rules! languages {
     ($($variant:ident $name:literal $code:literal),+) => {
         /// A language with a Snowball stemmer and an NLTK stop list.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         #[allow(missing_docs)]
         pub enum Language { $($variant),+ }
 

@@ -20,7 +20,9 @@ mod language;
 mod sieve;
 mod terms;
 mod tokens;
+mod vocabulary;
 
 pub use error::{Error, OutOfRange};
 pub use language::Language;
 pub use terms::{TermTable, Terms, Unit, Weighting};
+pub use vocabulary::Vocabulary;

@@ -1,13 +1,14 @@
 use cladix_core::{Table, parallel};
 use rustc_hash::FxHashMap;
 
-use crate::counts::{Counts, matrix};
+use crate::counts::{Counts, columns, matrix};
 use crate::sieve::Sieve;
-use crate::{Error, Language, OutOfRange, tokens};
+use crate::{Error, Language, OutOfRange, Vocabulary, tokens};
 
 /// How documents become rows. The default is stylometry's: the 500 most frequent words in lower
 /// case, each as a share of all the document's words.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Terms {
     /// What is counted.
     pub unit: Unit,
@@ -23,7 +24,10 @@ pub struct Terms {
     pub most_frequent: Option<usize>,
     /// Keeps only terms that at least this share of the documents use.
     pub cull: f64,
-    /// Cuts each document into rows of so many words. Words left over at the end are dropped.
+    /// Keeps just these terms, in place of the last two settings.
+    pub vocabulary: Option<Vocabulary>,
+    /// Cuts each document into rows of so many words. Words left over at the end are dropped, and a
+    /// document that has fewer gets no row.
     pub segment: Option<usize>,
     /// What a cell holds.
     pub weighting: Weighting,
@@ -38,6 +42,7 @@ impl Default for Terms {
             stem: None,
             most_frequent: Some(500),
             cull: 0.0,
+            vocabulary: None,
             segment: None,
             weighting: Weighting::Relative,
         }
@@ -46,15 +51,19 @@ impl Default for Terms {
 
 /// What counts as a term.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Unit {
     /// Unicode's words that have a letter.
     Words,
     /// Runs of so many characters, in the words joined by single spaces.
     Characters(usize),
+    /// Runs of so many words, joined by single spaces. Stop words are taken out first.
+    WordRuns(usize),
 }
 
 /// What a cell of the matrix holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Weighting {
     /// How often the document uses the term.
     Counts,
@@ -74,6 +83,8 @@ pub struct TermTable {
     pub table: Table,
     /// The document that each row comes from.
     pub documents: Vec<usize>,
+    /// The documents that have no row, since they are shorter than a segment.
+    pub too_short: Vec<usize>,
 }
 
 /// The counts of each segment of a document, or `None` if it has no words.
@@ -91,7 +102,8 @@ impl Terms {
     /// ```
     ///
     /// # Errors
-    /// A document has no words or fewer than a segment, or a setting is out of range.
+    /// A document has no words, or all have fewer than a segment; no term is left; or a setting is out
+    /// of range.
     pub fn of_texts(
         &self,
         labels: &[impl AsRef<str>],
@@ -134,17 +146,26 @@ impl Terms {
         let counted =
             parallel::map(threads, documents.iter(), |document| segments(document, &sieve));
         let labels: Vec<_> = labels.iter().map(AsRef::as_ref).collect();
-        self.table(&labels, counted)
+        self.table(&labels, counted, &sieve)
     }
 
-    fn table(&self, labels: &[&str], counted: Vec<Segments>) -> Result<TermTable, Error> {
+    fn table(
+        &self,
+        labels: &[&str],
+        counted: Vec<Segments>,
+        sieve: &Sieve,
+    ) -> Result<TermTable, Error> {
         let mut rows = Vec::new();
         let mut row_labels = Vec::new();
         let mut origins = Vec::new();
+        let mut too_short = Vec::new();
         for (document, (&label, counted)) in labels.iter().zip(counted).enumerate() {
-            let segments = counted.ok_or_else(|| Error::EmptyDocument(label.into()))?;
+            if counted.is_none() && self.segment.is_none() {
+                return Err(Error::EmptyDocument(label.into()));
+            }
+            let segments = counted.unwrap_or_default();
             if segments.is_empty() {
-                return Err(Error::ShortDocument(label.into()));
+                too_short.push(document);
             }
             for (number, counts) in (1..).zip(segments) {
                 row_labels.push(self.segment.map_or(label.into(), |_| format!("{label}_{number}")));
@@ -152,10 +173,15 @@ impl Terms {
                 rows.push(counts);
             }
         }
-        let (cells, terms) = matrix(&rows, self)?;
+        if rows.is_empty() {
+            return Err(Error::ShortDocument(labels[0].into()));
+        }
+        let (terms, rarities) = columns(&rows, self, sieve)?;
+        let cells = matrix(&rows, &terms, &rarities, self.weighting);
         Ok(TermTable {
             table: Table::new(cells, Some(row_labels), Some(terms))?,
             documents: origins,
+            too_short,
         })
     }
 
@@ -179,6 +205,9 @@ impl Terms {
             Unit::Characters(length) => {
                 Counts::of(&tokens::character_grams(&words.join(" "), length))
             }
+            Unit::WordRuns(length) => {
+                Counts::of(&tokens::word_grams(words, &words.join(" "), length))
+            }
         };
         (!words.is_empty())
             .then(|| words.chunks_exact(self.segment.unwrap_or(words.len())).map(count).collect())
@@ -187,6 +216,7 @@ impl Terms {
     pub(crate) fn check(&self) -> Result<(), Error> {
         let out_of_range = match self {
             Self { unit: Unit::Characters(0), .. } => OutOfRange::Characters,
+            Self { unit: Unit::WordRuns(0), .. } => OutOfRange::Words,
             Self { most_frequent: Some(0), .. } => OutOfRange::MostFrequent,
             Self { segment: Some(0), .. } => OutOfRange::Segment,
             Self { cull, .. } if !(0.0..=1.0).contains(cull) => OutOfRange::Cull,

@@ -40,3 +40,12 @@ pub fn character_grams(text: &str, length: usize) -> Vec<&str> {
         text.grapheme_indices(true).map(|(start, _)| start).chain([text.len()]).collect();
     starts.windows(length.saturating_add(1)).map(|run| &text[run[0]..run[length]]).collect()
 }
+
+/// Every run of `length` of the `words`, as a part of the text in which single spaces have `joined` them.
+pub fn word_grams<'a>(words: &[&str], joined: &'a str, length: usize) -> Vec<&'a str> {
+    let mut starts = vec![0];
+    for word in words {
+        starts.push(starts[starts.len() - 1] + word.len() + 1);
+    }
+    starts.windows(length.saturating_add(1)).map(|run| &joined[run[0]..run[length] - 1]).collect()
+}

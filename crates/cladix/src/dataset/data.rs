@@ -49,6 +49,13 @@ impl Data {
         }
     }
 
+    pub(crate) fn table_mut(&mut self) -> Option<&mut Table> {
+        match self {
+            Self::Table { table, .. } | Self::Terms { table, .. } => Some(table),
+            _ => None,
+        }
+    }
+
     /// The names of a table's columns.
     pub(crate) fn columns(&self) -> &[String] {
         self.table().map_or(&[], Table::columns)

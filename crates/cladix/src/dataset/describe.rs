@@ -9,7 +9,8 @@ const MOST_CATEGORIES: usize = 24;
 impl Dataset {
     /// What was read and what was used as what, in a line.
     pub fn describe(&self) -> String {
-        let mut parts = vec![shape(&self.data)];
+        let columns = self.columns_as_read.as_deref().unwrap_or(self.data.columns());
+        let mut parts = vec![shape(&self.data, columns)];
         let role = if matches!(self.data, Data::Words { .. }) { "meanings" } else { "labels" };
         match self.label_column.as_deref() {
             None => {}
@@ -21,7 +22,7 @@ impl Dataset {
             .iter()
             .map(|annotation| &annotation.name)
             .filter(|&name| Some(name) != self.label_column.as_ref() && !name.is_empty())
-            .filter(|name| !self.data.columns().contains(name))
+            .filter(|name| !columns.contains(name))
             .collect();
         let name = |&column: &usize| visible(&self.data.columns()[column]);
         let categories: Vec<_> = self.data.categories().iter().map(name).collect();
@@ -37,12 +38,13 @@ impl Dataset {
     }
 }
 
-fn shape(data: &Data) -> String {
+/// `columns` are those of a table as it was read.
+fn shape(data: &Data, columns: &[String]) -> String {
     let items = data.labels().len();
-    let width = data.width();
+    let width = if data.table().is_some() { columns.len() } else { data.width() };
     match data {
-        Data::Table { table, .. } => {
-            let names = some_of(table.columns().iter());
+        Data::Table { .. } => {
+            let names = some_of(columns.iter());
             format!("{} × {} ({names})", counted(items, "row"), counted(width, "column"))
         }
         Data::Terms { terms, .. } => shape_of_terms(items, width, terms),
@@ -64,6 +66,7 @@ fn shape_of_terms(items: usize, width: usize, terms: &Terms) -> String {
     };
     let unit = match terms.unit {
         Unit::Words => "words".into(),
+        Unit::WordRuns(length) => format!("word {length}-grams"),
         Unit::Characters(length) => format!("character {length}-grams"),
     };
     let cells = match terms.weighting {

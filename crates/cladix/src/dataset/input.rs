@@ -4,7 +4,7 @@ use cladix_io::{Kind, Options, TextColumns};
 use cladix_metrics::Measure;
 use cladix_text::Terms;
 
-use crate::Dissimilarity;
+use crate::{Dissimilarity, Settings};
 
 /// How to read a [`Dataset`](crate::Dataset).
 #[derive(Clone, Debug, Default)]
@@ -20,6 +20,18 @@ pub struct Input {
 }
 
 impl Input {
+    /// Fills in what follows from the `settings`: the file is read to [suit their metric](Input::suited_to),
+    /// and the column of the rows' weights is set aside.
+    pub fn for_settings(self, settings: &Settings) -> Self {
+        self.suited_to(settings.metric.as_slice()).weighted_by(settings.row_weights.as_deref())
+    }
+
+    /// Sets aside the `column` of the rows' weights, if there is one.
+    pub fn weighted_by(mut self, column: Option<&str>) -> Self {
+        self.options.annotations.extend(column.map(String::from));
+        self
+    }
+
     /// Fills in what follows from the `metrics` that will compare the items: Gower takes text as
     /// categories, the set metrics and Hamming take yes and no as 1 and 0, and a metric of words
     /// takes the file as word lists. What is set already stays.

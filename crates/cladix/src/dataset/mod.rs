@@ -9,13 +9,13 @@ mod texts;
 
 use std::path::PathBuf;
 
-use cladix_core::{Annotation, Table, Values};
-use cladix_io::same_name;
+use cladix_core::{Annotation, Table, Values, numbered};
+use cladix_io::{Options, Ordered, Typed, same_name};
 
 pub use data::Data;
 pub use input::Input;
 pub use read::read_tree_for;
-pub use side_files::{read_annotations_for, read_stop_words};
+pub use side_files::{read_annotations_for, read_stop_words, read_vocabulary};
 
 use crate::{Cause, Error, Note};
 
@@ -51,6 +51,16 @@ pub struct Dataset {
     pub notes: Vec<Note>,
     /// Every file that was read.
     pub files: Vec<PathBuf>,
+    /// Each column that holds the ranks of ordered categories.
+    pub ordered: Vec<Ordered>,
+    /// The table as it was typed, if [the options](Options::keep_typed) asked for that.
+    pub typed: Option<Typed>,
+    /// Whether the columns have names, and not just numbers in their place.
+    pub(crate) names_columns: bool,
+    /// The names of the columns, if preparing has since chosen among them or replaced them.
+    pub(crate) columns_as_read: Option<Vec<String>>,
+    /// How the file was read.
+    pub(crate) options: Box<Options>,
     is_from_texts: bool,
 }
 
@@ -58,6 +68,7 @@ impl From<Data> for Dataset {
     fn from(data: Data) -> Self {
         Self {
             is_from_texts: matches!(data, Data::Terms { .. }),
+            names_columns: !are_numbered(data.columns()),
             data,
             annotations: Vec::new(),
             column_annotations: Vec::new(),
@@ -65,8 +76,17 @@ impl From<Data> for Dataset {
             text_columns: Vec::new(),
             notes: Vec::new(),
             files: Vec::new(),
+            ordered: Vec::new(),
+            typed: None,
+            columns_as_read: None,
+            options: Box::default(),
         }
     }
+}
+
+/// Whether these are the names that a [`Table`] gives to columns that have none.
+fn are_numbered(names: &[String]) -> bool {
+    names.first().is_some_and(|first| first == "1") && names == numbered(names.len())
 }
 
 impl From<Table> for Dataset {
@@ -89,6 +109,30 @@ impl Dataset {
     /// Whether the data was counted in texts, whether the items are the documents or the terms.
     pub fn is_from_texts(&self) -> bool {
         self.is_from_texts
+    }
+
+    /// The places among these `names` of the columns of ordered categories.
+    pub(crate) fn ordered_among(&self, names: &[String]) -> Vec<usize> {
+        let place = |ordered: &Ordered| names.iter().position(|name| *name == ordered.column);
+        self.ordered.iter().filter_map(place).collect()
+    }
+
+    /// Leaves a table with just these `columns`, in this order.
+    pub(crate) fn select_columns(&mut self, columns: &[usize]) {
+        if let Data::Table { table, .. } = &mut self.data {
+            *table = table.select_columns(columns);
+            self.keep_columns(columns);
+        }
+    }
+
+    /// Brings what is known about the items in line with a table that has only the `kept` ones left.
+    pub(crate) fn keep_rows(&mut self, kept: &[usize]) {
+        for annotation in &mut self.annotations {
+            *annotation = annotation.select(kept);
+        }
+        if let Some(typed) = &mut self.typed {
+            typed.keep_items(kept);
+        }
     }
 
     /// Brings what is known about the columns in line with a table that has only the `kept` ones left.

@@ -5,12 +5,13 @@ use std::path::Path;
 
 use cladix_core::memory::Bytes;
 use cladix_core::{Annotation, Values};
-use cladix_io::{Content, Kind, Misfit, Options, Problem, TextColumns, same_name};
+use cladix_io::{Content, Kind, Misfit, Options, Problem, Reading, TextColumns, same_name};
 use cladix_text::Terms;
 use cladix_tree::{Order, Tree};
 
 use super::side_files::read_matched;
-use super::{Data, Dataset, Input, texts};
+use super::texts::{Lines, Texts};
+use super::{Data, Dataset, Input};
 use crate::{Cause, Error, Note};
 
 /// The peak while a tree is read, measured on three million leaves.
@@ -36,17 +37,31 @@ impl Dataset {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn read(path: &Path, input: &Input) -> Result<Self, Error> {
+        Self::read_with(path, input, |options| cladix_io::read(path, options))
+    }
+
+    /// [`Dataset::read`] for an input that `read` gets from elsewhere, and that errors call `name`.
+    ///
+    /// # Errors
+    /// As for that.
+    pub fn read_with(
+        name: &Path,
+        input: &Input,
+        read: impl FnOnce(&Options) -> Result<Reading, cladix_io::Error>,
+    ) -> Result<Self, Error> {
         let mut options = input.options.clone();
         if let Some(file) = &input.labels {
             options.labels = Some(cladix_io::read_lines(file, &options)?);
         }
-        let mut dataset = Self::of_file(path, &options, &input.terms).map_err(|cause| {
-            match (label_count(cause), &input.labels) {
-                (cause @ Cause::LabelCount { .. }, Some(file)) => Error::in_file(cause, file),
-                (cause @ (Cause::Read(_) | Cause::LabelsForTrees), _) => cause.into(),
-                (cause @ Cause::Text(cladix_text::Error::BadSetting(_)), _) => cause.into(),
-                (cause, _) => Error::in_file(cause, path),
-            }
+        let lines = Lines::of(name, &mut options, &input.terms);
+        let dataset = read(&options)
+            .map_err(Cause::from)
+            .and_then(|reading| Self::of_reading(reading, &options, &input.terms, lines));
+        let mut dataset = dataset.map_err(|cause| match (label_count(cause), &input.labels) {
+            (cause @ Cause::LabelCount { .. }, Some(file)) => Error::in_file(cause, file),
+            (cause @ (Cause::Read(_) | Cause::LabelsForTrees), _) => cause.into(),
+            (cause @ Cause::Text(cladix_text::Error::BadSetting(_)), _) => cause.into(),
+            (cause, _) => Error::in_file(cause, name),
         })?;
         if let Some(file) = &input.annotations {
             dataset.annotate(file, &options)?;
@@ -54,36 +69,76 @@ impl Dataset {
             return Err(Cause::CaseWithoutText.into());
         }
         dataset.files.extend(input.labels.iter().chain(&input.annotations).cloned());
+        dataset.options = Options { labels: None, expected: None, ..options }.into();
         Ok(dataset)
     }
 
-    fn of_file(path: &Path, options: &Options, terms: &Terms) -> Result<Self, Cause> {
-        let reading = cladix_io::read(path, options)?;
-        let is_from_texts = matches!(reading.content, Content::Texts { .. });
-        let mut data = data_of(reading.content, reading.leaf_order, terms, options)?;
+    /// Counts the terms of `documents` that are in memory, as those of a folder would be.
+    ///
+    /// # Errors
+    /// As for [`Dataset::read`]; or there is not one label for each.
+    ///
+    /// ```
+    /// use cladix::{Dataset, Input};
+    ///
+    /// let labels = ["one", "two"].map(String::from).into();
+    /// let documents = ["To be or not", "to be"].map(String::from).into();
+    /// let texts = Dataset::of_texts(labels, documents, &Input::default())?;
+    /// assert_eq!(texts.table().unwrap().columns(), ["be", "to", "not", "or"]);
+    /// # Ok::<(), cladix::Error>(())
+    /// ```
+    pub fn of_texts(
+        labels: Vec<String>,
+        documents: Vec<String>,
+        input: &Input,
+    ) -> Result<Self, Error> {
+        let texts = Content::Texts { labels, documents };
+        Self::read_with("the texts".as_ref(), input, |_| Ok(texts.into()))
+    }
+
+    fn of_reading(
+        reading: Reading,
+        options: &Options,
+        terms: &Terms,
+        lines: Lines,
+    ) -> Result<Self, Cause> {
+        let notes: Vec<_> = reading.notes.into_iter().map(Note::Read).collect();
+        if let Content::Texts { labels, documents } = reading.content {
+            let texts = Texts { labels, documents, annotations: reading.annotations };
+            let mut dataset = texts.counted(terms, options, lines)?;
+            dataset.notes.splice(..0, notes);
+            return Ok(Self { files: reading.files, is_from_texts: true, ..dataset });
+        }
+        let mut data = data_of(reading.content, reading.leaf_order)?;
         if let Some(labels) = options.labels.clone().filter(|_| data.is_clustered()) {
             check_label_count(data.labels().len(), &labels)?;
             data.set_labels(labels)?;
         }
+        let label_column = reading.label_column;
+        let text_columns =
+            text_columns(&reading.annotations, label_column.as_ref(), &data, options);
         Ok(Self {
-            text_columns: text_columns(
-                &reading.annotations,
-                reading.label_column.as_ref(),
-                &data,
-                options,
-            ),
-            data,
+            text_columns,
             annotations: reading.annotations,
             column_annotations: reading.column_annotations,
-            label_column: reading.label_column,
-            notes: reading.notes.into_iter().map(Note::Read).collect(),
+            label_column,
+            notes,
             files: reading.files,
-            is_from_texts,
+            ordered: reading.ordered,
+            typed: reading.typed,
+            names_columns: reading.names_columns,
+            ..data.into()
         })
     }
 
     fn annotate(&mut self, file: &Path, options: &Options) -> Result<(), Error> {
-        let matched = read_matched(file, options, self.labels())?;
+        let matched = read_matched(file, options, self.labels(), &self.documents_of_segments())?;
+        if self.is_from_texts {
+            // What a file's name suggests gives way to what is stated.
+            let is_stated = |name| matched.annotations.iter().any(|new| same_name(&new.name, name));
+            let kept = self.annotations.iter().filter(|known| !is_stated(&known.name));
+            self.annotations = kept.cloned().collect();
+        }
         self.annotations.extend(matched.annotations);
         if !matched.lacking.is_empty() {
             self.notes.push(Note::NotAnnotated { path: file.into(), labels: matched.lacking });
@@ -102,7 +157,7 @@ fn label_count(cause: Cause) -> Cause {
     cause
 }
 
-fn check_label_count(expected: usize, labels: &[String]) -> Result<(), Cause> {
+pub(super) fn check_label_count(expected: usize, labels: &[String]) -> Result<(), Cause> {
     let found = labels.len();
     if found == expected { Ok(()) } else { Err(Cause::LabelCount { expected, found }) }
 }
@@ -126,21 +181,12 @@ pub fn read_tree_for(
     }
 }
 
-fn data_of(
-    content: Content,
-    leaf_order: Option<Vec<usize>>,
-    terms: &Terms,
-    options: &Options,
-) -> Result<Data, Cause> {
+fn data_of(content: Content, leaf_order: Option<Vec<usize>>) -> Result<Data, Cause> {
     Ok(match content {
         Content::Table { table, categories } => Data::Table { table, categories },
         Content::Distances { matrix, labels } => Data::Distances { matrix, labels },
         Content::Words { labels, lists } => Data::Words { labels, lists },
-        Content::Texts { labels: file_names, documents } => {
-            let labels = options.labels.clone().unwrap_or(file_names);
-            check_label_count(documents.len(), &labels)?;
-            texts::data_of(labels, documents, terms, options)?
-        }
+        Content::Texts { .. } => unreachable!("texts have been counted"),
         Content::Linkage(merges) => {
             let tree = Tree::from_merges(&merges, None)?;
             trees([match leaf_order {

@@ -1,6 +1,8 @@
 use std::path::PathBuf;
 
-use crate::{Conflict, Dissimilarity, View};
+use cladix_core::Setting;
+
+use crate::{Conflict, Dissimilarity, View, WeightFault};
 
 /// Whose trouble an [`Error`](crate::Error) is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,7 +78,17 @@ pub enum Cause {
     NoLabelMatches(Vec<String>),
     /// No annotation has this `name`; the `known` columns do exist.
     NoSuchColumn { name: String, known: Vec<String> },
+    /// The weight of a `row` has this `fault`.
+    RowWeight { row: usize, fault: WeightFault },
+    /// New items are not of the kind that was fitted, or if those `are_texts`, were counted otherwise.
+    NotAsFitted { are_texts: bool },
+    /// New items lack these columns, which the fitted ones had.
+    LackingColumns(Vec<String>),
+    /// New items have categories in this column, where the fitted ones had numbers.
+    NotNumbers(String),
 
+    /// This step of preparing was asked of something other than a table or texts.
+    OnlyForTables(Setting),
     /// Scaling was asked of something other than a table.
     ScaleWithoutTable,
     /// A choice about missing cells was made for something other than a table.
@@ -153,8 +165,8 @@ impl Cause {
             Self::Render(cladix_render::Error::Encoding(_)) => ErrorClass::Data,
             #[cfg(feature = "figures")]
             Self::Render(_) => ErrorClass::Settings,
+            Self::Prepare(error) if error.is_of_recipe() => ErrorClass::Settings,
             Self::Text(cladix_text::Error::BadSetting(_))
-            | Self::Prepare(cladix_prepare::Error::BadLimit)
             | Self::Tree(
                 cladix_tree::Error::BadCount { .. } | cladix_tree::Error::BadParameter(_),
             )
@@ -164,6 +176,7 @@ impl Cause {
             | Self::LabelsForTrees
             | Self::CaseWithoutText
             | Self::NoSuchColumn { .. }
+            | Self::OnlyForTables(_)
             | Self::ScaleWithoutTable
             | Self::MissingWithoutTable
             | Self::AlreadyATree

@@ -1,6 +1,6 @@
 //! Each cause in words.
 
-use cladix_core::{Explain, Names, Setting, some_of, visible};
+use cladix_core::{Explain, Names, Setting, counted, some_of, visible};
 
 use super::cause::Cause;
 use crate::{Precision, View};
@@ -72,7 +72,26 @@ impl Explain for Cause {
                 };
                 format!("there is no column \"{}\"; {hint}", visible(name))
             }
+            Self::RowWeight { row, fault } => fault.of_row(*row, names),
+            Self::NotAsFitted { are_texts: true } => {
+                "the new items must be texts, and be counted as the fitted ones were".into()
+            }
+            Self::NotAsFitted { .. } => {
+                "the new items must be a table, as the fitted ones were".into()
+            }
+            Self::LackingColumns(columns) => format!(
+                "the new items lack {} that the fitted ones had: {}",
+                counted(columns.len(), "column"),
+                some_of(columns.iter())
+            ),
+            Self::NotNumbers(column) => format!(
+                "the column \"{}\" holds categories, where the fitted items had numbers",
+                visible(column)
+            ),
 
+            Self::OnlyForTables(setting) => {
+                format!("{} is for a table or texts", names.remedy(*setting))
+            }
             Self::ScaleWithoutTable => "only a table can be scaled".into(),
             Self::MissingWithoutTable => "only a table has missing cells to deal with".into(),
             Self::AlreadyATree => {

@@ -157,7 +157,7 @@ fn columns_to_resample(writer: &Writer) -> Result<(usize, &'static str), Unwritt
         Data::Table { .. } => "columns",
         _ => return left_out("this test resamples columns, and a table of distances has none"),
     };
-    let columns = data.width();
+    let columns = writer.report.prepared.width_to_draw();
     if columns < FEWEST_COLUMNS {
         return left_out(format!(
             "this test resamples the {what}, and needs at least {FEWEST_COLUMNS}"

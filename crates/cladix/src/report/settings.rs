@@ -43,6 +43,7 @@ fn of_texts(terms: &Terms) -> [(&'static str, String); 4] {
         stem,
         most_frequent,
         cull,
+        vocabulary,
         unit: _,
         segment: _,
         weighting: _,
@@ -50,6 +51,9 @@ fn of_texts(terms: &Terms) -> [(&'static str, String); 4] {
     let mut kept = most_frequent.map_or("all".into(), |count| format!("the {count} most frequent"));
     if *cull > 0.0 {
         kept += &format!(" of those in at least {}% of the documents", rounded(100.0 * cull, 4));
+    }
+    if vocabulary.is_some() {
+        kept = "those of a given vocabulary".into();
     }
     let removed = match stop_words.len() {
         0 => "none".into(),

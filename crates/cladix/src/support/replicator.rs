@@ -3,9 +3,9 @@
 use std::sync::{Mutex, MutexGuard};
 
 use cladix_consensus::{Draw, Scheme};
-use cladix_core::{Cells, Merges, Silent};
+use cladix_core::{Merges, Silent};
 use cladix_linkage::{Rows, Workspace};
-use cladix_metrics::{ColumnTotals, Options};
+use cladix_metrics::ColumnTotals;
 
 use super::settings::Vary;
 use crate::engine;
@@ -93,7 +93,7 @@ impl<'a> Replicator<'a> {
         self.shared.lock().expect("nothing panics under the lock")
     }
 
-    fn distances(&self, draw: &Draw) -> Result<Source, cladix_metrics::Error> {
+    fn distances(&self, draw: &Draw) -> Result<Source, Cause> {
         let Draw { number, columns, rows } = draw;
         let all = match self.sources.len() {
             0 => self.measured,
@@ -103,43 +103,19 @@ impl<'a> Replicator<'a> {
             return Ok(Source::Words(lists.select(rows, columns)));
         }
         if let Some(totals) = &self.totals {
-            return totals.subsample(rows, columns).map(Source::stored);
+            return Ok(Source::stored(totals.subsample(rows, columns)?));
         }
-        match self.prepared.table().zip(self.prepared.settings().metric.as_ref()) {
-            Some((table, metric)) if self.draws_columns => {
-                self.resampled(table.cells(), metric, draw)
-            }
-            _ => all.select(rows),
+        match self.prepared.table() {
+            Some(_) if self.draws_columns => self.prepared.source_of_draw(rows, columns),
+            _ => Ok(all.select(rows)?),
         }
-    }
-
-    fn resampled(
-        &self,
-        cells: &Cells,
-        metric: &Dissimilarity,
-        Draw { rows, columns, .. }: &Draw,
-    ) -> Result<Source, cladix_metrics::Error> {
-        if let Some(Source::Dense(all)) = self.measured.source
-            && let Some(drawn) = all.resample(rows, columns)
-        {
-            return drawn.map(Source::Dense);
-        }
-        // A column that is drawn several times is computed once, with that weight.
-        let is_weighted = !matches!(cells, Cells::Sparse(_))
-            && metric.measure().is_some_and(|measure| measure.takes_weights());
-        let runs = columns.chunk_by(|a, b| is_weighted && a == b);
-        let (columns, weights): (Vec<_>, Vec<_>) =
-            runs.map(|run| (run[0], run.len() as f64)).unzip();
-        let options =
-            Options { weights: is_weighted.then_some(&weights), ..self.prepared.options() };
-        Source::of_cells(&cells.select(rows, &columns), metric, options)
     }
 }
 
 /// The sums over all columns, where subtracting from them is the faster way and they fit in memory.
 fn totals<'a>(prepared: &'a Prepared, vary: &Vary) -> Option<ColumnTotals<'a>> {
     let &Vary::Columns(Scheme::Subsample(share)) = vary else { return None };
-    let (rows, measure) = prepared.whole_rows(prepared.settings().metric.as_ref())?;
+    let (rows, measure) = prepared.rows_to_draw()?;
     let Rows::Double(cells) = rows else { return None };
     if !ColumnTotals::are_faster(measure, cells.ncols(), share) {
         return None;

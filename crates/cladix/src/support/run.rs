@@ -33,7 +33,7 @@ pub struct Run<'a> {
 impl<'a> Run<'a> {
     pub fn new(prepared: &'a Prepared, settings: &ConsensusSettings) -> Result<Self, Error> {
         let replicator = Replicator::new(prepared, &settings.vary)?;
-        let columns = prepared.data().width();
+        let columns = prepared.width_to_draw();
         let scheme = match &settings.vary {
             Vary::Columns(_) if columns == 0 => return Err(Cause::NothingToResample.into()),
             Vary::Columns(scheme) => scheme.clone(),
@@ -92,7 +92,7 @@ impl<'a> Run<'a> {
         };
         let replicates: Replicates = Resampled {
             labels: self.prepared.labels(),
-            columns: self.prepared.data().width(),
+            columns: self.prepared.width_to_draw(),
             scheme: self.scheme.clone(),
             iterations: self.iterations,
             seed: self.prepared.settings().seed,

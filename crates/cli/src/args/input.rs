@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use cladix::io::{self, BothWays, Case, Decimal, Kind, Ordered, Totals};
 use cladix::text::{Language, Terms, Unit, Weighting};
-use cladix::{Input, read_stop_words};
+use cladix::{Input, read_stop_words, read_vocabulary};
 
 use crate::failure::{Failure, Outcome};
 
@@ -109,6 +109,12 @@ pub struct TermsArgs {
     /// Count runs of N characters instead of words
     #[arg(long, value_name = "N")]
     ngrams: Option<usize>,
+    /// Count runs of N words
+    #[arg(long, value_name = "N", conflicts_with = "ngrams")]
+    word_ngrams: Option<usize>,
+    /// Count just the terms in this file
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["most_frequent", "cull"])]
+    vocabulary: Option<PathBuf>,
     /// Remove a language's stop words, or those in a file
     #[arg(long, value_name = "LANGUAGE|FILE")]
     stop_words: Option<String>,
@@ -118,7 +124,7 @@ pub struct TermsArgs {
     /// Keep only terms that this share of the documents use
     #[arg(long, value_name = "SHARE", default_value_t = 0.0, allow_negative_numbers = true)]
     cull: f64,
-    /// Cut each document into segments of N words
+    /// Cut each document, or one file, into segments of N words
     #[arg(long, value_name = "N")]
     segment: Option<usize>,
     /// What a cell holds: counts, relative or tfidf
@@ -181,9 +187,10 @@ impl InputArgs {
 }
 
 impl TermsArgs {
-    /// The file of stop words, if they come from one.
-    pub fn stop_list(&self) -> Option<PathBuf> {
-        self.stop_words.as_ref().filter(|name| name.parse::<Language>().is_err()).map(PathBuf::from)
+    /// The files of the vocabulary and of stop words, where those come from one.
+    pub fn word_files(&self) -> Vec<PathBuf> {
+        let stop_list = self.stop_words.as_ref().filter(|name| name.parse::<Language>().is_err());
+        stop_list.map(PathBuf::from).into_iter().chain(self.vocabulary.clone()).collect()
     }
 
     fn stop_words(&self, options: &io::Options) -> Outcome<Vec<String>> {
@@ -198,13 +205,16 @@ impl TermsArgs {
     }
 
     fn to_terms(&self, options: &io::Options) -> Outcome<Terms> {
+        let runs = self.ngrams.map(Unit::Characters).or(self.word_ngrams.map(Unit::WordRuns));
+        let vocabulary = self.vocabulary.as_ref().map(|file| read_vocabulary(file, options));
         Ok(Terms {
-            unit: self.ngrams.map_or(Unit::Words, Unit::Characters),
+            unit: runs.unwrap_or(Unit::Words),
             keep_case: options.case == Some(Case::Keep),
             stop_words: self.stop_words(options)?,
             stem: self.stem,
             most_frequent: self.most_frequent.or(Terms::default().most_frequent),
             cull: self.cull,
+            vocabulary: vocabulary.transpose()?,
             segment: self.segment,
             weighting: self.weighting,
         })

@@ -13,6 +13,7 @@ pub use figure::{CellArgs, Marks, StripArgs, StyleArgs, TreeArgs};
 pub use input::InputArgs;
 pub use settings::{SettingsArgs, Step};
 
+use crate::failure::Outcome;
 use crate::output::OutputArgs;
 
 /// What every command with one input takes.
@@ -32,4 +33,14 @@ pub struct Options {
     pub settings: SettingsArgs,
     #[command(flatten)]
     pub input: InputArgs,
+}
+
+impl Options {
+    /// How to read the input for these settings. `set_aside` names further columns that describe the
+    /// items and must not be clustered.
+    pub fn to_input(&self, set_aside: &[String]) -> Outcome<cladix::Input> {
+        let metrics = self.settings.metrics()?;
+        let input = self.input.to_input(set_aside)?.suited_to(&metrics);
+        Ok(input.weighted_by(self.settings.row_weights.as_deref()))
+    }
 }

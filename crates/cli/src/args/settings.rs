@@ -1,7 +1,8 @@
 use cladix::building::AnyMethod;
 use cladix::core::memory::Bytes;
 use cladix::{
-    Dissimilarity, Engine, LeafOrder, Measure, Method, Missing, Precision, Scaling, Settings,
+    ColumnWeight, Dissimilarity, Engine, LeafOrder, Measure, Method, Missing, Precision, Scaling,
+    Settings, Transform,
 };
 
 use super::building::BuildingArgs;
@@ -10,7 +11,7 @@ use crate::failure::{Failure, Outcome, refuse_any};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Clustering")]
 pub struct SettingsArgs {
-    /// euclidean, cityblock, cosine, correlation, jaccard, gower, eder, letters, levenshtein, or another of SciPy's names [default: euclidean; eder for texts]
+    /// euclidean, cityblock, cosine, correlation, abs-correlation, jaccard, gower, eder, letters, levenshtein, or another of SciPy's names [default: euclidean; eder for texts]
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     metric: Vec<Dissimilarity>,
     /// Minkowski's power
@@ -21,12 +22,27 @@ pub struct SettingsArgs {
     pub method: Vec<Method>,
     #[command(flatten)]
     pub building: BuildingArgs,
+    /// In the order given: log, log2, log10, log1p, sqrt, add:N; for each item total, total:N, hellinger, chord, clr; for each column centre, rank
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    transform: Vec<Transform>,
+    /// Cluster on the N columns of greatest variance
+    #[arg(long, value_name = "N")]
+    top_features: Option<usize>,
     /// Scale each column: none, z or range
     #[arg(long, value_name = "HOW", default_value_t)]
     scale: Scaling,
     /// Scale each item: none, z or range
     #[arg(long, value_name = "HOW", default_value_t)]
     scale_rows: Scaling,
+    /// As how many copies some columns count; the others have 1
+    #[arg(long, value_name = "A=2,B=0.5", value_delimiter = ',', hide_short_help = true)]
+    column_weights: Vec<ColumnWeight>,
+    /// Cluster on the first N principal components
+    #[arg(long, value_name = "N")]
+    pca: Option<usize>,
+    /// The column of as how many copies each item counts; it is not clustered
+    #[arg(long, value_name = "COL", hide_short_help = true)]
+    pub row_weights: Option<String>,
     /// What to do about missing cells: drop-rows, drop-columns, pairwise or mean
     #[arg(long, value_name = "HOW")]
     missing: Option<Missing>,
@@ -84,6 +100,11 @@ impl SettingsArgs {
         let given = [
             ("--metric", Step::Measuring, !self.metric.is_empty()),
             ("--p", Step::Measuring, self.p.is_some()),
+            ("--transform", Step::Measuring, !self.transform.is_empty()),
+            ("--top-features", Step::Measuring, self.top_features.is_some()),
+            ("--column-weights", Step::Measuring, !self.column_weights.is_empty()),
+            ("--pca", Step::Measuring, self.pca.is_some()),
+            ("--row-weights", Step::Measuring, self.row_weights.is_some()),
             ("--scale", Step::Measuring, self.scale != Scaling::None),
             ("--scale-rows", Step::Measuring, self.scale_rows != Scaling::None),
             ("--missing", Step::Measuring, self.missing.is_some()),
@@ -120,8 +141,13 @@ impl SettingsArgs {
             linker: None,
             missing: self.missing,
             max_missing: self.max_missing.unwrap_or(Settings::default().max_missing),
+            transform: self.transform.clone(),
+            top_features: self.top_features,
             scale: self.scale,
             scale_rows: self.scale_rows,
+            column_weights: self.column_weights.clone(),
+            pca: self.pca,
+            row_weights: self.row_weights.clone(),
             engine: self.engine,
             precision: self.precision,
             max_memory: self.max_memory.unwrap_or(Settings::default().max_memory),

@@ -1,6 +1,6 @@
 use std::io::{self, Write};
 
-use cladix::io::{Listing, write_matrix_csv, write_npy};
+use cladix::io::{Listing, Matrix, write_npy};
 use cladix::render::{Clustermap, Margin, Pairs};
 use cladix::{Condensed, Distances, ndarray};
 
@@ -57,6 +57,7 @@ pub fn run(args: &Args) -> Outcome {
     session.check_cut(&args.cut)?;
     let analysis = &session.analysis;
     let labels = analysis.labels();
+    session.outputs.check_size(labels.len(), labels.len() + 1)?;
     let strips = args.strips.strips(analysis.dataset(), &args.common.options.input)?;
     StyleArgs::check_palettes(&style, &strips)?;
 
@@ -74,12 +75,11 @@ pub fn run(args: &Args) -> Outcome {
     let figure = args.cells.applied(Clustermap::of_distances(&pairs, items));
     session.draw(&figure, &style, |target, out| {
         let matrix = matrix.expect("the distances are stored if they are to be written");
+        let fill = &|i, row: &mut [f64]| matrix.block(i, 0..labels.len(), &mut [row]);
         Ok(match target.format {
             Npy => write_npy(out, ndarray::aview1(matrix.as_slice()).into_dyn()),
             Text => write_text(matrix, labels, out),
-            _ => write_matrix_csv(out, labels, labels, &|i, row| {
-                matrix.block(i, 0..labels.len(), &mut [row])
-            }),
+            _ => target.write_table(&Matrix { labels, columns: labels, fill }, out),
         })
     })
 }

@@ -20,6 +20,7 @@ use crate::session::{Needs, Session};
   cladix heatmap cars.csv --scale z -k 4 --annotate cyl -o cars.pdf
   cladix heatmap genes.csv --scale-rows z --column-annotations samples.csv -o genes.html
   cladix heatmap genes.csv --most-variable-rows 500 --show-scale row-z --label-rows TP53,MYC -o top.png
+  cladix heatmap cells/ --transpose --transform total:10000,log1p --top-features 2000 --pca 20 --most-variable 50 -o cells.png
   cladix heatmap genes.csv --column-k 3 --export column-clusters -o samples.csv")]
 pub struct Args {
     /// Leave the rows, the columns or both in their order
@@ -148,11 +149,13 @@ pub fn run(args: &Args) -> Outcome {
     let clusters = |side: &HeatmapSide| {
         listings::assignments(&side.labels, side.clusters.as_ref().expect("a cut was asked for"))
     };
-    session.draw(&figure, &style, |_, out| {
+    session.draw(&figure, &style, |target, out| {
         Ok(match args.export {
-            None | Some(Export::Cells) => heatmap.write_csv(out),
-            Some(Export::RowClusters) => clusters(&heatmap.rows).write_csv(out),
-            Some(Export::ColumnClusters) => clusters(&heatmap.columns).write_csv(out),
+            None | Some(Export::Cells) => {
+                heatmap.with_matrix(|matrix| target.write_table(matrix, out))
+            }
+            Some(Export::RowClusters) => target.write_listing(&clusters(&heatmap.rows), out),
+            Some(Export::ColumnClusters) => target.write_listing(&clusters(&heatmap.columns), out),
         })
     })
 }

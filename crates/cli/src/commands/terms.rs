@@ -1,7 +1,7 @@
 use std::io::{self, Write};
 
 use cladix::Table;
-use cladix::io::{Listing, write_matrix_csv, write_npy};
+use cladix::io::{Listing, Matrix, write_npy};
 
 use crate::args::{Common, Step};
 use crate::failure::{Failure, Outcome, refuse_any};
@@ -47,10 +47,12 @@ pub fn run(Args { common: Common { path, options } }: &Args) -> Outcome {
     let fill_row = |document: usize, row: &mut [f64]| {
         cells.select_rows(&[document]).for_each(|_, column, cell| row[column] = cell);
     };
+    let matrix = Matrix { labels: table.labels(), columns: table.columns(), fill: &fill_row };
+    outputs.check_size(table.labels().len(), table.columns().len() + 1)?;
     outputs.write(|target, out| match target.format {
         Npy => Ok(write_npy(out, cells.dense()?.view().into_dyn())),
         Text => write_text(table, out),
-        _ => Ok(write_matrix_csv(out, table.labels(), table.columns(), &fill_row)),
+        _ => Ok(target.write_table(&matrix, out)),
     })
 }
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 /// Rows of text cells, as a delimited file or a spreadsheet has them, without the empty rows.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Grid<'a> {
     pub chunks: Vec<Chunk<'a>>,
     pub rows: Vec<Row>,
@@ -16,6 +16,7 @@ pub struct Grid<'a> {
 }
 
 /// The text of many cells, and where each begins. A cell ends `gap` bytes before the next start.
+#[derive(Clone)]
 pub struct Chunk<'a> {
     pub text: Cow<'a, str>,
     pub starts: Vec<u32>,

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use cladix_core::parallel;
+use cladix_core::{Annotation, Values, parallel};
 
 use crate::bytes::gzip::decompress;
 use crate::bytes::load::load;
 use crate::bytes::text::{decode, lines};
+use crate::cells::text::composed;
 use crate::{Content, Error, Note, Options, Problem, Reading};
 
 /// Formats that are not running text, even where their bytes are.
@@ -32,7 +33,7 @@ pub fn in_folder(folder: &Path, options: &Options) -> Result<Reading, Error> {
             skipped.push(path);
             continue;
         };
-        labels.push(label(&relative(&path)).to_owned());
+        labels.push(document_label(&relative(&path)).to_owned());
         documents.push(text);
         read.push(path);
     }
@@ -42,7 +43,23 @@ pub fn in_folder(folder: &Path, options: &Options) -> Result<Reading, Error> {
         return Err(Problem::NoDocuments { skipped }.into());
     }
     let notes = if skipped.is_empty() { Vec::new() } else { vec![Note::NotDocuments(skipped)] };
-    Ok(Reading { notes, files: read, ..Content::Texts { labels, documents }.into() })
+    let annotations = from_names(&labels);
+    Ok(Reading { annotations, notes, files: read, ..Content::Texts { labels, documents }.into() })
+}
+
+/// What the `labels` of documents, which are their paths, say of them: the part of the name before its
+/// first underscore, and the subfolder. Each is left out if no document has one.
+fn from_names(labels: &[String]) -> Vec<Annotation> {
+    let prefix = |path: &Path| Some(path.file_name()?.to_str()?.split_once('_')?.0.to_owned());
+    let subfolder = |path: &Path| Some(path.parent()?.to_str()?.to_owned());
+    let annotation = |name: &str, part: &dyn Fn(&Path) -> Option<String>| {
+        let value = |label: &String| part(Path::new(label)).filter(|part| !part.is_empty());
+        let composed = |part: String| composed(&part).into_owned();
+        let values: Vec<_> = labels.iter().map(|label| value(label).map(composed)).collect();
+        let has_any = values.iter().any(Option::is_some);
+        has_any.then(|| Annotation { name: name.into(), values: Values::Categories(values) })
+    };
+    annotation("prefix", &prefix).into_iter().chain(annotation("subfolder", &subfolder)).collect()
 }
 
 /// Each line that is not empty or `skipped`, labelled with its number.
@@ -94,7 +111,7 @@ fn text_of(path: &Path, options: &Options) -> Result<Option<String>, Error> {
 }
 
 /// The `name` of a file without an extension that only says it is text.
-fn label(name: &str) -> &str {
+pub fn document_label(name: &str) -> &str {
     let name = name.trim_end_matches(".gz");
     match name.rsplit_once('.') {
         Some((stem, extension)) if ["txt", "text", "md"].contains(&&*extension.to_lowercase()) => {

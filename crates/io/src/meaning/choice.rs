@@ -2,8 +2,8 @@
 
 use cladix_core::Setting;
 
-use crate::directory::{Directory, others};
-use crate::{Error, Misfit, Options};
+use crate::directory::{Directory, match_columns, others};
+use crate::{Error, Expected, Misfit, Options, Ordered};
 
 /// What the options ask for one column.
 #[derive(Clone, Copy, Default)]
@@ -66,6 +66,9 @@ impl Choice {
         let ignored = directory.look_up(&options.ignore, Setting::Ignore)?;
         let usage = if chosen.places.is_empty() { Use::Unstated } else { Use::SetAside };
         let mut columns = vec![Asked { usage, ..Asked::default() }; names.len()];
+        if let Some(expected) = &options.expected {
+            follow(expected, names, &mut columns);
+        }
         // Annotations that are not found may be those of a side file.
         for column in options.shown.iter().filter_map(|name| directory.only(name)) {
             columns[column].is_shown = true;
@@ -102,6 +105,17 @@ impl Choice {
         all.filter(move |&column| !std::mem::replace(&mut is_given[column], true))
     }
 
+    /// Those of the `used` columns that hold ordered categories, each under its one of the `names`.
+    pub fn ordered(&self, used: &[usize], names: &[String], options: &Options) -> Vec<Ordered> {
+        let ordered = |&column: &usize| match self.columns[column].scale? {
+            Scale::Ordered(at) => {
+                Some(Ordered { column: names[column].clone(), ..options.ordered[at].clone() })
+            }
+            Scale::Factor => None,
+        };
+        used.iter().filter_map(ordered).collect()
+    }
+
     /// Whether any name is left for the rows.
     pub fn names_rows(&self) -> bool {
         !self.chosen_rows.is_empty() || !self.ignored_rows.is_empty()
@@ -129,6 +143,21 @@ impl Choice {
     }
 }
 
+/// Chooses the `expected` ones among the `columns` of these `names`, if there are any.
+fn follow(expected: &Expected, names: &[String], columns: &mut [Asked]) {
+    let found: Vec<_> = match_columns(names, &expected.columns).into_iter().flatten().collect();
+    // Numbers in place of names say nothing of which other columns there may be.
+    if expected.are_named && !found.is_empty() {
+        columns.fill(Asked { usage: Use::SetAside, ..Asked::default() });
+        for column in found {
+            columns[column].usage = Use::Cluster;
+        }
+    }
+    for column in match_columns(names, &expected.factors).into_iter().flatten() {
+        columns[column].scale = Some(Scale::Factor);
+    }
+}
+
 fn scales(directory: &Directory, options: &Options) -> Result<Vec<(usize, Scale)>, Error> {
     let factors = directory.find_all(&options.factors, Setting::Factors)?;
     let mut scales: Vec<_> = factors.into_iter().map(|column| (column, Scale::Factor)).collect();
@@ -142,7 +171,10 @@ fn scales(directory: &Directory, options: &Options) -> Result<Vec<(usize, Scale)
 
 /// The column that is named for the labels: `Some(None)` for "none", and `None` if none is named.
 pub fn label(columns: &Directory, options: &Options) -> Result<Option<Option<usize>>, Error> {
-    let Some(name) = &options.label else { return Ok(None) };
+    let Some(name) = &options.label else {
+        let expected = options.expected.as_ref().and_then(|expected| expected.label.as_ref());
+        return Ok(expected.and_then(|name| columns.only(name)).map(Some));
+    };
     match columns.find(name, Setting::Label) {
         Ok(column) => Ok(Some(Some(column))),
         Err(_) if name.eq_ignore_ascii_case("none") => Ok(Some(None)),

@@ -4,6 +4,7 @@ use ndarray::{ArrayView2, s};
 
 use super::columns::{LONG_RUN, SAMPLE_ROWS, is_even, is_run, is_whole, mostly_numbers};
 use super::names::names_an_identifier;
+use crate::directory::match_columns;
 use crate::sheet::{Sheet, is_text};
 use crate::{Doubt, Error, Options};
 
@@ -11,6 +12,9 @@ use crate::{Doubt, Error, Options};
 pub fn has_header(sheet: &Sheet, options: &Options) -> Result<bool, Error> {
     if let Some(header) = options.header {
         return Ok(header);
+    }
+    if has_expected_names(sheet, options) {
+        return Ok(true);
     }
     let line = sheet.line(0, 0);
     let doubt = match deciding_rule(&TopRow::of(sheet, options)).map(|rule| RULES[rule].1) {
@@ -21,6 +25,15 @@ pub fn has_header(sheet: &Sheet, options: &Options) -> Result<bool, Error> {
         Some(Verdict::MayBeDecimals) => Doubt::Commas,
     };
     Err(Error::on_line(line, doubt))
+}
+
+/// Whether the first row names all the columns that an earlier table had.
+fn has_expected_names(sheet: &Sheet, options: &Options) -> bool {
+    let Some(expected) = options.expected.as_ref().filter(|_| !options.transpose) else {
+        return false;
+    };
+    let places = match_columns(&sheet.column_names(1), &expected.columns);
+    expected.are_named && !places.is_empty() && !places.contains(&None)
 }
 
 #[derive(Clone, Copy)]

@@ -93,6 +93,22 @@ impl<'a> Sheet<'a> {
         self.ragged.clone().map_or(Ok(self), Err)
     }
 
+    /// A copy of the cells that borrows nothing.
+    pub fn detached(&self) -> Sheet<'static> {
+        Sheet {
+            grid: self.grid.clone().into_owned(),
+            rows: self.rows.clone(),
+            columns: self.columns.clone(),
+            numbers: self.numbers.clone(),
+            ragged: self.ragged.clone(),
+            layout: None,
+            notes: Vec::new(),
+            turned: self.turned,
+            short_header: self.short_header,
+            has_units: self.has_units,
+        }
+    }
+
     pub fn height(&self) -> usize {
         self.numbers.nrows()
     }

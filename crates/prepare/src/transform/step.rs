@@ -171,7 +171,8 @@ impl Step {
     }
 
     fn check(&self, row: &Row) -> Result<(), Error> {
-        let is_bad = |cell: &f64| !cell.is_nan() && (cell.is_infinite() || !self.transform.takes(*cell));
+        let is_bad =
+            |cell: &f64| !cell.is_nan() && (cell.is_infinite() || !self.transform.takes(*cell));
         match row.cells.iter().position(is_bad) {
             Some(at) => Err(self.refusal(row.number, row.column(at), row.cells[at])),
             None => Ok(()),
@@ -204,7 +205,9 @@ fn change(transform: Transform, mut row: Row) -> Found {
         Transform::Log1p => row.change(f64::ln_1p),
         Transform::Sqrt => row.change(f64::sqrt),
         Transform::Add(amount) => row.change(|cell| cell + amount),
-        Transform::Total(sum) => return divide(row, |cell| cell, |total| total, |share| share * sum),
+        Transform::Total(sum) => {
+            return divide(row, |cell| cell, |total| total, |share| share * sum);
+        }
         Transform::Hellinger => return divide(row, |cell| cell, |total| total, f64::sqrt),
         Transform::Chord => return divide(row, |cell| cell * cell, f64::sqrt, |share| share),
         Transform::Clr => {

@@ -90,6 +90,8 @@ pub fn read(array: Array, options: &Options) -> Result<Reading, Error> {
             .map(|annotation| annotation.select(&used))
             .collect(),
         label_column: label.map(|at| names[at].clone()),
+        names_columns: features.names.is_some(),
+        ordered: choice.ordered(&used, &names, options),
         notes,
         ..Content::Table { table, categories }.into()
     })

@@ -16,7 +16,7 @@ use cladix_core::Annotation;
 
 use super::header::has_header;
 use crate::sheet::Sheet;
-use crate::{Error, Options, Reading};
+use crate::{Error, Options, Reading, Typed};
 use items::Items;
 
 pub fn read(sheet: Sheet, options: &Options) -> Result<Reading, Error> {
@@ -24,7 +24,10 @@ pub fn read(sheet: Sheet, options: &Options) -> Result<Reading, Error> {
         return long::read(sheet, options);
     }
     let has_header = has_header(&sheet, options)?;
-    roles::into_reading(Items::new(sheet, has_header, options)?)
+    let whole = (options.keep_typed && !options.transpose).then(|| sheet.detached());
+    let items = Items::new(sheet, has_header, options)?;
+    let typed = whole.map(|whole| Typed::new(whole, items.top, &items.sheet, items.label));
+    Ok(Reading { typed, ..roles::into_reading(items)? })
 }
 
 /// The labels of a side table, and its other columns. Those that are categories will be shown.

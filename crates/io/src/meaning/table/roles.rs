@@ -41,6 +41,7 @@ pub fn into_reading(mut items: Items) -> Result<Reading, Error> {
     }
     let categories =
         (0..used.len()).filter(|&at| roles[used[at]] == Role::Categories(Scale::Factor));
+    let ordered = items.choice.ordered(&used, &items.names, items.options);
     let Items { sheet, top, names, label, labels, descriptions, options, .. } = items;
     let with_role = |role| {
         Vec::from_iter((0..names.len()).filter(|&at| roles[at] == role).map(|at| names[at].clone()))
@@ -58,6 +59,8 @@ pub fn into_reading(mut items: Items) -> Result<Reading, Error> {
         label_column: label
             .filter(|_| options.labels.is_none())
             .map(|column| names[column].clone()),
+        names_columns: top > 0,
+        ordered,
         notes,
         ..Content::Table { table, categories: categories.collect() }.into()
     })

@@ -1,5 +1,9 @@
 //! The second step: a dataset made ready to cluster.
 
+mod columns;
+mod draws;
+mod table;
+
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
@@ -7,19 +11,24 @@ use cladix_core::memory::{Buffer, Bytes};
 use cladix_core::{Cells, Condensed, Distances, Labelled, Progress, Silent, Table, pair_count};
 use cladix_linkage::{Job, Rows};
 use cladix_metrics::{Measure, Options, WordLists};
-use cladix_prepare::{Changes, Missing, Preparation};
+use cladix_prepare::Preparation;
+use cladix_text::Terms;
 use cladix_tree::Tree;
 
 use crate::building::Neighbours;
 use crate::source::{Measured, Source};
+use crate::weights::{self, Weights};
 use crate::{Cause, Data, Dataset, Dissimilarity, Error, Note, Record, Settings};
 use crate::{conflict, coordinates, defaults};
+pub use columns::Columns;
+use columns::Stage;
 
 /// Distances of no more cycles than this are computed about as fast as they are read back.
 const CHEAP: usize = 4;
 
-/// A dataset made ready to cluster: defaults chosen, missing cells dealt with, columns scaled. Every
-/// later step takes one, and an [`Analysis`](crate::Analysis) stands in for the one that it holds.
+/// A dataset made ready to cluster: defaults chosen, missing cells dealt with, the numbers
+/// transformed and scaled. Every later step takes one,
+/// and an [`Analysis`](crate::Analysis) stands in for the one that it holds.
 ///
 /// ```
 /// use cladix::{Method, Missing, Prepared, Settings, Table, ndarray::array};
@@ -37,8 +46,13 @@ pub struct Prepared {
     dataset: Dataset,
     settings: Settings,
     preparation: Option<Preparation>,
-    /// The cells before scaling, if they were scaled.
-    unscaled: Option<Cells>,
+    counting: Option<Terms>,
+    /// The table before its transforms and before its scaling, where those changed it.
+    original: Option<Stage>,
+    features: Option<Stage>,
+    weights: Weights,
+    /// The cells with the weights of their columns in them, for an engine that takes only rows.
+    folded: OnceLock<Option<Cells>>,
     pairwise: bool,
     neighbours: Neighbours,
     notes: Vec<Note>,
@@ -48,17 +62,31 @@ pub struct Prepared {
 }
 
 impl Prepared {
-    /// Prepares `dataset`, in time linear in its size. Scaling keeps a copy of the cells. No distance
+    /// Prepares `dataset`, at the cost of [fitting a recipe](cladix_prepare::Recipe::fit). No distance
     /// is computed yet, so a row that the metric cannot take is refused by the first step that needs
     /// one.
     ///
     /// # Errors
-    /// A setting does not fit the data or the other settings, or a cell is missing.
+    /// A setting does not fit the data or the other settings, a cell is missing or cannot be
+    /// transformed, or a weight is none.
     pub fn new(dataset: Dataset, settings: Settings) -> Result<Self, Error> {
+        Self::with_weights(dataset, settings, Weights::default())
+    }
+
+    /// [`Prepared::new`] for cells that bring their `weights` from other prepared data.
+    pub(crate) fn with_weights(
+        dataset: Dataset,
+        settings: Settings,
+        weights: Weights,
+    ) -> Result<Self, Error> {
         let mut prepared = Self {
             settings: defaults::resolved(settings, &dataset.data)?,
             preparation: None,
-            unscaled: None,
+            counting: None,
+            original: None,
+            features: None,
+            weights,
+            folded: OnceLock::new(),
             pairwise: false,
             neighbours: Neighbours::default(),
             notes: dataset.notes.clone(),
@@ -66,6 +94,10 @@ impl Prepared {
             progress: Arc::new(Silent),
             dataset,
         };
+        let Self { dataset, settings, notes, weights, .. } = &mut prepared;
+        if let Some(name) = &settings.row_weights {
+            weights.rows = Some(weights::take_from(dataset, name, settings.missing, notes)?);
+        }
         prepared.find_place();
         prepared.prepare_table()?;
         if let Some(metric) = &prepared.settings.metric {
@@ -102,6 +134,11 @@ impl Prepared {
     /// The measurements or terms, as they are clustered.
     pub fn table(&self) -> Option<&Table> {
         self.dataset.table()
+    }
+
+    /// As how many copies each item counts, if they have weights. Each is above 0.
+    pub fn row_weights(&self) -> Option<&[f64]> {
+        self.weights.rows.as_deref()
     }
 
     /// What was fitted to the table, which can treat new rows in the same way.
@@ -149,7 +186,7 @@ impl Prepared {
         if columns.len() > place.len() {
             self.notes.push(Note::OnlyThePlace(place.map(|column| columns[column].clone())));
         }
-        select_columns(&mut self.dataset, &place);
+        self.dataset.select_columns(&place);
     }
 
     /// The places of latitude and longitude among the columns, if the table is a map: under haversine,
@@ -168,33 +205,6 @@ impl Prepared {
         let place =
             (metric.measure()? == Measure::Haversine).then(|| coordinates::of_place(columns));
         place?.filter(|&place| place != [0, 1] || columns.len() > 2)
-    }
-
-    fn prepare_table(&mut self) -> Result<(), Error> {
-        let categories = self.dataset.data.categories().to_vec();
-        let (Data::Table { table, .. } | Data::Terms { table, .. }) = &mut self.dataset.data else {
-            return Ok(());
-        };
-        let recipe = defaults::recipe(&self.settings);
-        let measure = self.settings.measure();
-        let is_allowed = |choice| measure.is_none_or(|measure| conflict::suits(choice, measure));
-        let (preparation, changes) = recipe
-            .fit(table, &categories)
-            .map_err(|error| error.offering_only(is_allowed))
-            .map_err(|error| Error::labelled(error, table.labels(), table.columns()))?;
-        follow(&mut self.dataset, &changes);
-        self.preparation = Some(preparation);
-        self.unscaled = changes.unscaled;
-        self.notes.extend(changes.notes.into_iter().map(Note::Prepare));
-        if let Data::Table { table, .. } = &self.dataset.data {
-            // R's Canberra, which pairwise promises, differs even without gaps.
-            let differs =
-                matches!(self.settings.measure(), Some(Measure::Gower | Measure::Canberra));
-            self.pairwise =
-                recipe.missing == Some(Missing::Pairwise) && (changes.has_gaps || differs);
-            self.notes.extend(defaults::dominant_columns(table, &self.settings));
-        }
-        Ok(())
     }
 
     fn notes_of_metric(&self) -> Result<Vec<Note>, Error> {
@@ -239,9 +249,13 @@ impl Prepared {
         result.map_err(|cause| Error::labelled(cause, self.labels(), self.data().columns()))
     }
 
-    /// The cells of the table in the units of the input.
-    pub(crate) fn unscaled(&self) -> Option<&Cells> {
-        self.unscaled.as_ref().or(self.table().map(Table::cells))
+    /// How texts were counted, with the vocabulary that they came to have.
+    pub(crate) fn counting(&self) -> Option<&Terms> {
+        self.counting.as_ref()
+    }
+
+    pub(crate) fn weights(&self) -> &Weights {
+        &self.weights
     }
 
     pub(crate) fn given_tree(&self) -> Option<&Tree> {
@@ -260,19 +274,40 @@ impl Prepared {
     }
 
     pub(crate) fn options(&self) -> Options<'_> {
-        Options { weights: None, pairwise: self.pairwise, categories: self.data().categories() }
+        Options {
+            weights: self.weights.columns.as_deref(),
+            pairwise: self.pairwise,
+            categories: self.data().categories(),
+            row_weights: self.row_weights(),
+        }
     }
 
-    /// The table and its measure under `metric`, if it is dense and has no gaps.
+    /// The table and its measure under `metric`, if it is dense, has no gaps, and needs no
+    /// [options](Prepared::options) for that.
     pub(crate) fn whole_rows(&self, metric: Option<&Dissimilarity>) -> Option<(Rows<'_>, Measure)> {
-        let rows = match self.table()?.cells() {
-            Cells::Dense(cells) => cells.view().into(),
-            Cells::Narrow(cells) => cells.view().into(),
-            _ => return None,
-        };
         let measure = metric?.measure()?;
         let is_whole = !self.pairwise && self.place_for(metric?).is_none();
-        (is_whole && measure != Measure::Gower).then_some((rows, measure))
+        let weighs_rows = self.weights.rows.is_some() && measure.needs_all_rows();
+        let mut cells = self.table()?.cells();
+        if !is_whole
+            || weighs_rows
+            || measure == Measure::Gower
+            || matches!(cells, Cells::Sparse(_))
+        {
+            return None;
+        }
+        if let Some(weights) = &self.weights.columns {
+            if metric != self.settings.metric.as_ref() {
+                return None;
+            }
+            cells =
+                self.folded.get_or_init(|| weights::folded(cells, measure, weights)).as_ref()?;
+        }
+        match cells {
+            Cells::Dense(cells) => Some((cells.view().into(), measure)),
+            Cells::Narrow(cells) => Some((cells.view().into(), measure)),
+            _ => None,
+        }
     }
 
     /// What an engine is to cluster. Whole rows go as they are, since it may need no distances.
@@ -300,10 +335,7 @@ impl Prepared {
     /// The distances under another `metric`.
     pub(crate) fn source_for(&self, metric: &Dissimilarity) -> Result<Source, Error> {
         defaults::check_metric(metric, self.data())?;
-        if let Some(measure) = metric.measure() {
-            conflict::check_preparation(&self.settings.recipe(), measure)
-                .map_err(Cause::Conflict)?;
-        }
+        conflict::check_preparation(&self.settings, metric).map_err(Cause::Conflict)?;
         self.labelled(self.build_source(metric))
     }
 
@@ -342,26 +374,6 @@ impl Prepared {
         progress: &dyn Progress,
     ) -> Result<Condensed<f64>, Error> {
         self.labelled(Condensed::of_with(distances, Buffer::default(), progress))
-    }
-}
-
-/// Leaves a table with just these `columns`, in this order.
-pub fn select_columns(dataset: &mut Dataset, columns: &[usize]) {
-    if let Data::Table { table, .. } = &mut dataset.data {
-        *table = table.select_columns(columns);
-        dataset.keep_columns(columns);
-    }
-}
-
-/// Drops from the annotations and the categories what was dropped from the table.
-fn follow(dataset: &mut Dataset, changes: &Changes) {
-    if let Some(rows) = &changes.kept_rows {
-        for annotation in &mut dataset.annotations {
-            *annotation = annotation.select(rows);
-        }
-    }
-    if let Some(kept) = &changes.kept_columns {
-        dataset.keep_columns(kept);
     }
 }
 
