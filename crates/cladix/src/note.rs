@@ -279,12 +279,14 @@ impl Explain for Note {
             ),
             Self::MostlyUnresolved { clades, possible, has_data } => format!(
                 "the consensus is mostly unresolved, with {clades} of {possible} possible clades, and \
-                 branches that stand side by side are no group; {}",
+                 branches that stand side by side are no group; {}, and {} shows how often each \
+                 pair of items is in one cluster",
                 match has_data {
                     true =>
                         names.remedy(Setting::Support) + " shows the full tree with its support",
                     false => names.remedy(Setting::Cutoff.to(0)) + " adds the weaker clades",
-                }
+                },
+                names.remedy(Setting::Together)
             ),
             Self::SplitsTies => {
                 "the cut splits merges of equal height, so other clusters would be as right".into()

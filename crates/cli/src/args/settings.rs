@@ -127,15 +127,21 @@ impl SettingsArgs {
     pub fn to_settings(&self, lists: bool) -> Outcome<Settings> {
         if !lists && (self.metric.len() > 1 || self.method.len() > 1) {
             return Err(Failure::usage(
-                "only `methods` and `consensus --vary settings` take several metrics or methods",
+                "only `methods`, `compare` and `consensus --vary settings` take several metrics or methods",
             ));
         }
+        self.settings_of_turn(0)
+    }
+
+    /// The settings with the metric and the method at this `turn` of their lists, which go round.
+    pub fn settings_of_turn(&self, turn: usize) -> Outcome<Settings> {
         if self.max_missing.is_some() && self.missing != Some(Missing::Pairwise) {
             return Err(Failure::usage("--max-missing goes with --missing pairwise"));
         }
-        let methods: Vec<AnyMethod> = self.method.iter().map(|&method| method.into()).collect();
+        let mut methods: Vec<AnyMethod> = self.method.iter().map(|&method| method.into()).collect();
+        methods.rotate_left(turn % self.method.len().max(1));
         Ok(Settings {
-            metric: self.metrics()?.first().cloned(),
+            metric: self.metrics()?.into_iter().cycle().nth(turn),
             method: None,
             building: self.building.to_building(&methods)?,
             linker: None,
