@@ -14,7 +14,8 @@
 //! | `sheet` | The table in a grid, with its numbers read and the layout of any well-known tool |
 //! | `meaning` | Measurements, distances, words or a tree, as the options ask |
 //!
-//! A [`Listing`] writes results as CSV or aligned text, and an [`Output`] replaces a file whole.
+//! A [`TableFormat`] writes a [`Listing`], or anything else that is [`Tabular`], as CSV, TSV or a
+//! workbook. An [`Output`] replaces a file whole.
 //!
 //! ```
 //! use cladix_io::{Content, Options, read_bytes};
@@ -40,19 +41,23 @@ mod quote;
 mod read;
 mod reading;
 mod sheet;
+mod typed;
 mod write;
 
 pub use bytes::text::read_lines;
 pub use cells::text::composed;
 pub use cladix_core::{Annotation, Condensed, Table};
-pub use directory::same_name;
+pub use directory::{find_columns, match_columns, same_name};
 pub use error::{BadCell, CellFault, Doubt, Error, Flaw, MatrixFault, Misfit, Problem};
-pub use formats::texts::names_a_document;
+pub use formats::texts::{document_label, names_a_document};
 pub use meaning::table::frame::arrange;
 pub use note::Note;
-pub use options::{BothWays, Case, Decimal, Kind, Options, Ordered, TextColumns, Totals};
-pub use read::{read, read_annotations, read_bytes};
+pub use options::{BothWays, Case, Decimal, Expected, Kind, Options, Ordered, TextColumns, Totals};
+pub use read::{read, read_annotations, read_bytes, read_cells, read_vector};
 pub use reading::{Content, Reading};
-pub use write::listing::{Listing, Value, write_matrix_csv};
+pub use typed::Typed;
+pub use write::listing::{Listing, Value};
+pub use write::matrix::{Matrix, write_matrix_csv};
 pub use write::npy::write_npy;
 pub use write::output::Output;
+pub use write::tabular::{Entry, TableFormat, Tabular};

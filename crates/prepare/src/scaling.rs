@@ -1,7 +1,8 @@
+use cladix_core::{Labelled, Table};
 use ndarray::{ArrayView2, ArrayViewMut2, Axis};
 
-use crate::Error;
 use crate::spread::{BLOCK, Spread};
+use crate::{Error, Note};
 
 /// Puts columns, or rows, on a common scale. NaN stays NaN and is left out of the statistics, and
 /// what does not vary becomes 0.
@@ -29,11 +30,23 @@ cladix_core::named!(Scaling { "none" => Self::None, "z" => Self::Z, "range" => S
 
 impl Scaling {
     /// Scales each column in place, in linear time, and returns those that are constant.
-    pub fn columns(self, mut cells: ArrayViewMut2<f64>) -> Vec<usize> {
+    pub fn columns(self, cells: ArrayViewMut2<f64>) -> Vec<usize> {
+        self.weighted_columns(cells, None)
+    }
+
+    /// [`Scaling::columns`] for rows that count as so many copies each.
+    ///
+    /// # Panics
+    /// There are fewer weights than rows.
+    pub fn weighted_columns(
+        self,
+        mut cells: ArrayViewMut2<f64>,
+        row_weights: Option<&[f64]>,
+    ) -> Vec<usize> {
         let mut constant = Vec::new();
         // One block at a time, so that it is still in the cache when it is changed.
         for (number, block) in cells.axis_chunks_iter_mut(Axis(1), BLOCK).enumerate() {
-            let Some(scales) = self.fit(block.view()) else { break };
+            let Some(scales) = self.fit_weighted(block.view(), row_weights) else { break };
             scales.rescale(block);
             constant.extend(scales.constant_columns().iter().map(|at| number * BLOCK + at));
         }
@@ -47,15 +60,19 @@ impl Scaling {
 
     /// Measures each column of `cells`, in linear time. [`Scaling::None`] has nothing to fit.
     pub fn fit(self, cells: ArrayView2<f64>) -> Option<ColumnScales> {
-        let scale = |spread: Spread| {
-            let (centre, unit) = match self {
-                Self::Z => (spread.mean, spread.variance.sqrt()),
-                _ => (0.0, spread.range),
-            };
-            let scale = Scale { factor: spread.factor, least: spread.least, centre, unit };
-            (spread.range > 0.0).then_some(scale)
-        };
-        (self != Self::None).then(|| ColumnScales(Spread::of_columns(cells).map(scale).collect()))
+        self.fit_weighted(cells, None)
+    }
+
+    /// [`Scaling::fit`] for rows that count as so many copies each.
+    ///
+    /// # Panics
+    /// There are fewer weights than rows.
+    pub fn fit_weighted(
+        self,
+        cells: ArrayView2<f64>,
+        row_weights: Option<&[f64]>,
+    ) -> Option<ColumnScales> {
+        (self != Self::None).then(|| ColumnScales::of(self, Spread::of_columns(cells, row_weights)))
     }
 }
 
@@ -88,6 +105,29 @@ impl ColumnScales {
     /// The fitted columns that did not vary.
     pub fn constant_columns(&self) -> Vec<usize> {
         (0..self.0.len()).filter(|&column| self.0[column].is_none()).collect()
+    }
+
+    pub(crate) fn of(scaling: Scaling, spreads: Vec<Spread>) -> Self {
+        let scale = |spread: Spread| {
+            let (centre, unit) = match scaling {
+                Scaling::Z => (spread.mean, spread.variance().sqrt()),
+                _ => (0.0, spread.range),
+            };
+            let scale = Scale { factor: spread.factor, least: spread.least, centre, unit };
+            (spread.range > 0.0).then_some(scale)
+        };
+        Self(spreads.into_iter().map(scale).collect())
+    }
+
+    /// What a unit of each column becomes.
+    pub(crate) fn slopes(&self) -> impl Iterator<Item = f64> {
+        self.0.iter().map(|scale| scale.as_ref().map_or(0.0, |scale| scale.factor / scale.unit))
+    }
+
+    /// Names the constant columns of `table`, if it has any.
+    pub(crate) fn note(&self, table: &Table) -> Option<Labelled<Note>> {
+        let constant = Some(self.constant_columns()).filter(|constant| !constant.is_empty())?;
+        Some(Labelled::new(Note::ConstantColumns(constant), &[], table.columns()))
     }
 
     fn rescale(&self, mut cells: ArrayViewMut2<f64>) {
