@@ -27,6 +27,11 @@ impl Boxed {
         Self(spanning::index(points, &shape))
     }
 
+    /// Gives each query the cost of its nearest of this `rank`.
+    fn lower_to_rank(&self, queries: &mut [Query], rank: usize) {
+        walk!(self.0, queries, |simd| Sorted(vec![in_lanes(simd, &[], 0.0, |_| 0.0); rank + 1]));
+    }
+
     /// Has `answer` fill so many places of `out` for each of the `points`.
     fn share<A: Send>(
         &self,
@@ -61,6 +66,13 @@ impl Neighbourhoods for Boxed {
     ) -> Result<Vec<Near>, Error> {
         let mut nearest = vec![Near::default(); points.len() * rank];
         self.share(points, &mut nearest, progress, |queries, out| {
+            // Lists are slow to fill, so a second walk that knows how far to look is worth its time.
+            if rank <= MOST_IN_LANES {
+                self.lower_to_rank(queries, rank);
+                for query in &mut *queries {
+                    query.cost = query.cost.next_up();
+                }
+            }
             walk!(self.0, queries, |simd| Lists {
                 rank,
                 lists: Vec::new(),
@@ -78,10 +90,7 @@ impl Neighbourhoods for Boxed {
         let points: Vec<u32> = (0..self.count() as u32).collect();
         let mut costs = vec![0.0; points.len()];
         self.share(&points, &mut costs, progress, |queries, out| {
-            walk!(self.0, queries, |simd| Sorted(vec![
-                in_lanes(simd, &[], 0.0, |_| 0.0);
-                rank + 1
-            ]));
+            self.lower_to_rank(queries, rank);
             for (out, query) in out.iter_mut().zip(queries) {
                 *out = query.cost;
             }

@@ -14,6 +14,10 @@ use crate::screen::Screen;
 use crate::screened::Screened;
 use crate::{DEFAULT_MAX_MEMORY, Error, Job, Method, Route};
 
+/// Long lists slow a screen more than the boxes. Up to this many columns these take from half of its
+/// time, on the letters, to a fifth more, on a Gaussian cloud.
+const MOST_IN_BOXES: usize = 16;
+
 /// Refuses a job without items, or without the geometry that a `route` needs.
 pub fn check(job: &Job<f64>, route: Option<Route>) -> Result<(), Error> {
     let has_geometry = job.rows().is_some_and(|(_, measure)| measure.geometry().is_some());
@@ -141,10 +145,14 @@ fn distance(embedding: Option<&Embedding>, cost: f64) -> f64 {
 }
 
 fn fastest(job: &Job<f64>) -> Route {
-    let routes = [Route::Passes, Route::Boxes, Route::Screen];
-    let outlook =
-        job.rows().map(|(rows, measure)| Outlook::of_rows(rows, measure, DEFAULT_MAX_MEMORY));
-    outlook.and_then(|outlook| outlook.fastest(Method::Single, &routes)).unwrap_or(Route::Passes)
+    let Some((rows, measure)) = job.rows() else { return Route::Passes };
+    let outlook = Outlook::of_rows(rows, measure, DEFAULT_MAX_MEMORY);
+    match outlook.fastest(Method::Single, &[Route::Passes, Route::Boxes, Route::Screen]) {
+        Some(Route::Screen) if with_view!(rows, |view| view.ncols()) <= MOST_IN_BOXES => {
+            Route::Boxes
+        }
+        route => route.unwrap_or(Route::Passes),
+    }
 }
 
 fn weights_of_points(job: &Job<f64>, rows: &[u32], copies: &[Link]) -> Option<Vec<f64>> {

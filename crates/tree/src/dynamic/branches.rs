@@ -90,6 +90,10 @@ impl Branch {
         }
     }
 
+    fn is_lone(&self) -> bool {
+        matches!(self, Self::Twig(Twig { first_node: None, .. }))
+    }
+
     /// A twig becomes a cluster.
     fn into_fork(self) -> Fork {
         match self {
@@ -133,6 +137,8 @@ impl Growth<'_> {
     fn join(&mut self, parts: [Branch; 2], node: usize, height: f64) -> Result<Branch, Error> {
         let [smaller, larger] = match parts {
             [left, right] if right.size() < left.size() => [right, left],
+            // Two lone items are listed in their order.
+            [left, right] if right.size() == left.size() && left.is_lone() => [right, left],
             in_order => in_order,
         };
         let smaller = match (self.judge(&smaller, height)?, smaller) {

@@ -72,6 +72,9 @@ impl Plain<'_> {
 
     fn join(&mut self, mut parts: [Branch; 2], row: usize, height: f64) -> Branch {
         parts.sort_by_key(|part| part.size);
+        if parts[1].size == 1 {
+            parts.reverse();
+        }
         let size = parts[0].size + parts[1].size;
         let clusters = parts.each_ref().map(|part| self.clusters(part, height));
         let Some(poor) = clusters.iter().position(Vec::is_empty) else {
