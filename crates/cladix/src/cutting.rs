@@ -2,12 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use cladix_core::Merges;
 use cladix_linkage::Method;
 use cladix_quality::Nest;
-use cladix_tree::{Clusters, Cut, Tree};
+use cladix_tree::{Clusters, CondensedTree, Cut, Tree};
 
-use crate::{Cause, Error, Note, Prepared, Score, Scores};
+use crate::{Cause, Error, Note, Prepared, Score, Scores, extraction};
 
 /// The most clusters that are tried unless a range is given.
 const MOST_CLUSTERS: usize = 20;
@@ -29,6 +28,8 @@ pub enum CutRequest {
     /// see [`Score::best_of`]. A tree without its data is cut at its largest gap in height instead. If
     /// only outliers make the cuts, or all score alike, the items stay in one cluster.
     BestAmong(RangeInclusive<usize>),
+    /// [`CutRequest::BestAmong`] for a list of numbers, each of which a caller may also take in turn.
+    Counts(Vec<usize>),
     /// This cut.
     Exactly(Cut),
 }
@@ -55,19 +56,18 @@ impl CutRequest {
     /// # Errors
     /// A count or another parameter is out of range.
     pub fn check(&self, items: usize) -> Result<(), Error> {
-        let check_count = |count: usize| match (1..=items).contains(&count) {
-            true => Ok(()),
-            false => Err(cladix_tree::Error::BadCount { count, items }),
+        let cuts = match self {
+            Self::Best => Vec::new(),
+            Self::BestAmong(counts) => [*counts.end(), *counts.start()].map(Cut::Count).into(),
+            Self::Counts(counts) if counts.is_empty() => vec![Cut::Count(0)],
+            _ => self.candidates(items),
         };
-        Ok(match *self {
-            Self::Best => Ok(()),
-            Self::BestAmong(ref counts) => {
-                check_count(*counts.end()).and(check_count(*counts.start()))
-            }
-            Self::Exactly(Cut::Count(count)) => check_count(count),
-            // The tree of one item tries the other parameters at no cost.
-            Self::Exactly(cut) => cut.of(&Merges::default()).map(drop),
-        }?)
+        Ok(cuts.into_iter().try_for_each(|cut| cut.check(items))?)
+    }
+
+    /// The fewest items in a cluster, if the cut leaves the rest unassigned.
+    pub fn least_size(&self) -> Option<usize> {
+        if let Self::Exactly(cut) = self { cut.least_size() } else { None }
     }
 
     /// The cuts to choose among, for a tree of so many `items`.
@@ -76,6 +76,7 @@ impl CutRequest {
             Self::Best => usual_counts(items).map(Cut::Count).collect(),
             // One count too many is enough to be refused.
             Self::BestAmong(counts) => counts.clone().take(items + 1).map(Cut::Count).collect(),
+            Self::Counts(counts) => counts.iter().copied().map(Cut::Count).collect(),
             Self::Exactly(cut) => vec![*cut],
         }
     }
@@ -110,6 +111,8 @@ pub fn usual_counts(items: usize) -> RangeInclusive<usize> {
 pub struct Cutting {
     /// The clusters.
     pub clusters: Clusters,
+    /// What a stable cut chose them from.
+    pub condensed: Option<CondensedTree>,
     /// The evidence that they were chosen by, if there was a choice.
     pub scores: Option<Scores>,
     /// Why they were chosen, and whether ties decided them.
@@ -117,8 +120,8 @@ pub struct Cutting {
 }
 
 impl Cutting {
-    /// Cuts `tree`, whose items are those of `prepared`. A given cut takes linear time, and a choice
-    /// costs what [`Scores::of`] does.
+    /// Cuts `tree`, whose items are those of `prepared`. A given cut takes linear time, but for the
+    /// dynamic one, and a choice costs what [`Scores::of`] does.
     ///
     /// # Errors
     /// The request is out of range, or needs heights or data that the tree lacks.
@@ -138,7 +141,7 @@ impl Cutting {
         request.check(tree.items())?;
         let mut cutting = match request.candidates(tree.items())[..] {
             [only] if tree.items() > 2 || matches!(request, CutRequest::Exactly(_)) => {
-                Self { clusters: tree.cut(only)?, scores: None, notes: Vec::new() }
+                prepared.labelled(extraction::cut(prepared, tree, only))?
             }
             ref candidates => Self::best(prepared, tree, candidates)?,
         };
@@ -146,12 +149,19 @@ impl Cutting {
             cutting.notes.push(Note::SplitsTies);
         }
         if matches!(request, CutRequest::Exactly(Cut::MinSize(_)))
+            && prepared.row_weights().is_none()
             && cutting.clusters.partition.count() == 1
             && let Some(side) = smaller_side_of_root(tree)
         {
             cutting.notes.push(Note::NothingSplits { side, method: evener_method(prepared) });
         }
         Ok(cutting)
+    }
+
+    /// How firmly each item belongs to its cluster, if the cut is the stable one: see
+    /// [`CondensedTree::strengths`].
+    pub fn strengths(&self) -> Option<&[f64]> {
+        self.condensed.as_ref().map(|condensed| &condensed.strengths[..])
     }
 
     fn best(prepared: &Prepared, tree: &Tree, candidates: &[Cut]) -> Result<Self, Error> {
@@ -162,7 +172,7 @@ impl Cutting {
             None => tree.cut(Cut::Count(1))?,
         };
         let notes = scores.notes.iter().cloned().chain(reasons).collect();
-        Ok(Self { clusters, scores: Some(scores), notes })
+        Ok(Self { clusters, condensed: None, scores: Some(scores), notes })
     }
 
     /// The one of the `scores` of `tree` that [`CutRequest::BestAmong`] takes, if any, and why.

@@ -1,5 +1,7 @@
 //! The section that lists all that decided the clusters.
 
+use std::ops::RangeInclusive;
+
 use cladix_core::{counted, rounded, some_of};
 use cladix_text::Terms;
 use cladix_tree::Cut;
@@ -68,14 +70,18 @@ fn of_texts(terms: &Terms) -> [(&'static str, String); 4] {
 }
 
 fn rule(request: &CutRequest, writer: &Writer) -> String {
+    let range = |counts: RangeInclusive<usize>| format!("{} to {}", counts.start(), counts.end());
     let counts = match request {
         CutRequest::Exactly(cut) => return given_rule(*cut),
-        CutRequest::BestAmong(counts) => counts.clone(),
-        CutRequest::Best => usual_counts(writer.items()),
+        CutRequest::BestAmong(counts) => range(counts.clone()),
+        CutRequest::Counts(counts) => {
+            Vec::from_iter(counts.iter().map(usize::to_string)).join(", ")
+        }
+        CutRequest::Best => range(usual_counts(writer.items())),
     };
     let has_data = !writer.report.prepared.data().is_clustered();
     let measure = if has_data { "the best silhouette" } else { "the largest gap in height" };
-    format!("chosen by {measure}, among k = {} to {}", counts.start(), counts.end())
+    format!("chosen by {measure}, among k = {counts}")
 }
 
 fn given_rule(cut: Cut) -> String {
