@@ -1,10 +1,11 @@
 //! The third step: the tree.
 
 use cladix_core::Merges;
-use cladix_linkage::{Step, Workspace};
+use cladix_linkage::{Diana, Step, Workspace};
 use cladix_tree::{Order, Tree};
 
-use crate::settings::Joining;
+use crate::building::{self, Across, AnyMethod, Joining};
+use crate::engine::Task;
 use crate::{Cause, Error, LeafOrder, Note, Prepared, defaults, engine};
 
 /// The most items whose steps are shown.
@@ -62,26 +63,38 @@ impl Clustering {
         let settings = prepared.settings();
         let job = prepared.labelled(prepared.job())?;
         let joining = settings.joining();
-        let workspace = &mut Workspace::default();
-        let linked = engine::link(job, joining, settings, workspace, &**prepared.progress());
-        let (merges, change_of_plan) = prepared.labelled(linked)?;
+        let task = Task { prepared, joining, rows: None };
+        let progress = &**prepared.progress();
+        let (merges, note) = prepared.labelled(match &prepared.neighbours().card {
+            Some(card) => card.link(prepared).map(|merges| (merges, None)),
+            None => task.link(job, &mut Workspace::default(), progress),
+        })?;
         let geometry = defaults::geometry(settings.metric.as_ref(), joining);
-        Ok((merges, geometry.into_iter().chain(change_of_plan).collect()))
+        let notes = [geometry, note, coefficient(prepared, &merges)];
+        Ok((merges, notes.into_iter().flatten().collect()))
     }
 
     /// A [`Note::LongWait`] if the tree will take more than a minute on this machine. Finding out
     /// takes milliseconds. A job that cannot be done has no note, and fails when it is begun.
     pub fn long_wait(prepared: &Prepared) -> Option<Note> {
-        let Joining::Method(method) = prepared.settings().joining() else { return None };
         if prepared.items() < FEWEST_FOR_WAIT {
             return None;
         }
-        Note::of_wait(prepared.settings().auto(method).forecast(&prepared.job().ok()?).ok()?)
+        Note::of_wait(building::forecast(prepared)?)
     }
 }
 
+/// A coefficient is about items that split off alone, which copies never do.
+fn coefficient(prepared: &Prepared, merges: &Merges) -> Option<Note> {
+    let is_divisive = prepared.settings().building.method == Some(AnyMethod::Diana);
+    let is_wanted = is_divisive && prepared.row_weights().is_none();
+    let coefficient = is_wanted.then(|| Diana::coefficient(merges))??;
+    Some(Note::Building(building::Note::DivisiveCoefficient(coefficient)))
+}
+
 fn ordered(tree: Tree, prepared: &Prepared) -> Result<Tree, Error> {
-    match prepared.settings().order {
+    let settings = prepared.settings();
+    match settings.order.or(settings.building.keeps_order().then_some(LeafOrder::Input)) {
         None => Ok(tree),
         Some(LeafOrder::Optimal) => {
             prepared.labelled(tree.optimally_ordered(prepared.distances()?, &**prepared.progress()))
@@ -105,6 +118,13 @@ pub fn ordered_without_data(tree: Tree, order: LeafOrder) -> Result<Tree, Error>
 /// Refuses data whose steps cannot be shown, before it is clustered.
 pub fn check_steps(prepared: &Prepared) -> Result<(), Error> {
     prepared.check_has_data()?;
+    let settings = prepared.settings();
+    if let Joining::Method(method) = settings.joining() {
+        let has_no_rule = matches!(method, AnyMethod::Diana | AnyMethod::Hdbscan);
+        if has_no_rule || settings.building.across == Across::Edges {
+            return Err(building::Error::NoSteps(method).into());
+        }
+    }
     match prepared.items() {
         items if items <= MOST_FOR_STEPS => Ok(()),
         items => Err(Cause::TooManyForSteps { items, most: MOST_FOR_STEPS }.into()),
@@ -113,14 +133,18 @@ pub fn check_steps(prepared: &Prepared) -> Result<(), Error> {
 
 /// The clusters and their distances before any merge of `tree` and after each.
 pub fn steps(prepared: &Prepared, tree: &Tree) -> Result<Vec<Step>, Error> {
-    let distances = prepared.distances()?;
+    let job = engine::weighted(prepared.distances()?.into(), prepared.row_weights());
     let merges = tree.merges()?;
-    prepared.labelled(match prepared.settings().joining() {
-        Joining::Method(method) => cladix_linkage::steps(distances, method, &merges),
-        Joining::Further(_) => return Err(Cause::StepsNeedRule.into()),
+    let settings = prepared.settings();
+    prepared.labelled(match settings.joining() {
+        Joining::Method(AnyMethod::Standard(method)) => cladix_linkage::steps(job, method, &merges),
+        Joining::Method(AnyMethod::Flexible) => {
+            cladix_linkage::steps(job, settings.building.flexible()?, &merges)
+        }
+        Joining::Method(method) => return Err(building::Error::NoSteps(method).into()),
         Joining::Own(linker) => {
             let rule = linker.rule.clone().ok_or(Cause::StepsNeedRule)?;
-            cladix_linkage::steps(distances, rule, &merges)
+            cladix_linkage::steps(job, rule, &merges)
         }
     })
 }

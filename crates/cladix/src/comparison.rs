@@ -6,9 +6,10 @@ use cladix_core::{Distances, Merges, Pace};
 use cladix_linkage::{Auto, Engine, Job, Linker, Method, Workspace};
 use cladix_tree::{Cut, Tree, correlation};
 
+use crate::building::{self, AnyMethod, Joining};
+use crate::engine::Task;
 use crate::note::add_new;
 use crate::scores::Judge;
-use crate::settings::Joining;
 use crate::source::Measured;
 use crate::{
     Cause, Dissimilarity, Error, ErrorClass, Estimate, Note, Prepared, Score, engine, sample,
@@ -26,7 +27,7 @@ pub struct Comparison {
     /// The metric, unless the distances were given.
     pub metric: Option<Dissimilarity>,
     /// The method.
-    pub method: Method,
+    pub method: AnyMethod,
     /// How faithful the tree is to the distances.
     pub cophenetic: Option<f64>,
     /// Its best cut, or all items in one cluster if [none is the best](Score::best_of).
@@ -69,6 +70,20 @@ impl Comparisons {
         methods: &[Method],
         cuts: &[Cut],
     ) -> Result<Self, Error> {
+        let methods: Vec<_> = methods.iter().copied().map(AnyMethod::from).collect();
+        Self::of_any(prepared, metrics, &methods, cuts)
+    }
+
+    /// [`Comparisons::of`] for methods that need not be standard linkages.
+    ///
+    /// # Errors
+    /// As there; or a method cannot honour the settings of `prepared`.
+    pub fn of_any(
+        prepared: &Prepared,
+        metrics: &[Dissimilarity],
+        methods: &[AnyMethod],
+        cuts: &[Cut],
+    ) -> Result<Self, Error> {
         if cuts.is_empty() {
             return Err(Cause::NoCuts.into());
         }
@@ -76,7 +91,11 @@ impl Comparisons {
         for metric in metrics.iter().skip(1) {
             prepared.source_for(metric)?;
         }
-        let methods = if methods.is_empty() { &USUAL_METHODS } else { methods };
+        for &method in methods {
+            building::check(prepared, Joining::Method(method))?;
+        }
+        let usual = USUAL_METHODS.map(AnyMethod::from);
+        let methods = if methods.is_empty() { &usual } else { methods };
         let mut trials = Trials {
             prepared,
             methods,
@@ -129,7 +148,7 @@ impl<'a> IntoIterator for &'a Comparisons {
 /// What the trials under all the metrics share.
 struct Trials<'a> {
     prepared: &'a Prepared,
-    methods: &'a [Method],
+    methods: &'a [AnyMethod],
     cuts: &'a [Cut],
     workspace: Workspace<f64>,
     pace: Pace<'a>,
@@ -190,7 +209,7 @@ impl Trials<'_> {
     fn trial(
         &mut self,
         metric: Option<&Dissimilarity>,
-        method: Method,
+        method: AnyMethod,
         all: Measured,
         sample: Option<&[usize]>,
     ) -> Result<Option<Comparison>, Cause> {
@@ -220,7 +239,7 @@ impl Trials<'_> {
     fn link(
         &mut self,
         metric: Option<&Dissimilarity>,
-        method: Method,
+        method: AnyMethod,
         all: Measured,
     ) -> Result<Option<Merges>, Cause> {
         let prepared = self.prepared;
@@ -228,22 +247,28 @@ impl Trials<'_> {
         if let Some((rows, measure)) = prepared.whole_rows(metric) {
             job = job.with_rows(rows, measure);
         }
-        let is_too_large =
-            all.source.is_some() && prepared.matrix_size() > prepared.settings().max_memory;
-        let without_matrix = Auto { engine: Engine::Points, ..prepared.settings().auto(method) };
-        if is_too_large && self.methods == USUAL_METHODS && !without_matrix.can_do(&job) {
+        if let Some(method) = method.standard().filter(|&method| self.is_left_out(method, &job)) {
             add_new(&mut self.notes, [Note::MethodLeftOut(method)]);
             return Ok(None);
         }
-        let (merges, note) = engine::link(
-            job,
-            Joining::Method(method),
-            prepared.settings(),
-            &mut self.workspace,
-            &self.pace,
-        )?;
+        let task = Task { prepared, joining: Joining::Method(method), rows: None };
+        let (merges, note) = task.link(job, &mut self.workspace, &self.pace)?;
         add_new(&mut self.notes, note);
         Ok(Some(merges))
+    }
+
+    fn is_left_out(&self, method: Method, job: &Job<f64>) -> bool {
+        let settings = self.prepared.settings();
+        let Ok(distances) = job.distances() else { return false };
+        let is_too_large =
+            distances.stored().is_none() && self.prepared.matrix_size() > settings.max_memory;
+        let without_matrix = Auto { engine: Engine::Points, ..settings.auto(method) };
+        let needs_none = match distances.listed() {
+            _ if settings.building.connect.is_some() => true,
+            Some(_) => engine::goes_by_list(without_matrix, job),
+            None => without_matrix.can_do(job),
+        };
+        is_too_large && self.methods == USUAL_METHODS && !needs_none
     }
 }
 

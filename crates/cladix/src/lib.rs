@@ -87,6 +87,8 @@ pub use analysis::Analysis;
 pub use cladix_core::{
     Annotation, Cells, Condensed, Distances, Merges, Partition, Progress, Table,
 };
+#[cfg(feature = "gpu")]
+pub use cladix_gpu as gpu;
 pub use cladix_linkage::{Engine, Method, Precision};
 pub use cladix_metrics::Measure;
 pub use cladix_prepare::{Missing, Scaling, Transform};

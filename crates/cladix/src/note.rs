@@ -71,7 +71,7 @@ pub enum Note {
     /// This method was not compared, since its matrix would pass the limit on memory.
     MethodLeftOut(Method),
     /// This method was not compared, since it does not fit in memory or the engine cannot run it.
-    MethodFailed(Method, Error),
+    MethodFailed(crate::building::AnyMethod, Error),
     /// The cut splits merges of equal height.
     SplitsTies,
     /// The cut into `count` clusters was chosen for its mean silhouette, which is `width`.

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use cladix_linkage::{Kind, Linker, Matrix, Rule, Space, Update};
+use cladix_linkage::{Copies, Kind, Linker, Matrix, Rule, Space, Update};
 use cladix_metrics::Metric;
 
 /// A [`Metric`] of your own over the rows of a table, for [`Settings::metric`](crate::Settings::metric).
@@ -110,5 +110,9 @@ impl Rule<f64> for SharedRule {
 
     fn space(&self) -> Space {
         self.0.space()
+    }
+
+    fn copies(&self) -> Option<Copies> {
+        self.0.copies()
     }
 }

@@ -139,7 +139,9 @@ impl Settings {
     pub(crate) fn joining(&self) -> Joining<'_> {
         match &self.linker {
             Some(linker) => Joining::Own(linker),
-            None => self.building.method.unwrap_or(self.method.unwrap_or_default().into()).into(),
+            None => Joining::Method(
+                self.building.method.unwrap_or(self.method.unwrap_or_default().into()),
+            ),
         }
     }
 }

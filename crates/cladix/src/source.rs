@@ -83,6 +83,9 @@ impl<'a> From<&'a Source> for Measured<'a> {
 impl Measured<'_> {
     /// The distances of just these `rows`, in this order.
     pub fn select(self, rows: &[usize]) -> Result<Source, Error> {
+        if let Some(listed) = self.distances.listed() {
+            return Ok(Source::Other(Box::new(listed.select(rows)?)));
+        }
         Ok(match self.source {
             Some(Source::Dense(distances)) => Source::Dense(distances.select(rows)?),
             _ => Source::stored(Condensed::of(&*self.distances.subset(rows)?)?),

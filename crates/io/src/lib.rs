@@ -18,7 +18,7 @@
 //! workbook. An [`Output`] replaces a file whole.
 //!
 //! ```
-//! use cladix_io::{Content, Options, read_bytes};
+//! use cladix_io::{Content, Options, read_bytes, read_label_pairs};
 //!
 //! let file = "Birds\n\nname;length;weight\nCrow;0,45;0,5\nDuck;0,58;1,1\n";
 //! let reading = read_bytes(file.into(), "birds.csv", &Options::default())?;
@@ -50,10 +50,11 @@ pub use cladix_core::{Annotation, Condensed, Table};
 pub use directory::{find_columns, match_columns, same_name};
 pub use error::{BadCell, CellFault, Doubt, Error, Flaw, MatrixFault, Misfit, Problem};
 pub use formats::texts::{document_label, names_a_document};
+pub use meaning::between::neighbours::LabelPairs;
 pub use meaning::table::frame::arrange;
 pub use note::Note;
 pub use options::{BothWays, Case, Decimal, Expected, Kind, Options, Ordered, TextColumns, Totals};
-pub use read::{read, read_annotations, read_bytes, read_cells, read_vector};
+pub use read::{read, read_annotations, read_bytes, read_cells, read_label_pairs, read_vector};
 pub use reading::{Content, Reading};
 pub use typed::Typed;
 pub use write::listing::{Listing, Value};

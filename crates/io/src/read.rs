@@ -14,7 +14,7 @@ use crate::formats::array::{Array, Axis, Numbers};
 use crate::formats::{delimited, name_files, npy, phylip, texts, trees};
 use crate::meaning::{between, kind, linkage, table, words};
 use crate::sheet::Sheet;
-use crate::{Error, Kind, Misfit, Note, Options, Problem, Reading, Totals};
+use crate::{Error, Kind, LabelPairs, Misfit, Note, Options, Problem, Reading, Totals};
 
 /// Reads a file, a folder, or standard input for `-`. The format is told from the content: delimited
 /// text, a workbook, NPY, Matrix Market, PHYLIP, Newick, NEXUS or a saved tree, perhaps packed with gzip.
@@ -139,10 +139,33 @@ pub fn read_annotations(
     let totals = Some(Totals::Keep);
     let options =
         Options { encoding, na, case, annotations, shown, label, totals, ..Options::default() };
-    side_table(path, &options).map_err(|error| error.in_file(name_of(path)))
+    let annotations = side_table(path, &options, |sheet| table::read_annotations(sheet, &options));
+    annotations.map_err(|error| error.in_file(name_of(path)))
 }
 
-fn side_table(path: &Path, options: &Options) -> Result<(Vec<String>, Vec<Annotation>), Error> {
+/// A side table with two labels in each row. Of the `options` only the encoding counts.
+///
+/// ```
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("borders.csv");
+/// std::fs::write(&path, "Chile,Peru\nPeru,Brazil\n")?;
+/// assert_eq!(cladix_io::read_label_pairs(&path, &Default::default())?.pairs[1], ["Peru", "Brazil"]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// The file cannot be read or is no table, or a label is empty.
+pub fn read_label_pairs(path: &Path, options: &Options) -> Result<LabelPairs, Error> {
+    let options = Options { encoding: options.encoding.clone(), ..Options::default() };
+    let pairs = side_table(path, &options, |sheet| between::neighbours::read(&sheet));
+    pairs.map_err(|error| error.in_file(name_of(path)))
+}
+
+fn side_table<R>(
+    path: &Path,
+    options: &Options,
+    meaning: impl FnOnce(Sheet) -> Result<R, Error>,
+) -> Result<R, Error> {
     let bytes = unpacked(load(path)?)?;
     let text;
     let grid = if signature::is_workbook(&bytes) {
@@ -151,7 +174,7 @@ fn side_table(path: &Path, options: &Options) -> Result<(Vec<String>, Vec<Annota
         text = decode(&bytes, options)?;
         delimited::parse(&text, None, 0)?
     };
-    table::read_annotations(Sheet::new(grid, options)?.rectangular()?, options)
+    meaning(Sheet::new(grid, options)?.rectangular()?)
 }
 
 fn unpacked(bytes: Vec<u8>) -> Result<Vec<u8>, Error> {

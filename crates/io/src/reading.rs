@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use cladix_core::{Annotation, Condensed, Merges, Table};
+use cladix_core::{Annotation, Condensed, ListedDistances, Merges, Table};
 
 use crate::{Note, Ordered, Typed};
 
@@ -39,6 +39,8 @@ pub enum Content {
     Table { table: Table, categories: Vec<usize> },
     /// A `matrix` of distances, or of similarities turned into distances.
     Distances { matrix: Condensed<f64>, labels: Vec<String> },
+    /// Distances of many items, of which all but some `pairs` are [absent](crate::Options::absent).
+    Pairs { pairs: ListedDistances, labels: Vec<String> },
     /// For each item, one word for each meaning; empty where there is none.
     Words { labels: Vec<String>, lists: Vec<Vec<String>> },
     /// The text of each document. The options that label, choose and turn are left to whoever counts

@@ -1,8 +1,8 @@
 use cladix_core::ndarray::Array2;
-use cladix_core::{Condensed, Distances, Float, Merges};
+use cladix_core::{Float, Merges, Silent};
 
 use crate::textbook::Clusters;
-use crate::{Error, Rule};
+use crate::{Error, Job, Rule, Workspace};
 
 /// The clusters at one moment of a clustering.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,15 +29,17 @@ pub struct Step {
 /// ```
 ///
 /// # Errors
-/// The numbers of items differ, or a distance is invalid.
-pub fn steps<T: Float>(
-    distances: &dyn Distances<T>,
+/// The numbers of items differ, a distance is invalid, or the job has weights that the rule does not
+/// take.
+pub fn steps<'a, T: Float>(
+    distances: impl Into<Job<'a, T>>,
     rule: impl Rule<T>,
     merges: &Merges,
 ) -> Result<Vec<Step>, Error> {
-    let items = distances.items();
+    let job = distances.into();
+    let items = job.items();
     cladix_core::Error::check_count("items", items, merges.items())?;
-    Clusters::with(Condensed::of(distances)?, &rule, |mut clusters| {
+    Clusters::of_job(job, &rule, (&mut Workspace::default(), &Silent), |mut clusters| {
         let mut lowest_rows: Vec<usize> = (0..items).collect();
         let mut members: Vec<_> = (0..items).map(|item| vec![item]).collect();
         let mut steps = Vec::with_capacity(items);
@@ -55,7 +57,7 @@ pub fn steps<T: Float>(
             lowest_rows.push(a);
         }
         steps.push(Step { clusters: members, distances: square(&clusters), next: None });
-        Ok(steps)
+        steps
     })
 }
 

@@ -80,8 +80,7 @@ impl fmt::Display for AnyMethod {
 /// What joins the clusters of one tree.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Joining<'a> {
-    Method(Method),
-    Further(AnyMethod),
+    Method(AnyMethod),
     Own(&'a OwnLinker),
 }
 
@@ -89,16 +88,9 @@ impl Joining<'_> {
     /// The standard linkage, if this is one.
     pub fn standard(self) -> Option<Method> {
         match self {
-            Self::Method(method) => Some(method),
-            _ => None,
+            Self::Method(method) => method.standard(),
+            Self::Own(_) => None,
         }
-    }
-}
-
-impl<M: Into<AnyMethod>> From<M> for Joining<'_> {
-    fn from(method: M) -> Self {
-        let method = method.into();
-        method.standard().map_or(Self::Further(method), Self::Method)
     }
 }
 
@@ -106,7 +98,6 @@ impl fmt::Display for Joining<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Method(method) => method.fmt(f),
-            Self::Further(method) => method.fmt(f),
             Self::Own(linker) => linker.fmt(f),
         }
     }

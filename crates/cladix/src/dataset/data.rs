@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use cladix_core::{Condensed, Table};
+use cladix_core::{Condensed, ListedDistances, Table};
 use cladix_text::Terms;
 use cladix_tree::Tree;
 
@@ -17,6 +17,8 @@ pub enum Data {
     Terms { table: Table, terms: Terms },
     /// A `matrix` of distances.
     Distances { matrix: Condensed<f64>, labels: Vec<String> },
+    /// The distances of some `pairs`, and one distance for all others.
+    Pairs { pairs: ListedDistances, labels: Vec<String> },
     /// For each item, one word for each meaning.
     Words { labels: Vec<String>, lists: Vec<Vec<String>> },
     /// At least one tree, and the `settings` saved with it.
@@ -29,13 +31,16 @@ pub enum Data {
 impl Data {
     /// Whether this is trees or saved replicates, which a consensus counts as they are.
     pub fn is_clustered(&self) -> bool {
-        self.table().is_none() && !matches!(self, Self::Distances { .. } | Self::Words { .. })
+        self.table().is_none()
+            && !matches!(self, Self::Distances { .. } | Self::Pairs { .. } | Self::Words { .. })
     }
 
     pub(crate) fn labels(&self) -> &[String] {
         match self {
             Self::Table { table, .. } | Self::Terms { table, .. } => table.labels(),
-            Self::Distances { labels, .. } | Self::Words { labels, .. } => labels,
+            Self::Distances { labels, .. }
+            | Self::Pairs { labels, .. }
+            | Self::Words { labels, .. } => labels,
             Self::Trees { trees, .. } => trees.first().map_or(&[], Tree::labels),
             #[cfg(feature = "serde")]
             Self::Part(_) => &[],
@@ -81,7 +86,9 @@ impl Data {
         cladix_core::Error::check_count("labels", self.labels().len(), new.len())?;
         match self {
             Self::Table { table, .. } | Self::Terms { table, .. } => table.set_labels(new)?,
-            Self::Distances { labels, .. } | Self::Words { labels, .. } => *labels = new,
+            Self::Distances { labels, .. }
+            | Self::Pairs { labels, .. }
+            | Self::Words { labels, .. } => *labels = new,
             Self::Trees { trees, .. } if trees.len() == 1 => {
                 *trees = vec![trees.remove(0).with_labels(new)?];
             }

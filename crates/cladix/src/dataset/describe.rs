@@ -49,6 +49,9 @@ fn shape(data: &Data, columns: &[String]) -> String {
         }
         Data::Terms { terms, .. } => shape_of_terms(items, width, terms),
         Data::Distances { .. } => format!("distances of {items} items"),
+        Data::Pairs { pairs, .. } => {
+            format!("distances of {} among {items} items", counted(pairs.pair_count(), "pair"))
+        }
         Data::Words { .. } => format!("{} × {}", counted(items, "list"), counted(width, "word")),
         Data::Trees { trees, .. } if trees.len() == 1 => {
             format!("a tree of {}", counted(items, "item"))

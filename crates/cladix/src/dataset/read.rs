@@ -185,6 +185,7 @@ fn data_of(content: Content, leaf_order: Option<Vec<usize>>) -> Result<Data, Cau
     Ok(match content {
         Content::Table { table, categories } => Data::Table { table, categories },
         Content::Distances { matrix, labels } => Data::Distances { matrix, labels },
+        Content::Pairs { pairs, labels } => Data::Pairs { pairs, labels },
         Content::Words { labels, lists } => Data::Words { labels, lists },
         Content::Texts { .. } => unreachable!("texts have been counted"),
         Content::Linkage(merges) => {

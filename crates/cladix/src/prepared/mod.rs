@@ -328,6 +328,7 @@ impl Prepared {
             (None, Data::Distances { matrix, .. }) => {
                 Ok(Measured { distances: matrix, source: None })
             }
+            (None, Data::Pairs { pairs, .. }) => Ok(Measured { distances: pairs, source: None }),
             (None, _) => Err(Cause::NeedsData),
         }
     }

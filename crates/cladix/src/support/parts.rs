@@ -94,6 +94,13 @@ fn fingerprint(prepared: &Prepared) -> String {
                 add(distance.to_bits());
             }
         }
+        (Data::Pairs { pairs, .. }, _) => {
+            add(pairs.absent().to_bits());
+            for ([a, b], distance) in pairs.pairs() {
+                add((a as u64) << 32 | b as u64);
+                add(distance.to_bits());
+            }
+        }
         (Data::Words { lists, .. }, _) => {
             for byte in lists.iter().flatten().flat_map(|word| word.bytes().chain([0])) {
                 add(byte.into());

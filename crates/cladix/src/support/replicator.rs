@@ -8,11 +8,11 @@ use cladix_linkage::{Rows, Workspace};
 use cladix_metrics::ColumnTotals;
 
 use super::settings::Vary;
-use crate::engine;
+use crate::engine::Task;
 use crate::note::add_new;
 use crate::settings::Joining;
 use crate::source::{Measured, Source};
-use crate::{Cause, Dissimilarity, Error, Note, Prepared, defaults};
+use crate::{Cause, Dissimilarity, Error, Note, Prepared, building, defaults};
 
 pub struct Replicator<'a> {
     prepared: &'a Prepared,
@@ -43,6 +43,9 @@ impl<'a> Replicator<'a> {
             [] => vec![settings.joining()],
             _ => methods.iter().copied().map(Joining::Method).collect(),
         };
+        for &joining in &joinings {
+            building::check(prepared, joining)?;
+        }
         let metrics_used: Vec<Option<&Dissimilarity>> = match metrics {
             [] => vec![settings.metric.as_ref()],
             _ => metrics.iter().map(Some).collect(),
@@ -81,7 +84,11 @@ impl<'a> Replicator<'a> {
         let job = source.distances().into();
         let joining = self.joinings[draw.number % self.joinings.len()];
         let mut workspace = self.shared().idle_workspaces.pop().unwrap_or_default();
-        let linked = engine::link(job, joining, self.prepared.settings(), &mut workspace, &Silent);
+        let linked = Task { prepared: self.prepared, joining, rows: Some(&draw.rows) }.link(
+            job,
+            &mut workspace,
+            &Silent,
+        );
         let mut shared = self.shared();
         shared.idle_workspaces.push(workspace);
         let (merges, note) = linked?;

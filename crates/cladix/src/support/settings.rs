@@ -2,6 +2,7 @@ use cladix_consensus::Scheme;
 use cladix_core::Partition;
 use cladix_linkage::Method;
 
+use crate::building::AnyMethod;
 use crate::{Cause, Dissimilarity, Error, Prepared};
 
 /// Bands of the most frequent terms go up in steps of this.
@@ -53,7 +54,7 @@ pub enum Vary {
     /// The columns.
     Columns(Scheme),
     /// Each of these metrics with each of these methods. An empty list means that of the settings.
-    Settings(Vec<Dissimilarity>, Vec<Method>),
+    Settings(Vec<Dissimilarity>, Vec<AnyMethod>),
     /// Nothing else, which shows what ties decided.
     Order,
 }
@@ -85,13 +86,16 @@ impl Vary {
 
     /// Each of these metrics with each of these methods, or five common methods if no method and at most
     /// one metric is listed.
-    pub fn settings(metrics: Vec<Dissimilarity>, methods: Vec<Method>) -> Self {
+    pub fn settings(metrics: Vec<Dissimilarity>, methods: Vec<AnyMethod>) -> Self {
         use Method::{Average, Complete, Single, Ward, Weighted};
 
         if metrics.len() > 1 || !methods.is_empty() {
             Self::Settings(metrics, methods)
         } else {
-            Self::Settings(Vec::new(), vec![Single, Complete, Average, Weighted, Ward])
+            Self::Settings(
+                Vec::new(),
+                [Single, Complete, Average, Weighted, Ward].map(AnyMethod::from).into(),
+            )
         }
     }
 }

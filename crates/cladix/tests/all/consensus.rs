@@ -179,7 +179,7 @@ fn settings_out_of_range_are_refused() {
     assert_fails(with(9, bootstrap(), Some(0)), &["at least one"]);
     let roads = example("eurodist", Settings::default());
     assert_fails(roads.consensus(&ConsensusSettings::default()), &["no columns to resample"]);
-    let vary = Vary::Settings(Vec::new(), vec![Method::Single, Method::Complete]);
+    let vary = Vary::Settings(Vec::new(), vec![Method::Single.into(), Method::Complete.into()]);
     assert!(
         roads
             .consensus(&ConsensusSettings { vary, ..ConsensusSettings::default() })

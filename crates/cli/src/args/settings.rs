@@ -1,8 +1,8 @@
 use cladix::building::AnyMethod;
 use cladix::core::memory::Bytes;
 use cladix::{
-    ColumnWeight, Dissimilarity, Engine, LeafOrder, Measure, Method, Missing, Precision, Scaling,
-    Settings, Transform,
+    ColumnWeight, Dissimilarity, Engine, LeafOrder, Measure, Missing, Precision, Scaling, Settings,
+    Transform,
 };
 
 use super::building::BuildingArgs;
@@ -19,7 +19,7 @@ pub struct SettingsArgs {
     p: Option<f64>,
     /// single, complete, average, weighted, ward, ward-d, centroid, median, flexible, diana or hdbscan [default: average; ward for texts]
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
-    pub method: Vec<Method>,
+    pub method: Vec<AnyMethod>,
     #[command(flatten)]
     pub building: BuildingArgs,
     /// In the order given: log, log2, log10, log1p, sqrt, add:N; for each item total, total:N, hellinger, chord, clr; for each column centre, rank
@@ -138,7 +138,7 @@ impl SettingsArgs {
         if self.max_missing.is_some() && self.missing != Some(Missing::Pairwise) {
             return Err(Failure::usage("--max-missing goes with --missing pairwise"));
         }
-        let mut methods: Vec<AnyMethod> = self.method.iter().map(|&method| method.into()).collect();
+        let mut methods = self.method.clone();
         methods.rotate_left(turn % self.method.len().max(1));
         Ok(Settings {
             metric: self.metrics()?.into_iter().cycle().nth(turn),

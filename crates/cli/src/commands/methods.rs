@@ -1,7 +1,7 @@
-use cladix::{figures, listings};
+use cladix::{Comparisons, figures, listings};
 
 use super::tabular::TabularArgs;
-use crate::failure::Outcome;
+use crate::failure::{Outcome, refuse_any};
 use crate::session::Needs;
 
 /// Which metric and linkage? One row for each combination, ranked within each metric
@@ -15,12 +15,13 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
+    let listed = &args.shared.common.options.settings;
+    refuse_any(&[("--device", listed.building.is_on_gpu())], "the methods share one matrix")?;
     let needs = Needs { lists: true, unused: &["metric", "method"], ..Needs::default() };
     let run = args.shared.start(needs)?;
     let analysis = &run.session.analysis;
-    let listed = &args.shared.common.options.settings;
     let cuts = args.shared.cut.request().candidates(analysis.labels().len());
-    let comparisons = analysis.compare(&listed.metrics()?, &listed.method, &cuts)?;
+    let comparisons = Comparisons::of_any(analysis, &listed.metrics()?, &listed.method, &cuts)?;
     run.session.say_notes(&comparisons.notes);
     let listing = listings::comparisons(&comparisons, run.session.truth.as_ref());
     run.finish(&figures::ranking(&comparisons), &listing)

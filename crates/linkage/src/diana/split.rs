@@ -2,17 +2,17 @@
 //! one row of distances. Each half takes its sums along, and the bounds on its diameter, so that
 //! shedding a few items costs no pass over all the pairs.
 
-use cladix_core::simd::lowest;
+use cladix_core::simd::{largest, lowest};
 use cladix_core::{Block, Distances, Link, Meter, parallel, vectorized};
 
 use crate::Error;
 use crate::selection::Selection;
 
-/// Up to this size the sums are made afresh after each move, in the order of the rows. Ties are common
-/// there, and this has rounding decide them as it does in R.
-const MOST_FOR_PLAIN: usize = 24;
-/// In a larger cluster, mean distances that differ by this share of the diameter count as equal.
-const TIED: f64 = 1e-12;
+/// Running sums cannot tell apart mean distances that differ by less than this share of the diameter.
+const TOO_CLOSE: f64 = 1e-11;
+/// So many items that close are summed afresh, and more while their rows have so many cells in all.
+const MOST_RIVALS: usize = 12;
+const CELLS_FOR_RIVALS: usize = 10_000;
 /// Sums that subtraction has shrunk so many times have lost digits, and are made afresh.
 const MOST_SHRINKING: f64 = 256.0;
 /// Rows that a thread sums at a time.
@@ -103,7 +103,7 @@ impl Sides<'_> {
     /// The diameter, and the extent at which the sums were last made afresh.
     fn measure(&mut self, summed: Option<Extent>) -> Result<(f64, Extent), Error> {
         let weight = self.weight_of_rest();
-        let is_like = |summed: &Extent| 2.0 * weight > summed.weight && !self.is_plain();
+        let is_like = |summed: &Extent| 2.0 * weight > summed.weight;
         if let Some(summed) = summed.filter(is_like) {
             let diameter = self.tighten_reaches()?;
             if diameter * MOST_SHRINKING >= summed.diameter {
@@ -111,7 +111,7 @@ impl Sides<'_> {
             }
         }
         self.sum_afresh()?;
-        let diameter = greatest(&self.reaches);
+        let diameter = largest(&self.reaches);
         Ok((diameter, Extent { weight, diameter }))
     }
 
@@ -119,14 +119,18 @@ impl Sides<'_> {
     fn tighten_reaches(&mut self) -> Result<f64, Error> {
         let mut diameter = 0.0;
         loop {
-            let longest = greatest(&self.reaches);
+            let longest = largest(&self.reaches);
             if longest <= diameter {
                 return Ok(diameter);
             }
-            let item = first_from(&self.reaches, longest);
+            let item = self
+                .reaches
+                .iter()
+                .position(|&reach| reach == longest)
+                .expect("one is the longest");
             let row =
                 self.selection.rectangle(&mut self.block, item..item + 1, 0..self.weights.len())?;
-            self.reaches[item] = greatest(row[0]);
+            self.reaches[item] = largest(row[0]);
             diameter = self.reaches[item].max(diameter);
         }
     }
@@ -134,53 +138,77 @@ impl Sides<'_> {
     /// Moves items to the splinter for as long as any prefers it.
     fn part(&mut self, diameter: f64) -> Result<(), Error> {
         let size = self.weights.len();
-        let slack = if self.is_plain() { 0.0 } else { TIED * diameter * self.splitter.factor };
-        let mut rest = self.weight_of_rest();
-        let mut rest_when_summed = rest;
-        let mut splinter = 0.0;
-        let mut losses = vec![0.0; size];
-        let mut item = first_from(&self.to_rest, greatest(&self.to_rest) - slack * rest);
+        let slack = TOO_CLOSE * diameter * self.splitter.factor;
+        let mut shares = Shares { rest: self.weight_of_rest(), splinter: 0.0 };
+        let mut rest_when_summed = shares.rest;
+        let mut losses: Vec<_> = self.to_rest.iter().map(|total| -total).collect();
+        let mut mover = self.least(&mut losses, slack * shares.rest, |sums, _| -sums.to_rest)?.1;
         for moved in 1.. {
-            self.has_moved[item] = true;
-            splinter += self.weights[item];
-            rest -= self.weights[item];
-            if self.is_plain() || rest * MOST_SHRINKING < rest_when_summed {
+            self.has_moved[mover] = true;
+            shares.splinter += self.weights[mover];
+            shares.rest -= self.weights[mover];
+            if shares.rest * MOST_SHRINKING < rest_when_summed {
                 self.sum_afresh()?;
-                rest = self.weight_of_rest();
-                rest_when_summed = rest;
+                shares.rest = self.weight_of_rest();
+                rest_when_summed = shares.rest;
             } else {
-                self.shift_sums(item)?;
+                self.shift_sums(mover)?;
             }
-            let (least, place) = self.least_loss(rest, splinter, &mut losses);
-            if moved + 1 == size || least >= -slack {
+            if moved + 1 == size {
                 break;
             }
-            item = losses[..place].iter().position(|&loss| loss <= least + slack).unwrap_or(place);
+            self.fill_losses(shares, &mut losses);
+            let loss_of = |sums: Sums, weight| shares.loss(sums.to_rest, sums.to_splinter, weight);
+            match self.least(&mut losses, slack, loss_of)? {
+                (loss, item) if loss < 0.0 => mover = item,
+                _ => break,
+            }
         }
         Ok(())
     }
 
-    /// Fills `losses` with how much farther each item of the rest is from the splinter than from the
-    /// others of the rest, which have these weights, and finds the least.
-    fn least_loss(&self, rest: f64, splinter: f64, losses: &mut [f64]) -> (f64, usize) {
+    fn fill_losses(&self, shares: Shares, losses: &mut [f64]) {
         let sums = self.to_rest.iter().zip(&self.to_splinter);
         let items = sums.zip(self.weights.iter().zip(&self.has_moved));
-        vectorized!(|simd| {
-            for (loss, ((to_rest, to_splinter), (&weight, &has_moved))) in
-                losses.iter_mut().zip(items)
-            {
-                // An item's further copies are among its others, at no distance.
-                let others = rest - if weight < 1.0 { weight } else { 1.0 };
-                let farther = to_splinter / splinter - to_rest / others;
-                *loss = if has_moved { f64::INFINITY } else { farther };
+        vectorized!(|_| for (loss, ((&to_rest, &to_splinter), (&weight, &has_moved))) in
+            losses.iter_mut().zip(items)
+        {
+            let if_in_rest = shares.loss(to_rest, to_splinter, weight);
+            *loss = if has_moved { f64::INFINITY } else { if_in_rest };
+        });
+    }
+
+    /// The least of `losses`, and its item. Those within `slack` of each other or of zero are summed
+    /// afresh in the order of the rows, so that rounding decides a tie as it does in R.
+    fn least(
+        &mut self,
+        losses: &mut [f64],
+        slack: f64,
+        loss_of: impl Fn(Sums, f64) -> f64,
+    ) -> Result<(f64, usize), Error> {
+        let size = losses.len();
+        let first = lowest_of(losses);
+        let limit = first.0 + slack;
+        let rivals = vectorized!(|_| losses.iter().filter(|&&loss| loss <= limit).count());
+        if first.0 > slack || rivals == 1 && first.0 < -slack {
+            return Ok(first);
+        }
+        let mut best = (f64::INFINITY, first.1);
+        let mut block = std::mem::take(&mut self.block);
+        for _ in 0..MOST_RIVALS.max(CELLS_FOR_RIVALS / size) {
+            let Some(item) = losses.iter().position(|&loss| loss <= limit) else { break };
+            let row = self.selection.rectangle(&mut block, item..item + 1, 0..size)?;
+            let loss = loss_of(self.sums_of(row[0]), self.weights[item]);
+            if loss < best.0 {
+                best = (loss, item);
             }
-            lowest(
-                simd,
-                losses,
-                #[inline(always)]
-                |_, losses| losses,
-            )
-        })
+            // Its duplicates would come to the same.
+            for (loss, &distance) in losses.iter_mut().zip(&*row[0]) {
+                *loss = if distance == 0.0 { f64::INFINITY } else { *loss };
+            }
+        }
+        self.block = block;
+        Ok(best)
     }
 
     /// Takes the distances to `item` from the sums to the rest into those to the splinter.
@@ -219,7 +247,7 @@ impl Sides<'_> {
     }
 
     fn sums_of(&self, row: &[f64]) -> Sums {
-        let mut sums = Sums { reach: greatest(row), ..Sums::default() };
+        let mut sums = Sums { reach: largest(row), ..Sums::default() };
         for ((distance, weight), &has_moved) in row.iter().zip(&self.weights).zip(&self.has_moved) {
             let term = weight * (distance * self.splitter.factor);
             if has_moved {
@@ -248,15 +276,28 @@ impl Sides<'_> {
         staying.map(|(weight, _)| weight).sum()
     }
 
-    fn is_plain(&self) -> bool {
-        self.weights.len() <= MOST_FOR_PLAIN
-    }
-
     fn report(&self, parted: usize) -> Result<(), Error> {
         if self.weights.len() >= FEWEST_TO_REPORT {
             self.splitter.meter.advance(parted)?;
         }
         Ok(())
+    }
+}
+
+/// The weights of the two sides.
+#[derive(Clone, Copy)]
+struct Shares {
+    rest: f64,
+    splinter: f64,
+}
+
+impl Shares {
+    /// How much farther an item of the rest is from the splinter than from the others, on average.
+    #[inline(always)]
+    fn loss(self, to_rest: f64, to_splinter: f64, weight: f64) -> f64 {
+        // Its further copies are among the others, at no distance.
+        let others = self.rest - if weight < 1.0 { weight } else { 1.0 };
+        to_splinter / self.splinter - to_rest / others
     }
 }
 
@@ -268,11 +309,11 @@ struct Sums {
     reach: f64,
 }
 
-fn greatest(values: &[f64]) -> f64 {
-    values.iter().fold(f64::MIN, |greatest, &value| if value > greatest { value } else { greatest })
-}
-
-/// The place of the first of `values` that reaches `least`.
-fn first_from(values: &[f64], least: f64) -> usize {
-    values.iter().position(|&value| value >= least).unwrap_or(0)
+fn lowest_of(values: &[f64]) -> (f64, usize) {
+    vectorized!(|simd| lowest(
+        simd,
+        values,
+        #[inline(always)]
+        |_, values| values
+    ))
 }

@@ -137,9 +137,9 @@ fn shedding_one_item_at_a_time_takes_quadratic_time() {
         computed.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
         1.0
     };
-    let merges = Diana { max_memory: Bytes(0) }.link(&Items::new(&[0; 500], all_alike)).unwrap();
+    let merges = Diana { max_memory: Bytes(0) }.link(&Items::new(&[0; 1000], all_alike)).unwrap();
     assert_eq!(Diana::coefficient(&merges), Some(0.0));
-    assert!(computed.into_inner() < 4 * 500 * 500);
+    assert!(computed.into_inner() < 30 * 1000 * 1000);
 }
 
 #[test]

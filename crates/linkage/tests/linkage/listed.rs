@@ -77,13 +77,18 @@ fn the_centres_of_stars_find_their_nearest() {
     }
 }
 
+/// A walk through the centre's list for each merge would take many minutes.
 #[test]
-fn a_large_star_takes_no_quadratic_time() {
-    let listed = stars(200_000, 2, 0, 1);
-    let start = std::time::Instant::now();
-    assert_eq!(Listed(Method::Average).link(&listed).unwrap().items(), 200_000);
-    // It takes a tenth of a second, and a walk through the centre's list for each merge a minute.
-    assert!(start.elapsed().as_secs() < 20);
+fn a_large_star_takes_in_its_leaves_one_by_one() {
+    const ITEMS: usize = 300_000;
+    let spoke = |leaf: usize| 0.5 + leaf as f64 / 1e6;
+    let listed = ListedDistances::new(ITEMS, (1..ITEMS).map(|leaf| ([0, leaf], spoke(leaf))), 1.0);
+    let expected: Vec<_> = (1..ITEMS).map(|leaf| 1.0 - (1.0 - spoke(leaf)) / leaf as f64).collect();
+    assert_close(
+        &heights(&Listed(Method::Average).link(&listed.unwrap()).unwrap()),
+        &expected,
+        1e-14,
+    );
 }
 
 #[test]

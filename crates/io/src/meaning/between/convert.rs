@@ -34,6 +34,18 @@ impl Converter {
         Ok(Self { to_itself, slack, both_ways: options.both_ways, absent: options.absent })
     }
 
+    /// The least and the greatest distance that an absent pair may have, unless one is invalid.
+    pub fn absent_distances(&self) -> Option<[f64; 2]> {
+        let absent = self.absent?;
+        let range = match &self.to_itself {
+            Some(to_itself) => [f64::min, f64::max]
+                .map(|pick| Some(to_itself.iter().copied().reduce(pick)? - absent)),
+            None => [Some(absent); 2],
+        };
+        let [least, greatest] = [range[0]?, range[1]?];
+        (least >= 0.0 && greatest.is_finite()).then_some([least, greatest])
+    }
+
     /// The distance of two `rows`, for which these values are `given`. A NaN is as good as none.
     #[inline]
     pub fn distance(

@@ -1,7 +1,9 @@
 //! Distances and similarities: a square, a triangle, a condensed vector or a list of pairs.
 
 mod convert;
+mod listed;
 pub mod named_square;
+pub mod neighbours;
 pub mod pairs;
 mod rounding;
 pub mod square;
@@ -19,7 +21,7 @@ use values::{Between, Values};
 
 pub fn from_sheet(mut sheet: Sheet, kind: Kind, options: &Options) -> Result<Reading, Error> {
     let mut notes = Vec::new();
-    let between = match pairs::find(&sheet).or_else(|| pairs::assume(&sheet)) {
+    let between = match pairs::find_or_assume(&sheet) {
         Some(items) => pairs::read(&sheet, items, options, &mut notes)?,
         None => {
             refuse_value(options)?;

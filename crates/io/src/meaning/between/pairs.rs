@@ -1,10 +1,12 @@
 //! Distances or similarities as a list, with two items and their value in each row.
 
-use std::collections::{HashMap, HashSet};
+use std::borrow::Cow;
+use std::collections::HashSet;
 use std::hash::Hash;
 
-use cladix_core::{Setting, numbered, pair_count};
+use cladix_core::{Setting, numbered, pair_count, parallel};
 use ndarray::{ArrayView2, s};
+use rustc_hash::FxHashMap;
 
 use super::values::{Between, Values};
 use crate::cells::markers::is_missing;
@@ -40,8 +42,15 @@ pub fn find(sheet: &Sheet) -> Option<[usize; 2]> {
         .or_else(by_numbers)
 }
 
+/// The two columns of items, of a sheet that is said to hold values between items.
+pub fn find_or_assume(sheet: &Sheet) -> Option<[usize; 2]> {
+    // Three columns that end in numbers leave no choice, which spares a long list the search.
+    let is_plain = sheet.width() == 3 && columns::by_content(sheet).0.contains(&2);
+    is_plain.then(|| assume(sheet)).flatten().or_else(|| find(sheet)).or_else(|| assume(sheet))
+}
+
 /// The first two columns, of a sheet that is said to hold values between items and cannot be a square.
-pub fn assume(sheet: &Sheet) -> Option<[usize; 2]> {
+fn assume(sheet: &Sheet) -> Option<[usize; 2]> {
     if sheet.ragged.is_some() || sheet.width() < 3 {
         return None;
     }
@@ -76,21 +85,28 @@ fn cells<'a>(sheet: &'a Sheet, top: usize, column: usize) -> impl Iterator<Item 
 
 /// Whether two columns share their names, and pair them as a list would.
 fn draw_on_the_same_names(sheet: &Sheet, top: usize, items: [usize; 2], first_text: usize) -> bool {
-    let [left, right] = items.map(|column| cells(sheet, top, column).map(composed));
     if !may_share_names(sheet, top, items) {
         return false;
     }
-    let rows = sheet.height() - top;
-    let pairs = left.clone().zip(right.clone());
+    let (names, mut pairs) = named_items(sheet, top, items);
+    let rows = pairs.len();
     // A gene's identifier often stands in for its symbol too.
-    let is_a_copy = 2 * pairs.clone().filter(|(a, b)| a == b).count() > rows + 1;
-    let [left, right] = [left, right].map(HashSet::<_>::from_iter);
-    let shared = left.intersection(&right).filter(|name| !is_missing(name)).count();
-    let most = left.len().max(right.len());
+    let is_a_copy = 2 * pairs.iter().filter(|[a, b]| a == b).count() > rows + 1;
+    let mut sides = vec![[false; 2]; names.len()];
+    for &[a, b] in &pairs {
+        sides[a][0] = true;
+        sides[b][1] = true;
+    }
+    let [left, right] = [0, 1].map(|side| sides.iter().filter(|sides| sides[side]).count());
+    let is_shared =
+        |(name, sides): &(&Cow<str>, [bool; 2])| *sides == [true; 2] && !is_missing(name);
+    let shared = names.iter().zip(sides).filter(is_shared).count();
+    let most = left.max(right);
     // Where one column names the rows, the other has to have much of it.
-    let needed = if most == rows { most } else { left.len().min(right.len()) };
+    let needed = if most == rows { most } else { left.min(right) };
     // Two answers on one scale share their words too, but their pairs repeat or their rows have labels.
-    let distinct = HashSet::<_>::from_iter(pairs).len();
+    parallel::sort(&mut pairs);
+    let distinct = pairs.chunk_by(PartialEq::eq).count();
     let has_labels = first_text != items[0] && all_different(cells(sheet, top, first_text));
     let lists_pairs =
         if has_labels { distinct == rows && rows > most } else { 2 * distinct > rows };
@@ -130,19 +146,33 @@ fn numbered_items(cells: ArrayView2<f64>) -> (Vec<i64>, Vec<[usize; 2]>) {
     number_names(cells.rows().into_iter().map(|row| [row[0] as i64, row[1] as i64]))
 }
 
+fn named_items<'a>(
+    sheet: &'a Sheet,
+    top: usize,
+    items: [usize; 2],
+) -> (Vec<Cow<'a, str>>, Vec<[usize; 2]>) {
+    let rows = top..sheet.height();
+    number_names(rows.map(|row| items.map(|column| composed(sheet.text(row, column)))))
+}
+
 /// The names in the order that they first come in, and the numbers of those of each pair.
 fn number_names<Name: Clone + Eq + Hash>(
     pairs: impl Iterator<Item = [Name; 2]>,
 ) -> (Vec<Name>, Vec<[usize; 2]>) {
     let mut names = Vec::new();
-    let mut numbers = HashMap::new();
-    let mut number = |name: Name| {
-        *numbers.entry(name).or_insert_with_key(|name| {
-            names.push(name.clone());
-            names.len() - 1
-        })
-    };
-    let items = pairs.map(|pair| pair.map(&mut number)).collect();
+    let mut numbers = FxHashMap::default();
+    let mut items: Vec<[usize; 2]> = Vec::with_capacity(pairs.size_hint().0);
+    for [first, second] in pairs {
+        // A list mostly gives the pairs of one item together.
+        let as_above = items.last().map(|above| above[0]).filter(|&above| names[above] == first);
+        let mut number = |name: Name| {
+            *numbers.entry(name).or_insert_with_key(|name| {
+                names.push(name.clone());
+                names.len() - 1
+            })
+        };
+        items.push([as_above.unwrap_or_else(|| number(first)), number(second)]);
+    }
     (names, items)
 }
 
@@ -188,8 +218,7 @@ pub fn read<'a>(
         let flaw = Flaw::PairNotANumber { items, text: sheet.text(row, value).into() };
         return Err(Error::on_line(sheet.line(row, value), flaw));
     }
-    let (labels, pairs) =
-        number_names(rows.clone().map(|row| items.map(|column| composed(sheet.text(row, column)))));
+    let (labels, pairs) = named_items(sheet, top, items);
     let entries = pairs.into_iter().zip(rows.map(|row| sheet.numbers[[row, value]])).collect();
     Ok(Between {
         labels: labels.into_iter().map(String::from).collect(),

@@ -5,6 +5,7 @@ use cladix_core::{Condensed, pair_count, split_rows};
 use ndarray::{ArrayView2, Axis, CowArray, Ix2};
 
 use super::convert::Converter;
+use super::listed::{Entry, List};
 use crate::directory::others;
 use crate::meaning::choice;
 use crate::{Content, Error, Kind, MatrixFault, Options, Problem};
@@ -13,9 +14,6 @@ pub struct Between<'a> {
     pub labels: Vec<String>,
     pub values: Values<'a>,
 }
-
-/// Two items and their value.
-pub type Entry = ([usize; 2], f64);
 
 /// NaN stands where no value is given.
 pub enum Values<'a> {
@@ -38,6 +36,7 @@ impl Between<'_> {
                 .collect();
         }
         let items = labels.len();
+        let refusal = |fault| Problem::Matrix { fault, labels: labels.clone() };
         let distances = match values {
             Values::Condensed(mut values) => {
                 convert(&mut values, items, kind, options).map(|()| values)
@@ -46,18 +45,19 @@ impl Between<'_> {
                 let mut distances = zeros(pair_count(items))?;
                 condense(cells.view(), kind, options, &mut distances).map(|()| distances)
             }
-            Values::Listed(entries) => match sorted(entries, items, options) {
-                Ok(entries) => {
-                    let mut distances = zeros(pair_count(items))?;
-                    gather(&entries, items, kind, options, &mut distances).map(|()| distances)
+            Values::Listed(entries) => {
+                let list = List::new(entries, items, kind, options).map_err(refusal)?;
+                if let Some(absent) = list.absent_if_sparse() {
+                    let pairs = list.into_sparse(absent).map_err(refusal)?;
+                    return Ok(Content::Pairs { pairs, labels });
                 }
-                Err(fault) => Err(fault),
-            },
+                let mut distances = zeros(pair_count(items))?;
+                list.gather(&mut distances).map(|()| distances)
+            }
         };
-        match distances.and_then(|values| Condensed::new(values).map_err(MatrixFault::Refused)) {
-            Ok(matrix) => Ok(Content::Distances { matrix, labels }),
-            Err(fault) => Err(Problem::Matrix { fault, labels }.into()),
-        }
+        let matrix =
+            distances.and_then(|values| Condensed::new(values).map_err(MatrixFault::Refused));
+        Ok(Content::Distances { matrix: matrix.map_err(refusal)?, labels })
     }
 }
 
@@ -124,58 +124,8 @@ fn condense(
     Ok(())
 }
 
-/// The `entries` in the order of the pairs. A pair that is lacking is found here, since a short list of
-/// many `items` would need a matrix out of all proportion to it.
-fn sorted(
-    mut entries: Vec<Entry>,
-    items: usize,
-    options: &Options,
-) -> Result<Vec<Entry>, MatrixFault> {
-    for (pair, _) in &mut entries {
-        pair.sort_unstable();
-    }
-    entries.sort_by_key(|&(pair, _)| pair);
-    if options.absent.is_some() {
-        return Ok(entries);
-    }
-    let mut given = by_pair(&entries).map(|same| same[0].0);
-    match in_order(items).find(|&(i, j)| given.next() != Some([i, j])) {
-        Some(rows) => Err(MatrixFault::Missing { rows }),
-        None => {
-            drop(given);
-            Ok(entries)
-        }
-    }
-}
-
-/// The sorted `entries` of each pair of two different items.
-fn by_pair(entries: &[Entry]) -> impl Iterator<Item = &[Entry]> {
-    entries.chunk_by(|a, b| a.0 == b.0).filter(|same| same[0].0[0] != same[0].0[1])
-}
-
-fn gather(
-    entries: &[Entry],
-    items: usize,
-    kind: Kind,
-    options: &Options,
-    distances: &mut [f64],
-) -> Result<(), MatrixFault> {
-    let mut diagonal = vec![f64::NAN; items];
-    for &([item, _], value) in entries.iter().rev().filter(|([a, b], _)| a == b) {
-        diagonal[item] = value;
-    }
-    let converter =
-        Converter::new(kind, &diagonal, entries.iter().map(|&(_, value)| value), options)?;
-    let mut given = by_pair(entries).peekable();
-    for ((i, j), distance) in in_order(items).zip(distances) {
-        let same = given.next_if(|same| same[0].0 == [i, j]).unwrap_or_default();
-        *distance = converter.distance((i, j), same.iter().map(|&(_, value)| value))?;
-    }
-    Ok(())
-}
-
 /// All (i, j) with i < j, as a condensed matrix has them.
-fn in_order(items: usize) -> impl Iterator<Item = (usize, usize)> {
+pub fn in_order(items: usize) -> impl Iterator<Item = (usize, usize)> {
     (0..items).flat_map(move |i| (i + 1..items).map(move |j| (i, j)))
 }
 
