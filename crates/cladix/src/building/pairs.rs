@@ -21,11 +21,7 @@ pub fn graph_in_file(path: &Path, labels: &[String]) -> Result<(Graph, Vec<Note>
         return Err(crate::Error::in_file(Error::NotPairs, path));
     }
     let is_label = |cell: &String| labels.iter().any(|label| composed(label) == **cell);
-    // A data frame without names calls its columns 0 and 1.
-    let has_header = pairs.len() > 1 && !pairs[0].iter().any(is_label)
-        || pairs[0] == ["0", "1"]
-            && !pairs[1..].iter().flatten().any(|cell| cell == "0")
-            && !is_label(&pairs[0][0]);
+    let has_header = pairs.len() > 1 && !pairs[0].iter().any(is_label);
     let found = graph_of(&pairs[usize::from(has_header)..], labels);
     let (graph, mut notes) = found.map_err(|cause| crate::Error::in_file(cause, path))?;
     notes.extend((further_columns > 0).then_some(Note::FurtherColumns(further_columns)));

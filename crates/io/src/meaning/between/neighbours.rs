@@ -16,13 +16,14 @@ pub struct LabelPairs {
 }
 
 pub fn read(sheet: &Sheet) -> Result<LabelPairs, Error> {
-    // A data frame puts the numbers of its rows first.
+    // A data frame puts the numbers of its rows first, under a header.
     let first = usize::from(sheet.width() > 2 && is_unnamed(sheet.text(0, 0)));
+    let top = first;
     let Some(further_columns) = sheet.width().checked_sub(first + 2) else {
         return Ok(LabelPairs { pairs: Vec::new(), further_columns: 0 });
     };
     let mut pairs = Vec::with_capacity(sheet.height());
-    for row in 0..sheet.height() {
+    for row in top..sheet.height() {
         let columns = [first, first + 1];
         if let Some(column) = columns.into_iter().find(|&column| sheet.text(row, column).is_empty())
         {
