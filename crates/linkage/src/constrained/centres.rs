@@ -1,6 +1,8 @@
 //! Clusters of points, whose centres tell how far apart they are.
 
+use cladix_core::memory::room;
 use cladix_core::ndarray::Array2;
+use cladix_core::simd::prefetch;
 use cladix_metrics::Embedding;
 
 use super::{Check, Measuring, Neighbour};
@@ -36,14 +38,11 @@ impl Centres {
         };
         let mut embedding = with_view!(rows, |view| Embedding::new(view, measure))?;
         let points = std::mem::take(&mut embedding.points);
-        Ok(Some(Self {
-            embedding,
-            method,
-            cost,
-            columns: points.ncols(),
-            cells: points.iter().map(|&cell| [cell, 0.0]).collect(),
-            masses: weights.iter().copied().map(Mass::of).collect(),
-        }))
+        let mut cells = room(points.len());
+        cells.extend(points.iter().map(|&cell| [cell, 0.0]));
+        let mut masses = room(weights.len());
+        masses.extend(weights.iter().copied().map(Mass::of));
+        Ok(Some(Self { embedding, method, cost, columns: points.ncols(), cells, masses }))
     }
 
     #[inline]
@@ -93,6 +92,13 @@ impl Measuring for Centres {
             neighbour.to_union = self.cost_of(a, neighbour.cluster);
         }
         Ok(())
+    }
+
+    #[inline]
+    fn prefetch(&self, cluster: usize) {
+        prefetch(&self.cells, cluster * self.columns);
+        prefetch(&self.cells, ((cluster + 1) * self.columns).saturating_sub(1));
+        prefetch(&self.masses, cluster);
     }
 
     fn height(&self, cost: f64) -> f64 {

@@ -6,6 +6,7 @@
 mod centres;
 mod greedy;
 mod members;
+mod network;
 mod parts;
 
 use cladix_core::ndarray::Array2;
@@ -155,6 +156,9 @@ trait Measuring: Sync {
         around: &mut [Neighbour],
         check: Check,
     ) -> Result<(), Error>;
+
+    /// Hears that the next merge concerns `cluster`.
+    fn prefetch(&self, _cluster: usize) {}
 
     fn height(&self, cost: f64) -> f64;
 

@@ -17,7 +17,7 @@ use crate::{DEFAULT_MAX_MEMORY, Error, Job, Linker, Workspace};
 use split::{Cluster, Splitter};
 
 /// Distances of no more cycles than this are computed faster than they are picked from a matrix.
-const CHEAP: usize = 8;
+const CHEAP: usize = 4;
 
 /// The divisive engine, as R's `diana`. A cluster's height is its diameter.
 ///

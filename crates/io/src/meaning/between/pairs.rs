@@ -1,9 +1,10 @@
 //! Distances or similarities as a list, with two items and their value in each row.
 
-use std::borrow::Cow;
+use std::borrow::Borrow;
 use std::collections::HashSet;
 use std::hash::Hash;
 
+use cladix_core::memory::room;
 use cladix_core::{Setting, numbered, pair_count, parallel};
 use ndarray::{ArrayView2, s};
 use rustc_hash::FxHashMap;
@@ -98,8 +99,7 @@ fn draw_on_the_same_names(sheet: &Sheet, top: usize, items: [usize; 2], first_te
         sides[b][1] = true;
     }
     let [left, right] = [0, 1].map(|side| sides.iter().filter(|sides| sides[side]).count());
-    let is_shared =
-        |(name, sides): &(&Cow<str>, [bool; 2])| *sides == [true; 2] && !is_missing(name);
+    let is_shared = |(name, sides): &(&String, [bool; 2])| *sides == [true; 2] && !is_missing(name);
     let shared = names.iter().zip(sides).filter(is_shared).count();
     let most = left.max(right);
     // Where one column names the rows, the other has to have much of it.
@@ -143,31 +143,35 @@ pub fn list_every_pair(cells: ArrayView2<f64>) -> bool {
 }
 
 fn numbered_items(cells: ArrayView2<f64>) -> (Vec<i64>, Vec<[usize; 2]>) {
-    number_names(cells.rows().into_iter().map(|row| [row[0] as i64, row[1] as i64]))
+    number_names::<i64, _>(cells.rows().into_iter().map(|row| [row[0] as i64, row[1] as i64]))
 }
 
-fn named_items<'a>(
-    sheet: &'a Sheet,
-    top: usize,
-    items: [usize; 2],
-) -> (Vec<Cow<'a, str>>, Vec<[usize; 2]>) {
+fn named_items(sheet: &Sheet, top: usize, items: [usize; 2]) -> (Vec<String>, Vec<[usize; 2]>) {
     let rows = top..sheet.height();
-    number_names(rows.map(|row| items.map(|column| composed(sheet.text(row, column)))))
+    number_names::<str, _>(rows.map(|row| items.map(|column| composed(sheet.text(row, column)))))
 }
 
 /// The names in the order that they first come in, and the numbers of those of each pair.
-fn number_names<Name: Clone + Eq + Hash>(
-    pairs: impl Iterator<Item = [Name; 2]>,
-) -> (Vec<Name>, Vec<[usize; 2]>) {
-    let mut names = Vec::new();
-    let mut numbers = FxHashMap::default();
-    let mut items: Vec<[usize; 2]> = Vec::with_capacity(pairs.size_hint().0);
-    for [first, second] in pairs {
+fn number_names<Name, Given>(
+    pairs: impl Iterator<Item = [Given; 2]>,
+) -> (Vec<Name::Owned>, Vec<[usize; 2]>)
+where
+    Name: ?Sized + Eq + Hash + ToOwned<Owned: Eq + Hash>,
+    Given: Borrow<Name>,
+{
+    let mut names: Vec<Name::Owned> = Vec::new();
+    // Copies lie close together, and so are found much faster than the names in a long file.
+    let mut numbers: FxHashMap<Name::Owned, usize> = FxHashMap::default();
+    let mut items: Vec<[usize; 2]> = room(pairs.size_hint().0);
+    for pair in pairs {
+        let [first, second] = pair.each_ref().map(Borrow::borrow);
         // A list mostly gives the pairs of one item together.
-        let as_above = items.last().map(|above| above[0]).filter(|&above| names[above] == first);
-        let mut number = |name: Name| {
-            *numbers.entry(name).or_insert_with_key(|name| {
-                names.push(name.clone());
+        let as_above =
+            items.last().map(|above| above[0]).filter(|&above| names[above].borrow() == first);
+        let mut number = |name: &Name| {
+            numbers.get(name).copied().unwrap_or_else(|| {
+                numbers.insert(name.to_owned(), names.len());
+                names.push(name.to_owned());
                 names.len() - 1
             })
         };
@@ -219,9 +223,7 @@ pub fn read<'a>(
         return Err(Error::on_line(sheet.line(row, value), flaw));
     }
     let (labels, pairs) = named_items(sheet, top, items);
-    let entries = pairs.into_iter().zip(rows.map(|row| sheet.numbers[[row, value]])).collect();
-    Ok(Between {
-        labels: labels.into_iter().map(String::from).collect(),
-        values: Values::Listed(entries),
-    })
+    let mut entries = room(pairs.len());
+    entries.extend(pairs.into_iter().zip(rows.map(|row| sheet.numbers[[row, value]])));
+    Ok(Between { labels, values: Values::Listed(entries) })
 }
