@@ -29,4 +29,5 @@ mod search;
 mod store;
 mod tiles;
 
+pub use cladix_linkage as linkage;
 pub use screen::Gpu;
