@@ -83,7 +83,10 @@ impl Coding {
         let mut errors: Vec<f64> =
             sample.map(|&cluster| coding.round(sites, cluster, &mut scratch).error).collect();
         errors.sort_by(f64::total_cmp);
-        coding.typical_error = errors[errors.len() / 2].max(1e-6);
+        // Small whole numbers often round without error. Were that typical, all other centres would
+        // get margins that rule out nothing.
+        let least = if detail == Detail::Coarse { 3e-3 } else { 1e-5 };
+        coding.typical_error = errors[errors.len() / 2].max(least);
         coding
     }
 

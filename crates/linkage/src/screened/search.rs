@@ -20,6 +20,8 @@ const TRIAL: (usize, usize) = (15, 32);
 const USEFUL_SHARE: f64 = 0.15;
 /// A closer look takes in what is within this many times the distance of a query's candidates.
 const REACH: f64 = 4.0;
+/// A list that falls short of several nearest is made this many times as long.
+const LENGTHENING: usize = 4;
 /// Queries for which every hopeful target is measured at a time. Each may have them all.
 const EXHAUSTIVE_BATCH: usize = 160;
 /// The most new lists that a thread takes at a time.
@@ -189,9 +191,18 @@ impl<'a> Searcher<'a> {
         let mut all: Vec<&mut Seeker> = seekers.iter_mut().collect();
         self.screen_for(&mut all, keep, progress, |_| f64::INFINITY)?;
         all.retain(|seeker| !seeker.is_satisfied());
+        // Several nearest mostly end among ties, which a longer list takes in and no closer look can part.
+        let wants_several = all.first().is_some_and(|seeker| seeker.rank > 1);
+        if wants_several {
+            self.screen_for(&mut all, LENGTHENING * keep, progress, Seeker::needed)?;
+            all.retain(|seeker| !seeker.is_satisfied());
+        }
+        let mut is_given_up = vec![false; all.len()];
         for at in 0..all.len() {
-            if !all[at].is_satisfied() {
-                self.look_closer(all[at].clone(), &mut all, keep)?;
+            if !is_given_up[at] && !all[at].is_satisfied() {
+                for served in self.look_closer(all[at].clone(), &mut all, keep)? {
+                    is_given_up[served] = wants_several;
+                }
                 progress.check(cladix_core::Stage::Linkage, 1.0)?;
             }
         }
@@ -237,20 +248,21 @@ impl<'a> Searcher<'a> {
     }
 
     /// Screens the surroundings of `viewpoint` again from there, for those of the `seekers` that
-    /// are well inside, unless they are so wide that it would gain little.
+    /// are well inside, unless they are so wide that it would gain little. Returns their places.
     fn look_closer(
         &self,
         viewpoint: Seeker,
         seekers: &mut [&mut Seeker],
         keep: usize,
-    ) -> Result<(), Error> {
+    ) -> Result<Vec<usize>, Error> {
         let sites = &self.sites;
         let distance = |cluster: u32| sites.squared_distance(viewpoint.cluster, cluster).sqrt();
-        let candidates = viewpoint.list.candidates.iter().take(4);
+        // The surroundings must hold as many as are wanted.
+        let candidates = viewpoint.list.candidates.iter().take(3 + viewpoint.rank);
         let reach = REACH * candidates.fold(0.0, |far, found| distance(found.node).max(far));
         let from_origin = sites.squared_distance_from_origin(viewpoint.cluster).sqrt();
         if reach == 0.0 || 2.0 * reach > from_origin {
-            return Ok(());
+            return Ok(Vec::new());
         }
         let near = self.within(viewpoint.cluster, reach)?;
         let mut places = Vec::new();
@@ -268,7 +280,7 @@ impl<'a> Searcher<'a> {
         let mut screen = Processor::default();
         let closer = Searcher::new(sites.around(viewpoint.cluster, reach, &near), &mut screen)?;
         closer.search(&mut inner, keep, &Silent)?;
-        for (at, Seeker { mut list, .. }) in places.into_iter().zip(inner) {
+        for (&at, Seeker { mut list, .. }) in places.iter().zip(inner) {
             let cluster = seekers[at].cluster;
             let clearance = reach - distance(cluster);
             let cheapest = sites.cost().cheapest_of_all();
@@ -281,7 +293,7 @@ impl<'a> Searcher<'a> {
                 seekers[at].list = list;
             }
         }
-        Ok(())
+        Ok(places)
     }
 
     /// The clusters whose centres are within `reach` of that of `cluster`, ascending.
