@@ -9,5 +9,6 @@ mod round_trips;
 mod support;
 mod tables;
 mod tools;
+mod typed;
 mod words;
 mod writing;

@@ -77,7 +77,7 @@ proptest! {
         rows[[0, 0]] = 1e5;
         rows[[1, 0]] = f64::NAN;
         rows.push_row(rows.row(1).to_owned().view())?;
-        for measure in [Measure::Cosine, Measure::Correlation] {
+        for measure in [Measure::Cosine, Measure::Correlation, Measure::AbsCorrelation] {
             check_gaps(&rows, measure);
         }
     }

@@ -2,7 +2,7 @@
 
 use cladix_metrics::ndarray::s;
 use cladix_metrics::{Condensed, Measure, Options, RowDistances, cdist};
-use cladix_testkit::peers::{PYTHON, R, Value, entries, json, matrix, numbers};
+use cladix_testkit::peers::{PYTHON, R, Value, entries, json, matrix, numbers, stored};
 use cladix_testkit::{assert_close, at_each_level, flat};
 
 use crate::PAIRWISE;
@@ -52,6 +52,13 @@ fn measures_are_scipys() {
         );
         assert_close(&flat(across.unwrap().view()), &numbers(expected), 1e-11);
     }
+}
+
+#[test]
+fn the_absolute_correlation_is_rs() {
+    let stored = stored("preparing_r");
+    let expected = json!({"abs-correlation": stored["abs_correlation"]});
+    check_measures(&stored["counts"], &expected, Options::default());
 }
 
 #[test]

@@ -1,13 +1,16 @@
 use cladix_core::sprs::CsMat;
-use cladix_prepare::ndarray::{Array2, array};
-use cladix_prepare::{Error, Missing, Preparation, Recipe, Scaling, Table};
+use cladix_prepare::ndarray::{Array2, Axis, array};
+use cladix_prepare::{Error, Missing, Preparation, Recipe, Roles, Scaling, Table, Transform};
 use cladix_testkit::{seeded, strategy};
+use proptest::collection::vec;
+use proptest::option;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::{cells_of, comparable, table_of};
+use crate::{assert_near, cells_of, comparable, sparse_of, table_of};
 
-fn recipes() -> impl Strategy<Value = Recipe> {
+/// Any choice about missing cells, and any scaling.
+fn scalings() -> impl Strategy<Value = Recipe> {
     let scalings = || select(Scaling::NAMES).prop_map(|(_, scaling)| scaling);
     (select(Missing::NAMES), scalings(), scalings()).prop_map(
         |((_, missing), scale, scale_rows)| Recipe {
@@ -20,8 +23,39 @@ fn recipes() -> impl Strategy<Value = Recipe> {
     )
 }
 
+fn recipes() -> impl Strategy<Value = Recipe> {
+    use Transform::*;
+    let transforms = select(
+        &[
+            &[][..],
+            &[Centre],
+            &[Rank],
+            &[Chord, Centre],
+            &[Add(10.0), Clr],
+            &[Add(10.0), Total(50.0), Log1p],
+            &[Rank, Hellinger],
+        ][..],
+    );
+    let weights = option::of(vec(0.5..3.0, 3));
+    (scalings(), transforms, option::of(2..4usize), weights, option::of(1..3usize)).prop_map(
+        |(recipe, transform, top_features, column_weights, pca)| Recipe {
+            transform: transform.to_vec(),
+            top_features,
+            column_weights,
+            pca,
+            ..recipe
+        },
+    )
+}
+
 fn tables() -> impl Strategy<Value = Array2<f64>> {
     strategy::tables(1..8, 3..4, prop_oneof![12 => -9.0..9.0, 1 => Just(f64::NAN)])
+}
+
+/// Tables in which rounding decides nothing: no two columns or components vary alike.
+fn counts() -> impl Strategy<Value = Array2<f64>> {
+    let cell = prop_oneof![20 => 1.0..9.0, 4 => Just(0.0), 1 => Just(f64::NAN)].no_shrink();
+    strategy::tables(9..14, 3..4, cell)
 }
 
 fn fitted(recipe: &Recipe, cells: &Array2<f64>) -> Option<Preparation> {
@@ -57,7 +91,7 @@ proptest! {
     }
 
     #[test]
-    fn the_unscaled_cells_are_those_of_the_recipe_without_scaling(recipe in recipes(), cells in tables()) {
+    fn the_unscaled_cells_are_those_of_the_recipe_without_scaling(recipe in scalings(), cells in tables()) {
         let Ok((_, changes)) = recipe.fit(&mut table_of(cells.clone()), &[]) else { return Ok(()) };
         prop_assert_eq!(changes.unscaled.is_some(), recipe.scales());
         let mut plain = table_of(cells);
@@ -65,6 +99,24 @@ proptest! {
         if let Some(unscaled) = changes.unscaled {
             let unscaled = unscaled.dense().unwrap().into_owned();
             prop_assert_eq!(comparable(&unscaled), comparable(&cells_of(&plain)));
+        }
+    }
+
+    #[test]
+    fn whole_weights_give_what_repeated_rows_give(
+        recipe in recipes(),
+        cells in counts(),
+        copies in vec(1..4usize, 14),
+    ) {
+        let rows: Vec<_> = (0..cells.nrows()).flat_map(|row| vec![row; copies[row]]).collect();
+        let Some(repeated) = fitted(&recipe, &cells.select(Axis(0), &rows)) else { return Ok(()) };
+        let mut expected = table_of(cells.clone());
+        repeated.apply(&mut expected).unwrap();
+        let weights: Vec<_> = copies[..cells.nrows()].iter().map(|&count| count as f64).collect();
+        for mut table in [sparse_of(&cells), table_of(cells)] {
+            let roles = Roles { row_weights: Some(&weights), ..Roles::default() };
+            recipe.fit_with(&mut table, roles).unwrap();
+            assert_near(&cells_of(&table), &cells_of(&expected), 1e-7);
         }
     }
 
@@ -88,6 +140,18 @@ fn new_rows_lose_the_fitted_columns_and_must_have_the_others() {
     let refusal = |cells| preparation.apply(&mut table_of(cells)).unwrap_err();
     assert_eq!(refusal(array![[5.0, 6.0], [f64::NAN, 6.0]]), Error::NewGap { row: 1, column: 0 });
     assert_eq!(refusal(array![[5.0]]).to_string(), "expected 2 columns but found 1");
+}
+
+#[test]
+fn weights_that_are_shares_scale_as_if_their_mean_were_one() {
+    let scaled = |weights: &[f64]| {
+        let mut table = table_of(array![[1.0], [2.0], [7.0]]);
+        let roles = Roles { row_weights: Some(weights), ..Roles::default() };
+        Recipe { scale: Scaling::Z, ..Recipe::default() }.fit_with(&mut table, roles)?;
+        Ok::<_, Error>(cells_of(&table))
+    };
+    assert_near(&scaled(&[0.5, 0.25, 0.25]).unwrap(), &scaled(&[1.5, 0.75, 0.75]).unwrap(), 1e-14);
+    assert_eq!(scaled(&[1.0, 0.0, 1.0]), Err(Error::BadRowWeight { row: 1, weight: 0.0 }));
 }
 
 #[test]

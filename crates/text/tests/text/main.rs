@@ -3,3 +3,4 @@
 mod languages;
 mod laws;
 mod settings;
+mod vocabulary;
