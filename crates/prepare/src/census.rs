@@ -1,4 +1,4 @@
-use cladix_core::Cells;
+use cladix_core::{Cells, vectorized};
 
 /// Where the missing cells of a table lie.
 pub struct Census {
@@ -17,7 +17,12 @@ impl Census {
         let may_lack = match cells {
             Cells::Dense(cells) => cells.fold(false, |any, cell| any | cell.is_nan()),
             Cells::Narrow(cells) => cells.fold(false, |any, cell| any | cell.is_nan()),
-            Cells::Sparse(rows) => rows.data().iter().fold(false, |any, cell| any | cell.is_nan()),
+            Cells::Sparse(rows) => vectorized!(|_| rows
+                .data()
+                .iter()
+                .map(|cell| u64::from(cell.is_nan()))
+                .sum::<u64>()
+                > 0),
             _ => true,
         };
         if !may_lack {

@@ -1,13 +1,15 @@
 //! The choice of the columns that vary most.
 
 use cladix_core::Cells;
-use cladix_core::memory::room;
+use cladix_core::memory::zeros;
 use cladix_core::sprs::CsMat;
 
 use crate::spread::Spread;
 
 /// Variances that differ by less than this share are equal but for the order of their sums.
 const ROUNDING: f64 = 1e-12;
+
+const LEFT_OUT: u32 = u32::MAX;
 
 /// The places, ascending, of the `count` greatest `variances`, and of the earlier of equals.
 ///
@@ -49,29 +51,26 @@ pub fn choose(
 }
 
 /// Just these `columns`, which are ascending. That spares sparse cells their being turned twice.
-pub fn select(cells: &Cells, columns: &[usize]) -> Cells {
-    let Cells::Sparse(rows) = cells else { return cells.select_columns(columns) };
-    let mut places = vec![None; rows.cols()];
-    for (place, &column) in (0u32..).zip(columns) {
-        places[column] = Some(place);
+pub fn select(cells: &Cells, columns: &[usize]) -> Result<Cells, cladix_core::Error> {
+    let Cells::Sparse(rows) = cells else { return Ok(cells.select_columns(columns)) };
+    let mut places = vec![LEFT_OUT; rows.cols()];
+    for (place, &column) in (0..).zip(columns) {
+        places[column] = place;
     }
-    let stored = rows.indices().iter().filter(|&&column| places[column].is_some()).count();
     let mut starts = vec![0];
-    let mut indices = room(stored + 1);
-    let mut values = room(stored + 1);
-    indices.resize(stored + 1, 0);
-    values.resize(stored + 1, 0.0);
+    let mut indices = zeros(rows.nnz() as u128)?;
+    let mut values = zeros(rows.nnz() as u128)?;
     let mut end = 0;
     for row in rows.outer_iterator() {
         // Each cell is written, and kept or not, since a branch could not be foreseen.
         for (&column, &cell) in row.indices().iter().zip(row.data()) {
-            indices[end] = places[column].unwrap_or(0) as usize;
+            indices[end] = places[column] as usize;
             values[end] = cell;
-            end += usize::from(places[column].is_some());
+            end += usize::from(places[column] != LEFT_OUT);
         }
         starts.push(end);
     }
-    indices.pop();
-    values.pop();
-    CsMat::new((rows.rows(), columns.len()), starts, indices, values).into()
+    indices.truncate(end);
+    values.truncate(end);
+    Ok(CsMat::new((rows.rows(), columns.len()), starts, indices, values).into())
 }

@@ -31,6 +31,7 @@ mod note;
 mod preparation;
 mod recipe;
 mod scaling;
+mod sparse;
 mod spread;
 mod transform;
 

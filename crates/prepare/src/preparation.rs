@@ -1,6 +1,7 @@
 //! A fitted recipe, and applying it.
 
 use cladix_core::{Cells, Labelled, Table};
+use ndarray::Array2;
 
 use crate::gaps::Gaps;
 use crate::transform::step::Transforms;
@@ -57,18 +58,32 @@ impl Preparation {
     }
 }
 
-/// Leaves `table` with the `features`, if some were chosen.
-pub fn keep_features(table: &mut Table, features: Option<&[usize]>) -> Result<(), Error> {
-    let Some(kept) = features else { return Ok(()) };
+/// Leaves `table` with the `features`, if some were chosen, and then returns the cells that it had.
+pub fn keep_features(
+    table: &mut Table,
+    features: Option<&[usize]>,
+) -> Result<Option<Cells>, Error> {
+    let Some(kept) = features else { return Ok(None) };
     // A saved preparation may have been edited.
     let is_sound = kept.is_sorted_by(|a, b| a < b) && kept.last() < Some(&table.columns().len());
     if !is_sound {
         return Err(Error::Damaged);
     }
     let names = kept.iter().map(|&column| table.columns()[column].clone()).collect();
-    let cells = features::select(table.cells(), kept);
-    *table = Table::new(cells, Some(table.labels().to_vec()), Some(names))?;
-    Ok(())
+    let cells = features::select(table.cells(), kept)?;
+    replace_columns(table, cells, names).map(Some)
+}
+
+/// Gives the rows of `table` other `cells` under other `names`, and returns those that they had.
+fn replace_columns(table: &mut Table, cells: Cells, names: Vec<String>) -> Result<Cells, Error> {
+    let (old, labels, _) = take(table).into_parts();
+    *table = Table::new(cells, Some(labels), Some(names))?;
+    Ok(old)
+}
+
+/// Leaves an empty table in its place.
+pub fn take(table: &mut Table) -> Table {
+    std::mem::replace(table, Table::new(Array2::zeros((0, 0)), None, None).expect("it fits"))
 }
 
 pub fn scale(
@@ -94,6 +109,5 @@ pub fn scale(
 pub fn as_scores(table: &mut Table, components: &Components) -> Result<Cells, Error> {
     let scores = components.scores(table.cells())?;
     let names = (1..=scores.ncols()).map(|number| format!("PC{number}")).collect();
-    let projected = Table::new(scores, Some(table.labels().to_vec()), Some(names))?;
-    Ok(std::mem::replace(table, projected).into_parts().0)
+    replace_columns(table, scores.into(), names)
 }

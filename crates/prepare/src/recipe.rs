@@ -123,7 +123,7 @@ impl Recipe {
         let row_weights = row_weights.as_deref();
         let categories = changes.remaining(roles.categories);
 
-        if !self.transform.is_empty() || self.top_features.is_some() {
+        if !self.transform.is_empty() {
             changes.original = Some(table.cells().clone());
         }
         let spared = [categories.clone(), changes.remaining(roles.ordered)].concat();
@@ -132,7 +132,8 @@ impl Recipe {
         let features = self
             .top_features
             .map(|count| features::choose(table.cells(), count, &categories, row_weights));
-        keep_features(table, features.as_deref())?;
+        let before_choice = keep_features(table, features.as_deref())?;
+        changes.original = changes.original.take().or(before_choice);
         changes.features.clone_from(&features);
 
         let mut preparation = Preparation {

@@ -8,6 +8,7 @@ mod side_files;
 mod texts;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use cladix_core::{Annotation, Table, Values, numbered};
 use cladix_io::{Options, Ordered, Typed, same_name};
@@ -58,7 +59,7 @@ pub struct Dataset {
     /// Whether the columns have names, and not just numbers in their place.
     pub(crate) names_columns: bool,
     /// The names of the columns, if preparing has since chosen among them or replaced them.
-    pub(crate) columns_as_read: Option<Vec<String>>,
+    pub(crate) columns_as_read: Option<Arc<[String]>>,
     /// How the file was read.
     pub(crate) options: Box<Options>,
     is_from_texts: bool,

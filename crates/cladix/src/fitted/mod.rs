@@ -106,7 +106,7 @@ impl Fitted {
         if self.preparation.components().is_some() {
             dataset.column_annotations.clear();
         }
-        dataset.columns_as_read = Some(self.columns.clone());
+        dataset.columns_as_read = Some(self.columns[..].into());
         let is_news = |note: &cladix_core::Labelled<_>| {
             !matches!(note.message, cladix_prepare::Note::ConstantColumns(_))
         };

@@ -1,5 +1,7 @@
 //! The table at the stages before it is clustered.
 
+use std::sync::Arc;
+
 use cladix_core::{Annotation, Cells};
 
 use super::Prepared;
@@ -26,17 +28,17 @@ pub struct Columns<'a> {
 /// The cells of an earlier stage, and what went with their columns.
 pub struct Stage {
     pub cells: Cells,
-    pub names: Vec<String>,
+    pub names: Arc<[String]>,
     pub categories: Vec<usize>,
     pub annotations: Vec<Annotation>,
 }
 
 impl Stage {
-    /// `cells` under these `names`, with what `dataset` has about its columns at present.
-    pub fn new(cells: Cells, names: &[String], dataset: &Dataset) -> Self {
+    /// `cells` with what `dataset` has about its columns at present, but for any other `names`.
+    pub fn new(cells: Cells, names: Option<&Arc<[String]>>, dataset: &Dataset) -> Self {
         Self {
             cells,
-            names: names.to_vec(),
+            names: names.cloned().unwrap_or_else(|| dataset.data.columns().into()),
             categories: dataset.data.categories().to_vec(),
             annotations: dataset.column_annotations.clone(),
         }

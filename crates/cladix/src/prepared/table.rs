@@ -1,5 +1,7 @@
 //! Fits the recipe to the table, and has the rest of the dataset follow.
 
+use std::sync::Arc;
+
 use cladix_metrics::Measure;
 use cladix_prepare::{Changes, Missing, Recipe, Roles};
 
@@ -18,7 +20,7 @@ impl Prepared {
         let recipe = Recipe { column_weights, ..defaults::recipe(&self.settings) };
         // Only these two steps leave the table without the names that its cells had.
         let renames = recipe.top_features.is_some() || recipe.pca.is_some();
-        let names = renames.then(|| table.columns().to_vec());
+        let names = renames.then(|| table.columns().into());
         let mut changes = self.fit(&recipe)?;
         if let Some(all) = recipe.column_weights.as_ref().filter(|_| recipe.pca.is_some()) {
             self.weights.features = Some(changes.of_features(all));
@@ -60,25 +62,24 @@ impl Prepared {
 
     /// Keeps the earlier stages, and drops from all else what was dropped from the table. `names` are
     /// those that it had, unless it still has them.
-    fn follow(&mut self, changes: &mut Changes, mut names: Option<Vec<String>>) {
+    fn follow(&mut self, changes: &mut Changes, mut names: Option<Arc<[String]>>) {
         if let Some(rows) = &changes.kept_rows {
             self.dataset.keep_rows(rows);
             self.weights = self.weights.of_rows(rows);
         }
         if let Some(kept) = &changes.kept_columns {
             self.dataset.keep_columns(kept);
-            names = names.map(|names| picked(&names, kept));
+            names = names.map(|names| picked(&names, kept).into());
         }
         self.dataset.columns_as_read.clone_from(&names);
-        let stage = |cells, names: &Option<Vec<String>>, dataset: &crate::Dataset| {
-            Stage::new(cells, names.as_deref().unwrap_or(dataset.data.columns()), dataset)
-        };
-        self.original = changes.original.take().map(|cells| stage(cells, &names, &self.dataset));
+        self.original =
+            changes.original.take().map(|cells| Stage::new(cells, names.as_ref(), &self.dataset));
         if let Some(kept) = &changes.features {
             self.dataset.keep_columns(kept);
-            names = names.map(|names| picked(&names, kept));
+            names = names.map(|names| picked(&names, kept).into());
         }
-        self.features = changes.unscaled.take().map(|cells| stage(cells, &names, &self.dataset));
+        self.features =
+            changes.unscaled.take().map(|cells| Stage::new(cells, names.as_ref(), &self.dataset));
         if self.settings.pca.is_some() {
             self.dataset.column_annotations.clear();
         }

@@ -212,7 +212,8 @@ fn entry(rest: &mut &[u8], (height, width): (usize, usize), pattern: bool) -> Op
     let mut index = |most: usize| {
         let mut value = 0usize;
         while let [digit @ b'0'..=b'9', after @ ..] = *rest {
-            value = value.saturating_mul(10).saturating_add(usize::from(digit - b'0'));
+            // Whatever is beyond the longest side is as wrong as the next.
+            value = 10 * value.min(LONGEST_SIDE) + usize::from(digit - b'0');
             *rest = after;
         }
         let ends = rest.first().is_none_or(u8::is_ascii_whitespace);
@@ -221,8 +222,12 @@ fn entry(rest: &mut &[u8], (height, width): (usize, usize), pattern: bool) -> Op
     };
     let row = index(height)?;
     let column = index(width)?;
-    let (value, length) =
-        if pattern { (1.0, 0) } else { fast_float2::parse_partial::<f64, _>(*rest).ok()? };
+    let (value, length) = match *rest {
+        _ if pattern => (1.0, 0),
+        // Nearly all counts have one digit.
+        [digit @ b'0'..=b'9', b'\n', ..] => (f64::from(digit - b'0'), 1),
+        _ => fast_float2::parse_partial::<f64, _>(*rest).ok()?,
+    };
     *rest = &rest[length..];
     skip_blanks(rest);
     let ends = matches!(rest.first(), None | Some(b'\n' | b'\r'));

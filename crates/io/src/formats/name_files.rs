@@ -42,6 +42,9 @@ pub fn read(path: &Path, count: usize, options: &Options) -> Result<Axis, Error>
     }
     cladix_core::Error::check_count("names", count, lines.len())
         .map_err(|error| Error::from(error).in_file(path.display()))?;
+    if !lines.iter().any(|line| line.contains('\t')) {
+        return Ok(lines.into());
+    }
     let field = |at: usize| lines.iter().map(move |line| line.split('\t').nth(at).unwrap_or(""));
     if field(1).chain(field(2)).all(|place| place.parse::<u64>().is_ok()) {
         let intervals = field(0).zip(field(1)).zip(field(2));

@@ -5,17 +5,14 @@
 //! for m = Aᵀs, and the products of its rows with each other have the same eigenvalues.
 
 use std::convert::Infallible;
-use std::ops::Range;
 
 use cladix_core::simd::dot;
 use cladix_core::sprs::CsMat;
-use cladix_core::{Cells, Float, vectorized};
-use ndarray::linalg::general_mat_mul;
-use ndarray::{Array2, ArrayView2, Zip, aview1, s};
+use cladix_core::{Cells, Float};
 
-use super::eigen::{Eigenpair, Vectors, add_scaled, leading};
+use super::dense::Deviations;
+use super::eigen::{Eigenpair, Vectors, leading};
 use super::packed::{Packed, subtract_along};
-use super::shares::sum_runs;
 use crate::Error;
 use crate::spread::Spread;
 
@@ -23,16 +20,12 @@ use crate::spread::Spread;
 /// saves. Beyond the most, its shares take too much memory.
 const FEW_COLUMNS_PER_AXIS: usize = 100;
 const MOST_COLUMNS_TO_FORM: usize = 1500;
-/// Dense rows are centred in batches of about so many cells, and for a matrix product at least so many rows.
-const BATCH_CELLS: usize = 1 << 14;
-const BATCH_ROWS: usize = 128;
 
 /// A table with centred columns.
 pub struct Centred<'a> {
     cells: &'a Cells,
     /// The root of each row's share of all the weight.
     roots: Vec<f64>,
-    /// Whether each column is all on one side of zero, and so stored in full.
     is_full: Vec<bool>,
     /// The mean of each column.
     pub centres: Vec<f64>,
@@ -55,25 +48,26 @@ impl<'a> Centred<'a> {
         if items == 0 {
             return Err(cladix_core::Error::NoItems.into());
         }
-        let spreads = Spread::of(cells, row_weights);
-        if spreads.iter().any(|spread| !spread.is_whole) {
-            check_finite(cells)?;
-        }
-        let multiplier = |column: usize| match spreads[column].range > 0.0 {
+        let total = row_weights.map_or(items as f64, |weights| weights.iter().sum());
+        let roots = match row_weights {
+            Some(weights) => weights.iter().map(|weight| (weight / total).sqrt()).collect(),
+            None => vec![total.recip().sqrt(); items],
+        };
+        let quick = Moments::quick(cells, &roots);
+        let moments = quick.map_or_else(|| Moments::exact(cells, row_weights), Ok)?;
+        let multiplier = |column: usize| match moments[column].deviation > 0.0 {
             true => multipliers.map_or(1.0, |multipliers| multipliers[column]),
             false => 0.0,
         };
-        let deviation = |column: usize| spreads[column].deviation_over_n() * multiplier(column);
+        let deviation = |column: usize| moments[column].deviation * multiplier(column);
         let largest = (0..width).map(deviation).fold(0.0, f64::max);
         let is_moderate = (1e-50..1e50).contains(&largest) || largest == 0.0;
         let factor = if is_moderate { 1.0 } else { largest.factor_towards(0) };
-        let total = row_weights.map_or(items as f64, |weights| weights.iter().sum());
-        let root = |row: usize| (row_weights.map_or(1.0, |weights| weights[row]) / total).sqrt();
         Ok(Self {
             cells,
-            roots: (0..items).map(root).collect(),
-            is_full: spreads.iter().map(Spread::avoids_zero).collect(),
-            centres: spreads.iter().map(Spread::centre).collect(),
+            roots,
+            is_full: moments.iter().map(|column| column.is_full).collect(),
+            centres: moments.iter().map(|column| column.centre).collect(),
             slopes: (0..width).map(|column| multiplier(column) * factor).collect(),
             variances: (0..width).map(|column| (deviation(column) * factor).powi(2)).collect(),
             factor,
@@ -96,7 +90,7 @@ impl<'a> Centred<'a> {
     }
 
     fn axes_by_items(&self, rows: &CsMat<f64>, count: usize) -> Vec<Eigenpair> {
-        let columns = self.packed(rows).transposed();
+        let columns = Packed::transposed(rows, self.cell());
         let centred = |vectors: Vectors| {
             let mut centred = vectors.clone();
             subtract_along(&self.roots, &vectors, &mut centred);
@@ -115,7 +109,7 @@ impl<'a> Centred<'a> {
         let few_columns = (FEW_COLUMNS_PER_AXIS * axes).min(MOST_COLUMNS_TO_FORM).min(self.items());
         match self.cells {
             Cells::Sparse(rows) => {
-                let packed = self.packed(rows);
+                let packed = Packed::new(rows, self.cell());
                 let means = packed.combine_rows(&self.roots);
                 Box::new(move |vectors| {
                     let mut images = packed.square_times(vectors);
@@ -124,96 +118,77 @@ impl<'a> Centred<'a> {
                 })
             }
             _ if width <= few_columns => {
-                let covariance = self.formed();
+                let covariance = self.deviations().square(&self.slopes, &self.roots);
                 let times = move |vector: &Vec<f64>| {
                     covariance.chunks(width).map(|row| dot(row, vector)).collect()
                 };
                 Box::new(move |vectors| vectors.iter().map(&times).collect())
             }
-            _ => Box::new(|vectors| self.row_by_row(vectors)),
+            _ => Box::new(|vectors| {
+                self.deviations().square_times(&self.slopes, &self.roots, vectors)
+            }),
         }
     }
 
-    /// A full column is centred here, since its mean may dwarf its spread. No other's can.
-    fn packed(&self, rows: &CsMat<f64>) -> Packed {
+    /// The cells of A. A full column is centred here, since its mean may dwarf its spread. No other's can.
+    fn cell(&self) -> impl Fn(usize, usize, f64) -> f64 + Sync {
         let origin = |(&is_full, &centre): (&bool, &f64)| if is_full { centre } else { 0.0 };
         let origins: Vec<_> = self.is_full.iter().zip(&self.centres).map(origin).collect();
-        Packed::new(rows, |row, column, cell| {
-            (cell - origins[column]) * self.slopes[column] * self.roots[row]
-        })
+        move |row, column, cell| (cell - origins[column]) * self.slopes[column] * self.roots[row]
     }
 
-    /// The covariance of dense cells, row after row.
-    fn formed(&self) -> Vec<f64> {
-        let width = self.centres.len();
-        let mut sums = sum_runs(self.items(), self.items() * width * width / 4, |run| {
-            let mut sum = Array2::zeros((width, width));
-            self.for_each_batch(run, BATCH_ROWS, |batch| {
-                general_mat_mul(1.0, &batch.t(), &batch, 1.0, &mut sum);
-            });
-            vec![sum.into_raw_vec_and_offset().0]
-        });
-        sums.remove(0)
+    fn deviations(&self) -> Deviations<'_> {
+        Deviations { cells: self.cells, centres: &self.centres }
     }
+}
 
-    fn row_by_row(&self, vectors: &[Vec<f64>]) -> Vectors {
-        let width = self.centres.len();
-        sum_runs(self.items(), self.items() * width * vectors.len(), |run| {
-            let mut sums = vec![vec![0.0; width]; vectors.len()];
-            self.for_each_batch(run, 1, |batch| {
-                for row in batch.as_slice().expect("a batch is contiguous").chunks(width) {
-                    for (sum, vector) in sums.iter_mut().zip(vectors) {
-                        add_scaled(sum, dot(row, vector), row);
-                    }
-                }
-            });
-            sums
-        })
-    }
+/// What is known of a column before the components are sought.
+struct Moments {
+    centre: f64,
+    /// Over n, not n − 1.
+    deviation: f64,
+    /// Whether it is all on one side of zero, and so stored in full if it is sparse.
+    is_full: bool,
+}
 
-    /// Hands `visit` a `run` of the centred rows, in batches of at least the `fewest`.
-    fn for_each_batch(
-        &self,
-        run: Range<usize>,
-        fewest: usize,
-        mut visit: impl FnMut(ArrayView2<f64>),
-    ) {
-        let width = self.centres.len();
-        let height = (BATCH_CELLS / width).max(fewest);
-        let mut buffer = Array2::zeros((height.min(run.len()), width));
-        for first in run.clone().step_by(height) {
-            let rows = first..run.end.min(first + height);
-            let mut batch = buffer.slice_mut(s![..rows.len(), ..]);
-            let cells = batch.as_slice_mut().expect("a batch is contiguous");
-            copy_centred(self.cells, rows.clone(), &self.centres, cells);
-            vectorized!(|_| for (row, root) in cells.chunks_mut(width).zip(&self.roots[rows]) {
-                for (cell, slope) in row.iter_mut().zip(&self.slopes) {
-                    *cell *= slope * root;
-                }
-            });
-            visit(batch.view());
+impl Moments {
+    fn exact(cells: &Cells, row_weights: Option<&[f64]>) -> Result<Vec<Self>, Error> {
+        let spreads = Spread::of(cells, row_weights);
+        if spreads.iter().any(|spread| !spread.is_whole) {
+            check_finite(cells)?;
         }
+        let moments = |spread: Spread| Self {
+            centre: spread.centre(),
+            deviation: if spread.range > 0.0 { spread.deviation_over_n() } else { 0.0 },
+            is_full: spread.avoids_zero(),
+        };
+        Ok(spreads.into_iter().map(moments).collect())
+    }
+
+    /// From one pass over dense cells, which are measured from their first row. `None` if some sum has
+    /// left the range of numbers, or lost more than four digits.
+    fn quick(cells: &Cells, roots: &[f64]) -> Option<Vec<Self>> {
+        let first_row: Vec<f64> = match cells {
+            Cells::Dense(cells) => cells.row(0).to_vec(),
+            Cells::Narrow(cells) => cells.row(0).iter().map(|&cell| cell.into()).collect(),
+            _ => return None,
+        };
+        let sums = Deviations { cells, centres: &first_row }.sums(roots);
+        let moments = |(column, origin): (usize, &f64)| {
+            let [mean, size, square] = [0, 1, 2].map(|sum| sums[sum][column]);
+            let variance = square - mean * mean;
+            let is_sound = (1e-200..1e200).contains(&square) && variance > 1e-4 * square;
+            let moments =
+                Self { centre: origin + mean, deviation: variance.sqrt(), is_full: false };
+            (is_sound || size == 0.0).then_some(moments)
+        };
+        first_row.iter().enumerate().map(moments).collect()
     }
 }
 
 fn solved(size: usize, count: usize, times: &dyn Fn(&[Vec<f64>]) -> Vectors) -> Vec<Eigenpair> {
     let Ok(pairs) = leading(size, count, &[], &|vectors| Ok::<_, Infallible>(times(vectors)));
     pairs
-}
-
-/// Writes these `rows` of dense `cells`, less the `centres`, into `out`.
-pub fn copy_centred(cells: &Cells, rows: Range<usize>, centres: &[f64], out: &mut [f64]) {
-    fn copy<T: Float>(rows: ArrayView2<T>, centres: &[f64], out: &mut [f64]) {
-        let out = ndarray::ArrayViewMut2::from_shape(rows.dim(), out).expect("the length fits");
-        Zip::from(out).and(rows).and_broadcast(aview1(centres)).for_each(|out, cell, centre| {
-            *out = cell.widen() - centre;
-        });
-    }
-    match cells {
-        Cells::Dense(cells) => copy(cells.slice(s![rows, ..]), centres, out),
-        Cells::Narrow(cells) => copy(cells.slice(s![rows, ..]), centres, out),
-        _ => unreachable!("sparse cells are never centred"),
-    }
 }
 
 /// Refuses the first cell that is NaN or infinite.

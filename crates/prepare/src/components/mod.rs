@@ -1,6 +1,7 @@
 //! Principal components of dense or sparse cells.
 
 pub mod centred;
+mod dense;
 pub mod eigen;
 mod packed;
 pub mod shares;
@@ -10,14 +11,14 @@ use std::ops::Range;
 use cladix_core::memory::zeros;
 use cladix_core::simd::dot;
 use cladix_core::{Cells, parallel, vectorized};
-use ndarray::linalg::general_mat_mul;
 use ndarray::{Array2, ArrayViewMut2, Axis};
 
 use crate::Error;
-use centred::{Centred, check_finite, copy_centred};
+use centred::{Centred, check_finite};
+use dense::Deviations;
 
 /// The cells that a thread projects at a time.
-const TASK_CELLS: usize = 1 << 16;
+const TASK_CELLS: usize = 1 << 15;
 
 /// The leading principal components of some cells. They are those of scikit-learn's `PCA`, signs
 /// included: each points the way of its largest loading.
@@ -99,26 +100,38 @@ pub fn project(
         cladix_core::Error::check_count("columns for the components", fitted, width)?;
     }
     let count = directions.len();
-    let by_column = Array2::from_shape_fn((width, count), |(column, at)| directions[at][column]);
     let scores = zeros(height as u128 * count as u128)?;
     let mut scores = Array2::from_shape_vec((height, count), scores).expect("the length fits");
-    let origin: Vec<_> = directions.iter().map(|direction| -dot(centres, direction)).collect();
-    let stored = if let Cells::Sparse(rows) = cells { rows.nnz() } else { height * width };
-    let task_rows = (TASK_CELLS * height / stored.max(1)).max(16);
-    let tasks = (0..).step_by(task_rows).zip(scores.axis_chunks_iter_mut(Axis(0), task_rows));
-    parallel::for_each(parallel::threads_for(stored * count / 2), tasks, |(first, mut scores)| {
-        let rows = first..first + scores.nrows();
-        if let Cells::Sparse(cells) = cells {
-            return project_sparse(cells, rows, &origin, &by_column, scores);
-        }
-        let mut centred = Array2::zeros((rows.len(), width));
-        copy_centred(cells, rows, centres, centred.as_slice_mut().expect("it is new"));
-        general_mat_mul(1.0, &centred, &by_column, 0.0, &mut scores);
-    });
+    if let Cells::Sparse(cells) = cells {
+        let origin: Vec<_> = directions.iter().map(|direction| -dot(centres, direction)).collect();
+        let by_column =
+            Array2::from_shape_fn((width, count), |(column, at)| directions[at][column]);
+        share_rows(&mut scores, cells.nnz(), |rows, scores| {
+            project_sparse(cells, rows, &origin, &by_column, scores);
+        });
+    } else {
+        share_rows(&mut scores, height * width, |rows, scores| {
+            Deviations { cells, centres }.times(rows, directions, scores);
+        });
+    }
     if !scores.iter().all(|score: &f64| score.is_finite()) {
         check_finite(cells)?;
     }
     Ok(scores)
+}
+
+/// Has threads `fill` runs of the rows of `scores`, which come from so many `stored` cells.
+fn share_rows(
+    scores: &mut Array2<f64>,
+    stored: usize,
+    fill: impl Fn(Range<usize>, ArrayViewMut2<f64>) + Sync,
+) {
+    let threads = parallel::threads_for(stored * scores.ncols() / 2);
+    let task_rows = (TASK_CELLS * scores.nrows() / stored.max(1)).max(1);
+    let tasks = (0..).step_by(task_rows).zip(scores.axis_chunks_iter_mut(Axis(0), task_rows));
+    parallel::for_each(threads, tasks, |(first, scores)| {
+        fill(first..first + scores.nrows(), scores)
+    });
 }
 
 /// `origin` has the scores of a row of zeros.

@@ -3,13 +3,37 @@
 use std::ops::Range;
 
 use cladix_core::memory::room;
-use cladix_core::vectorized;
+use cladix_core::simd::{Simd, SimdBase, SimdFloat, dot};
+use cladix_core::sprs::CsMat;
+use cladix_core::{parallel, vectorized};
+use fearless_simd::f64x4;
 
 use super::eigen::{BLOCK, Vectors, add_scaled};
 use super::shares::sum_runs;
+use crate::sparse::for_each_in_band;
+
+/// Sums of a row that are kept apart, so that none waits for another's addition.
+const STRANDS: usize = 4;
+/// Rows whose scores are all taken before any is added, so that the nearest cache has to hold only the
+/// vectors or only the sums.
+const BATCH: usize = 32;
 
 /// One entry of each vector of a block, side by side, so that a cell takes one vector instruction.
-type Lanes = [f64; BLOCK];
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+struct Lanes([f64; BLOCK]);
+
+impl Lanes {
+    #[inline(always)]
+    fn of<S: Simd>(vector: f64x4<S>) -> Self {
+        Self(vector.into())
+    }
+
+    #[inline(always)]
+    fn vector<S: Simd>(&self, simd: S) -> f64x4<S> {
+        f64x4::from_slice(simd, &self.0)
+    }
+}
 
 pub struct Packed {
     width: usize,
@@ -20,10 +44,7 @@ pub struct Packed {
 
 impl Packed {
     /// `cell` gives the value for a stored one of `rows`, from its row, column and value.
-    pub fn new(
-        rows: &cladix_core::sprs::CsMat<f64>,
-        cell: impl Fn(usize, usize, f64) -> f64,
-    ) -> Self {
+    pub fn new(rows: &CsMat<f64>, cell: impl Fn(usize, usize, f64) -> f64) -> Self {
         let mut values = room(rows.nnz());
         for (row, cells) in rows.outer_iterator().enumerate() {
             let stored = cells.indices().iter().zip(cells.data());
@@ -37,27 +58,38 @@ impl Packed {
         }
     }
 
-    pub fn transposed(&self) -> Self {
-        let mut starts = vec![0; self.width + 1];
-        for &column in &self.columns {
-            starts[column as usize + 1] += 1;
+    /// The same with its columns as rows. Each thread fills a band of those.
+    pub fn transposed(rows: &CsMat<f64>, cell: impl Fn(usize, usize, f64) -> f64 + Sync) -> Self {
+        let mut starts = vec![0; rows.cols() + 1];
+        for &column in rows.indices() {
+            starts[column + 1] += 1;
         }
-        for column in 0..self.width {
+        for column in 0..rows.cols() {
             starts[column + 1] += starts[column];
         }
-        let mut ends = starts.clone();
-        let mut columns = vec![0; self.values.len()];
-        let mut values = vec![0.0; self.values.len()];
-        for row in 0..self.height() {
-            let (places, cells) = self.row(row);
-            for (&column, &value) in places.iter().zip(cells) {
-                let end = &mut ends[column as usize];
-                columns[*end] = row as u32;
-                values[*end] = value;
+        let mut places = room(rows.nnz());
+        let mut values = room(rows.nnz());
+        places.resize(rows.nnz(), 0);
+        values.resize(rows.nnz(), 0.0);
+        let threads = parallel::threads_for(8 * rows.nnz());
+        let width = rows.cols().div_ceil(threads).max(1);
+        let mut rest = (&mut places[..], &mut values[..]);
+        let bands = (0..rows.cols()).step_by(width).map(|first| {
+            let band = first..rows.cols().min(first + width);
+            let stored = ..starts[band.end] - starts[first];
+            let parts = rest.0.split_off_mut(stored).zip(rest.1.split_off_mut(stored));
+            (band, parts.expect("the bands lie end to end"))
+        });
+        parallel::for_each(threads, bands, |(band, (places, values))| {
+            let mut ends = Vec::from_iter(band.clone().map(|at| starts[at] - starts[band.start]));
+            for_each_in_band(rows, band.clone(), |row, column, value| {
+                let end = &mut ends[column - band.start];
+                places[*end] = row as u32;
+                values[*end] = cell(row, column, value);
                 *end += 1;
-            }
-        }
-        Self { width: self.height(), starts, columns, values }
+            });
+        });
+        Self { width: rows.rows(), starts, columns: places, values }
     }
 
     /// The sum of the rows, each times its entry of `shares`.
@@ -76,58 +108,67 @@ impl Packed {
     pub fn times(&self, vectors: &[Vec<f64>]) -> Vectors {
         let of_block = |block: &[Vec<f64>]| {
             let panel = side_by_side(block, self.width);
-            let mut products = vec![[0.0; BLOCK]; self.height()];
-            vectorized!(|_| for (row, product) in products.iter_mut().enumerate() {
-                *product = self.row_times(row, &panel);
+            let mut products = vec![Lanes::default(); self.height()];
+            vectorized!(|simd| for (row, product) in products.iter_mut().enumerate() {
+                *product = Lanes::of(self.row_times(simd, row, &panel));
             });
             apart(&products, block.len())
         };
-        let threads = cladix_core::parallel::threads_for(self.values.len());
-        cladix_core::parallel::map(threads, vectors.chunks(BLOCK), of_block).concat()
+        let threads = parallel::threads_for(self.values.len());
+        parallel::map(threads, vectors.chunks(BLOCK), of_block).concat()
     }
 
     /// AᵀA times each of `vectors`, in one pass over the cells for each block of them.
     pub fn square_times(&self, vectors: &[Vec<f64>]) -> Vectors {
         let of_block = |block: &[Vec<f64>]| {
             let panel = side_by_side(block, self.width);
-            let sums = sum_runs(self.height(), 4 * self.values.len(), |rows| {
-                vec![vectorized!(|_| self.square_of_run(rows, &panel)).into_flattened()]
-            });
-            apart(sums[0].as_chunks().0, block.len())
+            sum_runs(self.height(), 4 * self.values.len(), |rows| {
+                apart(&vectorized!(|simd| self.square_of_run(simd, rows, &panel)), block.len())
+            })
         };
         vectors.chunks(BLOCK).flat_map(of_block).collect()
     }
 
     #[inline(always)]
-    fn square_of_run(&self, rows: Range<usize>, panel: &[Lanes]) -> Vec<Lanes> {
-        let mut sums = vec![[0.0; BLOCK]; self.width];
-        for row in rows {
-            let scores = self.row_times(row, panel);
-            let (columns, values) = self.row(row);
-            for (&column, &value) in columns.iter().zip(values) {
-                add_lanes(&mut sums[column as usize], value, scores);
+    fn square_of_run<S: Simd>(&self, simd: S, rows: Range<usize>, panel: &[Lanes]) -> Vec<Lanes> {
+        let mut sums = vec![Lanes::default(); self.width];
+        let mut scores = [Lanes::default(); BATCH];
+        for first in rows.clone().step_by(BATCH) {
+            let batch = first..rows.end.min(first + BATCH);
+            for (row, scores) in batch.clone().zip(&mut scores) {
+                *scores = Lanes::of(self.row_times(simd, row, panel));
+            }
+            for (row, scores) in batch.zip(&scores) {
+                self.add_row(simd, row, scores.vector(simd), &mut sums);
             }
         }
         sums
     }
 
     #[inline(always)]
-    fn row_times(&self, row: usize, panel: &[Lanes]) -> Lanes {
+    fn add_row<S: Simd>(&self, simd: S, row: usize, scores: f64x4<S>, sums: &mut [Lanes]) {
         let (columns, values) = self.row(row);
-        let (columns, last_column) = columns.as_chunks::<2>();
-        let (values, last_value) = values.as_chunks::<2>();
-        // Two sums, so that neither waits for the other's addition.
-        let mut even = [0.0; BLOCK];
-        let mut odd = [0.0; BLOCK];
+        for (&column, &value) in columns.iter().zip(values) {
+            let sum = &mut sums[column as usize];
+            *sum = Lanes::of(scores.mul_add(value, sum.vector(simd)));
+        }
+    }
+
+    #[inline(always)]
+    fn row_times<S: Simd>(&self, simd: S, row: usize, panel: &[Lanes]) -> f64x4<S> {
+        let (columns, values) = self.row(row);
+        let (columns, last_columns) = columns.as_chunks::<STRANDS>();
+        let (values, last_values) = values.as_chunks::<STRANDS>();
+        let mut sums = [Lanes::default().vector(simd); STRANDS];
         for (columns, values) in columns.iter().zip(values) {
-            add_lanes(&mut even, values[0], panel[columns[0] as usize]);
-            add_lanes(&mut odd, values[1], panel[columns[1] as usize]);
+            for at in 0..STRANDS {
+                sums[at] = panel[columns[at] as usize].vector(simd).mul_add(values[at], sums[at]);
+            }
         }
-        for (&column, &value) in last_column.iter().zip(last_value) {
-            add_lanes(&mut even, value, panel[column as usize]);
+        for (&column, &value) in last_columns.iter().zip(last_values) {
+            sums[0] = panel[column as usize].vector(simd).mul_add(value, sums[0]);
         }
-        add_lanes(&mut even, 1.0, odd);
-        even
+        (sums[0] + sums[1]) + (sums[2] + sums[3])
     }
 
     #[inline(always)]
@@ -144,20 +185,15 @@ impl Packed {
 /// Takes ddᵀv from each of `vectors`, where d is the `direction` and v the vector at its place in `of`.
 pub fn subtract_along(direction: &[f64], of: &[Vec<f64>], vectors: &mut [Vec<f64>]) {
     for (vector, of) in vectors.iter_mut().zip(of) {
-        add_scaled(vector, -cladix_core::simd::dot(direction, of), direction);
+        add_scaled(vector, -dot(direction, of), direction);
     }
-}
-
-#[inline(always)]
-fn add_lanes(sum: &mut Lanes, factor: f64, lanes: Lanes) {
-    *sum = std::array::from_fn(|lane| sum[lane] + factor * lanes[lane]);
 }
 
 fn side_by_side(block: &[Vec<f64>], length: usize) -> Vec<Lanes> {
     let entry = |at: usize, lane: usize| block.get(lane).map_or(0.0, |vector| vector[at]);
-    (0..length).map(|at| std::array::from_fn(|lane| entry(at, lane))).collect()
+    (0..length).map(|at| Lanes(std::array::from_fn(|lane| entry(at, lane)))).collect()
 }
 
 fn apart(panel: &[Lanes], count: usize) -> Vectors {
-    (0..count).map(|lane| panel.iter().map(|lanes| lanes[lane]).collect()).collect()
+    (0..count).map(|lane| panel.iter().map(|lanes| lanes.0[lane]).collect()).collect()
 }

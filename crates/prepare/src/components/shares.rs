@@ -9,6 +9,9 @@ use super::eigen::{Vectors, add_scaled};
 /// Rows are summed in this many fixed shares.
 pub const SHARES: usize = 8;
 
+/// Less work than this is one run, since it would not be shared anyway.
+const FEW_STEPS: usize = 200_000;
+
 /// Adds up, in order, the vectors of each share, which gets its index.
 pub fn sum_shares<E: Send>(
     threads: usize,
@@ -30,6 +33,9 @@ pub fn sum_runs(
     steps: usize,
     of_run: impl Fn(Range<usize>) -> Vectors + Sync,
 ) -> Vectors {
+    if steps < FEW_STEPS {
+        return of_run(0..rows);
+    }
     let Ok(sums) = sum_shares(parallel::threads_for(steps), |share| {
         let run = share * rows / SHARES..(share + 1) * rows / SHARES;
         Ok::<_, std::convert::Infallible>(of_run(run))

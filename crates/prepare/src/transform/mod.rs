@@ -97,14 +97,13 @@ impl Transform {
         }
     }
 
-    /// Whether it has a value for `cell`, which is finite.
-    #[inline]
-    pub(crate) fn takes(self, cell: f64) -> bool {
+    /// The least cell that it has a value for.
+    pub(crate) fn least_taken(self) -> f64 {
         match self {
-            Self::Log | Self::Log2 | Self::Log10 | Self::Clr => cell > 0.0,
-            Self::Log1p => cell > -1.0,
-            Self::Sqrt | Self::Total(_) | Self::Hellinger => cell >= 0.0,
-            Self::Add(_) | Self::Chord | Self::Centre | Self::Rank => true,
+            Self::Log | Self::Log2 | Self::Log10 | Self::Clr => 0f64.next_up(),
+            Self::Log1p => (-1f64).next_up(),
+            Self::Sqrt | Self::Total(_) | Self::Hellinger => 0.0,
+            Self::Add(_) | Self::Chord | Self::Centre | Self::Rank => f64::MIN,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Changing the stored cells of a table row by row, on all threads.
 
+use cladix_core::simd::sums;
 use cladix_core::{Cells, parallel};
 
 use crate::Error;
@@ -8,6 +9,9 @@ use crate::Error;
 const TASK_CELLS: usize = 1 << 15;
 /// A logarithm takes about so many cycles.
 const STEPS_PER_CELL: usize = 20;
+
+/// So many values hold nearly all of a single cell's counts, which makes `log1p` four times as fast.
+const REMEMBERED: usize = 256;
 
 /// The stored cells of one row.
 pub struct Row<'a> {
@@ -22,15 +26,34 @@ impl Row<'_> {
         self.columns.map_or(at, |columns| columns[at])
     }
 
-    /// The cells that are not missing.
-    pub fn known(&self) -> impl Iterator<Item = f64> {
-        self.cells.iter().copied().filter(|cell| !cell.is_nan())
+    /// The sum of a `term` of each cell that is not missing.
+    #[inline]
+    pub fn sum(&self, term: impl Fn(f64) -> f64) -> f64 {
+        sums(self.cells, self.cells, |cell, _| [if cell.is_nan() { 0.0 } else { term(cell) }])[0]
     }
 
     #[inline]
     pub fn change(&mut self, change: impl Fn(f64) -> f64) {
         for cell in &mut *self.cells {
             *cell = change(*cell);
+        }
+    }
+
+    /// The same for a costly `change`. A row of counts has few different cells, so it remembers some.
+    #[inline]
+    pub fn change_repeating(&mut self, change: impl Fn(f64) -> f64) {
+        if self.cells.len() < REMEMBERED {
+            return self.change(change);
+        }
+        let mut known = [(f64::NAN.to_bits(), f64::NAN); REMEMBERED];
+        for cell in &mut *self.cells {
+            let bits = cell.to_bits();
+            let slot = bits.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - REMEMBERED.ilog2());
+            let slot = &mut known[slot as usize];
+            if slot.0 != bits {
+                *slot = (bits, change(*cell));
+            }
+            *cell = slot.1;
         }
     }
 

@@ -1,11 +1,13 @@
 //! Transforms that have been fitted to a table.
 
-use cladix_core::{Cells, Float, Labelled, Table};
+use cladix_core::simd::largest;
+use cladix_core::{Cells, Float, Labelled, Table, vectorized};
 use ndarray::Axis;
 
 use super::Transform;
 use super::ranks::Ranks;
 use super::rows::{self, Found, Row};
+use crate::preparation::take;
 use crate::spread::Spread;
 use crate::{Error, Note};
 
@@ -90,8 +92,7 @@ fn run(
 
 /// Lends the cells of `table`, whose shape must stay.
 fn change_cells<R>(table: &mut Table, change: impl FnOnce(&mut Cells) -> R) -> R {
-    let nothing = Table::new(ndarray::Array2::zeros((0, 0)), None, None).expect("it fits");
-    let (mut cells, labels, columns) = std::mem::replace(table, nothing).into_parts();
+    let (mut cells, labels, columns) = take(table).into_parts();
     let result = change(&mut cells);
     *table = Table::new(cells, Some(labels), Some(columns)).expect("the shape is the same");
     result
@@ -161,7 +162,7 @@ impl Step {
         let Cells::Sparse(rows) = cells else { return Ok(()) };
         let mut numbered = rows.outer_iterator().enumerate();
         match numbered.find(|(_, cells)| cells.nnz() < rows.cols()) {
-            Some((row, cells)) if !self.transform.takes(0.0) => {
+            Some((row, cells)) if self.transform.least_taken() > 0.0 => {
                 let is_stored = |&(place, column): &(usize, &usize)| place == *column;
                 let column = cells.indices().iter().enumerate().take_while(is_stored).count();
                 Err(self.refusal(row, column, 0.0))
@@ -171,12 +172,15 @@ impl Step {
     }
 
     fn check(&self, row: &Row) -> Result<(), Error> {
-        let is_bad =
-            |cell: &f64| !cell.is_nan() && (cell.is_infinite() || !self.transform.takes(*cell));
-        match row.cells.iter().position(is_bad) {
-            Some(at) => Err(self.refusal(row.number, row.column(at), row.cells[at])),
-            None => Ok(()),
+        let least = self.transform.least_taken();
+        let is_bad = |&cell: &f64| (cell < least) | (cell > f64::MAX);
+        // Most rows have none, and this test vectorises.
+        if vectorized!(|_| row.cells.iter().fold(0, |any, cell| any | u64::from(is_bad(cell)))) == 0
+        {
+            return Ok(());
         }
+        let at = row.cells.iter().position(is_bad).expect("one was seen");
+        Err(self.refusal(row.number, row.column(at), row.cells[at]))
     }
 
     fn refusal(&self, row: usize, column: usize, value: f64) -> Error {
@@ -202,7 +206,7 @@ fn change(transform: Transform, mut row: Row) -> Found {
         Transform::Log => row.change(f64::ln),
         Transform::Log2 => row.change(f64::log2),
         Transform::Log10 => row.change(f64::log10),
-        Transform::Log1p => row.change(f64::ln_1p),
+        Transform::Log1p => row.change_repeating(f64::ln_1p),
         Transform::Sqrt => row.change(f64::sqrt),
         Transform::Add(amount) => row.change(|cell| cell + amount),
         Transform::Total(sum) => {
@@ -212,7 +216,7 @@ fn change(transform: Transform, mut row: Row) -> Found {
         Transform::Chord => return divide(row, |cell| cell * cell, f64::sqrt, |share| share),
         Transform::Clr => {
             row.change(f64::ln);
-            let mean = row.known().sum::<f64>() / row.known().count() as f64;
+            let mean = row.sum(|cell| cell) / row.sum(|_| 1.0);
             row.change(|cell| cell - mean);
         }
         Transform::Centre | Transform::Rank => {}
@@ -229,8 +233,8 @@ fn divide(
     finish: impl Fn(f64) -> f64,
 ) -> Found {
     // A power of two keeps the sum in range, and changes no digit.
-    let factor = row.known().fold(0.0, |largest, cell| cell.abs().max(largest)).factor_towards(0);
-    let size = size(row.known().map(|cell| term(cell * factor)).sum());
+    let factor = largest(row.cells).factor_towards(0);
+    let size = size(row.sum(|cell| term(cell * factor)));
     if size == 0.0 {
         return Found::Empty;
     }

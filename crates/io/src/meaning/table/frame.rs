@@ -35,10 +35,11 @@ pub fn arrange(table: Table, options: &Options) -> Result<Reading, Error> {
 
 pub fn read(array: Array, options: &Options) -> Result<Reading, Error> {
     let cells = cells_of(array.numbers, options)?;
-    let (items, features) =
+    let (items, mut features) =
         if options.transpose { (array.columns, array.rows) } else { (array.rows, array.columns) };
     let (height, width) = cells.shape();
-    let names = features.names.clone().unwrap_or_else(|| numbered(width));
+    let names_columns = features.names.is_some();
+    let mut names = features.names.take().unwrap_or_else(|| numbered(width));
     let choice = Choice::of(&names, options)?;
     let label = choice::label(&Directory::of_columns(&names), options)?;
     let column = |at: usize| {
@@ -58,13 +59,14 @@ pub fn read(array: Array, options: &Options) -> Result<Reading, Error> {
     let mut notes = Vec::new();
     let mut kept = rows.kept;
     if !rows.are_chosen {
-        leave_out_strangers(&mut kept, &items, &mut notes);
+        let labels = items.names.as_deref().unwrap_or_default();
+        leave_out_strangers(&mut kept, &items, labels, &mut notes);
     }
     let labels = kept_labels(&mut kept, own_labels, options)?;
     let is_used = |&at: &usize| choice.columns[at].may_cluster() && Some(at) != label;
     let mut used: Vec<_> = choice.in_order().filter(is_used).collect();
     if choice.columns.iter().all(|asked| asked.usage != Use::Cluster) {
-        leave_out_strangers(&mut used, &features, &mut notes);
+        leave_out_strangers(&mut used, &features, &names, &mut notes);
     }
     if used.is_empty() {
         return Err(Misfit::NothingLeft.into());
@@ -78,7 +80,8 @@ pub fn read(array: Array, options: &Options) -> Result<Reading, Error> {
     }
     let is_whole = kept.len() == height && used.iter().copied().eq(0..width);
     let cells = if is_whole { cells } else { cells.select(&kept, &used) };
-    let used_names = used.iter().map(|&at| names[at].clone()).collect();
+    let ordered = choice.ordered(&used, &names, options);
+    let used_names = used.iter().map(|&at| std::mem::take(&mut names[at])).collect();
     let mut table = Table::new(cells, Some(labels), Some(used_names))?;
     let scales = used.iter().map(|&at| choice.columns[at].scale);
     let categories = encode(&mut table, scales, options)?;
@@ -90,8 +93,8 @@ pub fn read(array: Array, options: &Options) -> Result<Reading, Error> {
             .map(|annotation| annotation.select(&used))
             .collect(),
         label_column: label.map(|at| names[at].clone()),
-        names_columns: features.names.is_some(),
-        ordered: choice.ordered(&used, &names, options),
+        names_columns,
+        ordered,
         notes,
         ..Content::Table { table, categories }.into()
     })
@@ -115,9 +118,13 @@ fn cells_of(numbers: Numbers, options: &Options) -> Result<Cells, Error> {
     Ok(dense.into())
 }
 
-fn leave_out_strangers(kept: &mut Vec<usize>, axis: &Axis, notes: &mut Vec<Note>) {
+fn leave_out_strangers(
+    kept: &mut Vec<usize>,
+    axis: &Axis,
+    names: &[String],
+    notes: &mut Vec<Note>,
+) {
     let is_stranger = |at: &usize| axis.strangers.binary_search(at).is_ok();
-    let names = axis.names.as_deref().unwrap_or_default();
     let left_out: Vec<_> =
         kept.iter().filter(|at| is_stranger(at)).map(|&at| names[at].clone()).collect();
     if !left_out.is_empty() {

@@ -3,7 +3,8 @@
 //! Each column is first brought near 1 by a power of two and measured from its least cell, so that
 //! neither the size of its cells nor their distance from zero costs digits.
 
-use cladix_core::sprs::CsMat;
+mod sparse;
+
 use cladix_core::{Cells, Float, parallel, vectorized};
 use ndarray::{ArrayView2, Axis};
 
@@ -148,106 +149,6 @@ impl Spread {
             count: count[at] as usize,
         };
         (0..block.ncols()).map(spread).collect()
-    }
-
-    /// The zeros of a column, which are not stored, count as one cell of all their weight.
-    fn of_sparse(rows: &CsMat<f64>, row_weights: Option<&[f64]>) -> Vec<Self> {
-        let height = rows.rows();
-        let total = row_weights.map_or(height as f64, |weights| weights.iter().sum());
-        let mut extents = vec![Extent::EMPTY; rows.cols()];
-        each_stored(rows, row_weights, |column, cell, weight| extents[column].add(cell, weight));
-        let zeros_of = |extent: &Extent| match extent.stored < height {
-            true => (total - extent.finite_weight - extent.other_weight).max(0.0),
-            false => 0.0,
-        };
-        let zeros: Vec<_> = extents.iter().map(zeros_of).collect();
-        let start = |(extent, zeros): (&Extent, &f64)| {
-            let (least, most) = extent.bounds(height);
-            let factor = least.abs().max(most.abs()).factor_towards(0);
-            Self {
-                factor,
-                least: least * factor,
-                range: (most * factor - least * factor).max(0.0),
-                mean: -least * factor * zeros,
-                is_whole: extent.others == 0,
-                squares: 0.0,
-                weight: extent.finite_weight + zeros,
-                count: height - extent.others,
-            }
-        };
-        let mut spreads: Vec<_> = extents.iter().zip(&zeros).map(start).collect();
-        each_stored(rows, row_weights, |column, cell, weight| {
-            let Self { factor, least, mean, .. } = &mut spreads[column];
-            *mean += if cell.is_finite() { (cell * *factor - *least) * weight } else { 0.0 };
-        });
-        for (spread, zeros) in spreads.iter_mut().zip(zeros) {
-            spread.mean /= spread.weight;
-            spread.squares = (spread.least + spread.mean).powi(2) * zeros;
-        }
-        each_stored(rows, row_weights, |column, cell, weight| {
-            let Self { factor, least, mean, squares, .. } = &mut spreads[column];
-            let deviation = cell * *factor - *least - *mean;
-            *squares += if cell.is_finite() { deviation * deviation * weight } else { 0.0 };
-        });
-        spreads
-    }
-}
-
-/// What one pass learns of the stored cells of a sparse column. The `others` are not finite.
-#[derive(Clone)]
-struct Extent {
-    least: f64,
-    most: f64,
-    stored: usize,
-    others: usize,
-    finite_weight: f64,
-    other_weight: f64,
-}
-
-impl Extent {
-    const EMPTY: Self = Self {
-        least: f64::MAX,
-        most: f64::MIN,
-        stored: 0,
-        others: 0,
-        finite_weight: 0.0,
-        other_weight: 0.0,
-    };
-
-    #[inline(always)]
-    fn add(&mut self, cell: f64, weight: f64) {
-        self.stored += 1;
-        if cell.is_finite() {
-            self.least = if cell < self.least { cell } else { self.least };
-            self.most = if cell > self.most { cell } else { self.most };
-            self.finite_weight += weight;
-        } else {
-            self.others += 1;
-            self.other_weight += weight;
-        }
-    }
-
-    /// The least and the greatest cell of a column of this `height`.
-    fn bounds(&self, height: usize) -> (f64, f64) {
-        match self.stored < height {
-            true => (self.least.min(0.0), self.most.max(0.0)),
-            false => (self.least, self.most),
-        }
-    }
-}
-
-/// Calls `visit` with each stored cell's column and value, and its row's weight.
-#[inline(always)]
-fn each_stored(
-    rows: &CsMat<f64>,
-    row_weights: Option<&[f64]>,
-    mut visit: impl FnMut(usize, f64, f64),
-) {
-    for (row, cells) in rows.outer_iterator().enumerate() {
-        let weight = row_weights.map_or(1.0, |weights| weights[row]);
-        for (&column, &cell) in cells.indices().iter().zip(cells.data()) {
-            visit(column, cell, weight);
-        }
     }
 }
 
