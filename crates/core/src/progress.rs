@@ -44,9 +44,11 @@ pub enum Stage {
     Ordering,
     /// Clustering resampled data.
     Replicates,
+    /// Measuring items against clusters.
+    Assigning,
 }
 
-crate::named!(Stage { "distances" => Self::Distances, "linkage" => Self::Linkage, "leaf order" => Self::Ordering, "replicates" => Self::Replicates });
+crate::named!(Stage { "distances" => Self::Distances, "linkage" => Self::Linkage, "leaf order" => Self::Ordering, "replicates" => Self::Replicates, "assigning" => Self::Assigning });
 
 /// Makes one steady [`Stage::Linkage`] of steps that each report from 0 to 1.
 pub struct Pace<'a> {

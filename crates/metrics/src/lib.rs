@@ -15,6 +15,7 @@
 mod check;
 mod embedding;
 mod error;
+mod fitted;
 mod formula;
 mod gaps;
 mod kernels;
@@ -37,6 +38,7 @@ mod words;
 pub use cladix_core::{Condensed, Distances, Float, ndarray};
 pub use embedding::{Embedding, Geometry};
 pub use error::{Error, Note, Request, Requirement, RowFault};
+pub use fitted::FittedMeasure;
 pub use measure::{Measure, Options};
 pub use metric::{Items, Metric};
 pub use rows::{RowDistances, cdist, pdist};

@@ -102,22 +102,10 @@ impl<'a> Prepared<'a> {
         if matches!(measure, SEuclidean | BurrowsDelta | EderDelta | CosineDelta) {
             prepared.standardise(options.row_weights)?;
         }
-        prepared.weigh_as(measure);
-        prepared.form = prepared.transform(measure, precision, options.categories)?;
+        weigh_as(measure, &mut prepared.weights);
+        prepared.form = prepared.transform(measure, precision, options)?;
         prepared.drop_weightless();
         Ok(prepared)
-    }
-
-    /// Multiplies the weights by the measure's own. Burrows's Delta stays a mean under any.
-    fn weigh_as(&mut self, measure: Measure) {
-        let count = self.weights.len();
-        let mean_weight = match measure {
-            Measure::BurrowsDelta => self.weights.iter().sum::<f64>() / count as f64,
-            _ => 1.0,
-        };
-        for (column, weight) in self.weights.iter_mut().enumerate() {
-            *weight *= column_weight(measure, column, count) / mean_weight;
-        }
     }
 
     fn standardise(&mut self, row_weights: Option<&[f64]>) -> Result<(), Error> {
@@ -134,9 +122,10 @@ impl<'a> Prepared<'a> {
         &mut self,
         measure: Measure,
         precision: f64,
-        categories: &[usize],
+        options: Options,
     ) -> Result<Form, Error> {
         use Measure::*;
+        let Options { categories, row_weights, .. } = options;
         Ok(match measure {
             Euclidean | SEuclidean | Minkowski(2.0) => EUCLIDEAN,
             SqEuclidean => Form::Squares { root: false, times: 1.0 },
@@ -152,7 +141,7 @@ impl<'a> Prepared<'a> {
             Canberra => self.level_columns()?,
             BrayCurtis => Form::BrayCurtis,
             Mahalanobis => {
-                let (whitened, note) = whiten(self.cells.view(), precision);
+                let (whitened, note) = whiten(self.cells.view(), precision, row_weights);
                 self.cells = whitened.into();
                 self.notes.extend(note);
                 self.weights.truncate(self.cells.ncols());
@@ -362,6 +351,18 @@ fn widened<Cell: Float>(rows: ArrayView2<Cell>) -> Result<Array2<f64>, Error> {
         wide.zip_mut_with(&rows, |wide, cell| *wide = cell.widen());
     });
     Ok(wide)
+}
+
+/// Multiplies the `weights` by the measure's own. Burrows's Delta stays a mean under any.
+pub fn weigh_as(measure: Measure, weights: &mut [f64]) {
+    let count = weights.len();
+    let mean_weight = match measure {
+        Measure::BurrowsDelta => weights.iter().sum::<f64>() / count as f64,
+        _ => 1.0,
+    };
+    for (column, weight) in weights.iter_mut().enumerate() {
+        *weight *= column_weight(measure, column, count) / mean_weight;
+    }
 }
 
 /// The weight that `measure` itself gives to one of `count` columns.
