@@ -56,6 +56,7 @@ pub use options::{BothWays, Case, Decimal, Expected, Kind, Options, Ordered, Tex
 pub use read::{read, read_annotations, read_bytes, read_cells, read_vector};
 pub use reading::{Content, Reading};
 pub use typed::Typed;
+pub use write::aligned::write_aligned;
 pub use write::listing::{Listing, Value};
 pub use write::matrix::{Matrix, write_matrix_csv};
 pub use write::npy::write_npy;

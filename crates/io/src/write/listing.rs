@@ -1,11 +1,8 @@
-//! Results held as rows and columns, and their aligned text for people.
+//! Results held as rows and columns.
 
 use std::io::{self, Write};
 
-use cladix_core::{rounded, visible};
-use unicode_width::UnicodeWidthStr;
-
-use super::tabular::{Entry, TableFormat, Tabular, UNDEFINED};
+use super::tabular::{Entry, TableFormat, Tabular};
 
 /// One cell of a [`Listing`].
 #[derive(Clone, Debug, PartialEq)]
@@ -53,12 +50,7 @@ impl<V: Into<Value>> From<Option<V>> for Value {
 impl Value {
     /// The value for reading: numbers rounded, control characters escaped.
     pub fn shown(&self) -> String {
-        match self {
-            Self::Text(text) => visible(text).into_owned(),
-            Self::Number(number) => rounded(*number, 4),
-            Self::Undefined => UNDEFINED.into(),
-            Self::Empty => String::new(),
-        }
+        self.entry().shown()
     }
 
     /// The value as a writer takes it.
@@ -159,22 +151,7 @@ impl Listing {
 
     /// Writes aligned columns, with numbers rounded and to the right.
     pub fn write_aligned(&self, out: &mut dyn Write) -> io::Result<()> {
-        let header = self.header.iter().map(|name| visible(name).into_owned()).collect();
-        let rows = self.rows.iter().map(|row| row.iter().map(Value::shown).collect());
-        let lines: Vec<Vec<String>> = [header].into_iter().chain(rows).collect();
-        let layout = (0..self.header.len()).map(|column| {
-            let width = lines.iter().map(|line| line[column].width()).max().unwrap_or(0);
-            (width, self.rows.iter().any(|row| matches!(row[column], Value::Text(_))))
-        });
-        let layout: Vec<_> = layout.collect();
-        for line in &lines {
-            let cells = line.iter().zip(&layout).map(|(cell, &(width, left))| {
-                let padding = " ".repeat(width - cell.width());
-                if left { format!("{cell}{padding}") } else { format!("{padding}{cell}") }
-            });
-            writeln!(out, "{}", cells.collect::<Vec<_>>().join("  ").trim_end())?;
-        }
-        Ok(())
+        super::aligned::write_aligned(self, out)
     }
 }
 

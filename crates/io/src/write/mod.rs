@@ -1,5 +1,6 @@
 //! Writers: results as CSV, TSV, a workbook, aligned text or NPY, and files that are replaced whole.
 
+pub mod aligned;
 mod delimited;
 pub mod listing;
 pub mod matrix;

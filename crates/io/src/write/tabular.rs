@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use cladix_core::{rounded, visible};
+
 use super::delimited;
 
 /// The word for an index that has no value.
@@ -37,6 +39,18 @@ pub enum Entry<'a> {
     Undefined,
     /// Nothing.
     Empty,
+}
+
+impl Entry<'_> {
+    /// The cell for reading: numbers rounded, control characters escaped.
+    pub fn shown(self) -> String {
+        match self {
+            Self::Text(text) | Self::Typed { text, .. } => visible(text).into_owned(),
+            Self::Number(number) => rounded(number, 4),
+            Self::Undefined => UNDEFINED.into(),
+            Self::Empty => String::new(),
+        }
+    }
 }
 
 /// The formats of a table for other programs.
