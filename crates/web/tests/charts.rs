@@ -3,10 +3,11 @@
 use cladix_core::ndarray::Array2;
 use cladix_core::{Annotation, Link, Merges, Partition, Values, numbered};
 use cladix_render::{
-    Clustermap, Dendrogram, Figure, Margin, Orientation, Ranking, ScatterPlot, SilhouettePlot,
-    Style, Subject,
+    Clustermap, CondensedPlot, Dendrogram, Figure, Margin, Orientation, Ranking, ScatterPlot,
+    SilhouettePlot, Style, Subject, Tanglegram,
 };
-use cladix_tree::{Cut, Tree};
+use cladix_tree::compare::Matched;
+use cladix_tree::{Basis, Cut, Stable, Tree};
 use cladix_web::{Cell, Chart, Interactive, Note, Page};
 use serde_json::{Value, json};
 
@@ -67,11 +68,58 @@ fn a_point_is_labelled_unless_that_would_cover_another() {
 }
 
 #[test]
-fn a_point_in_no_cluster_names_none() {
+fn a_point_names_its_cluster_or_is_unassigned() {
     let clusters = Partition::from_optional_keys([None, Some(7)]);
     let points = ScatterPlot::new(&[[0.0, 1.0], [2.0, 3.0]], ["x", "y"]);
     let figure = plotly(&chart(&ScatterPlot { clusters: Some(&clusters), ..points }));
-    assert_eq!(figure["data"][0]["hovertext"], json!(["0, 1", "Cluster 1<br>2, 3"]));
+    assert_eq!(figure["data"][0]["hovertext"], json!(["Unassigned<br>0, 1", "Cluster 1<br>2, 3"]));
+    let style = Style { cluster_names: vec!["<i>cats".into()], ..Style::default() };
+    let named = plotly(&ScatterPlot { clusters: Some(&clusters), ..points }.chart(&style).unwrap());
+    assert_eq!(named["data"][0]["hovertext"][1], "Cluster 1: &lt;i&gt;cats<br>2, 3");
+}
+
+#[test]
+fn a_tanglegram_has_the_orders_and_colours_of_its_geometry() {
+    let trees =
+        ["(((a,b),c),'<i>');", "(('<i>',c),(b,a));"].map(|text| Tree::from_newick(text).unwrap());
+    let trees = Matched::new(&trees[0], &trees[1]).unwrap();
+    let figure = Tanglegram { titles: [MARKUP, "Right"], ..Tanglegram::new(&trees) };
+    let geometry = figure.geometry(&Style::default()).unwrap();
+    let chart = chart(&figure);
+    for (side, half) in model(&chart)["sides"].as_array().unwrap().iter().zip(&geometry.halves) {
+        assert_eq!(side["order"], json!(half.leaves.order));
+        assert_eq!(side["facing"]["unshared"].as_array().unwrap().len(), 1);
+        let colours = &side["facing"]["lineColours"];
+        assert_eq!(colours["codes"], json!([0, 0, 1, 1]));
+        assert_eq!(colours["distinct"][0], geometry.colours[0].to_string());
+    }
+    let figure = plotly(&chart);
+    let on = |axis: &'static str| {
+        figure["data"].as_array().unwrap().iter().filter(move |trace| trace["xaxis"] == axis)
+    };
+    assert_eq!(on("x6").next().unwrap()["text"], json!(["&lt;i&gt;", "c", "b", "a"]));
+    let grey = on("x7").next().unwrap();
+    assert_eq!((&grey["x"][0], &grey["y"][0]), (&json!(0.0), &json!(2.5)));
+    assert!(!figure["layout"]["annotations"].to_string().contains("<b>"));
+}
+
+#[test]
+fn a_branch_of_a_condensed_tree_tells_its_size_and_stability() {
+    let tree = Tree::from_newick("(((a:1,b:1):3,(c:0,d:0):4):4,e:8);").unwrap();
+    let condensed = Stable::new(2).condense(&tree.merges().unwrap(), &Basis::default()).unwrap();
+    let figure = plotly(&chart(&CondensedPlot::new(&condensed)));
+    let tips =
+        figure["data"].as_array().unwrap().iter().find_map(|trace| trace["hovertext"].as_array());
+    let mut tips: Vec<_> = tips.unwrap().iter().map(|tip| tip.as_str().unwrap()).collect();
+    tips.sort_unstable();
+    assert_eq!(
+        tips,
+        [
+            "Cluster 1<br>Size: 2<br>Density: 0.25 to 1<br>Stability: 1.5",
+            "Cluster 2<br>Size: 2<br>Density: 0.25 to infinite<br>Stability: infinite",
+            "Not chosen<br>Size: 5<br>Density: 0 to 0.25",
+        ]
+    );
 }
 
 #[test]

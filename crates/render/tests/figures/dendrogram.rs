@@ -1,5 +1,7 @@
 use cladix_core::{Link, Merges, visible};
-use cladix_render::{BranchText, Colour, Dendrogram, Orientation, Palette, Point, Scene, Style};
+use cladix_render::{
+    BranchText, Colour, Dendrogram, Inversions, Orientation, Palette, Point, Scene, Shape, Style,
+};
 use cladix_tree::{Cut, NodeId, Tree};
 
 use crate::support::*;
@@ -160,6 +162,20 @@ fn an_inversion_hangs_below_its_child() {
     let tree = Tree::from_merges(&Merges::from_links(&links).unwrap(), Some(labels(3))).unwrap();
     let scene = draw(&Dendrogram::new(&tree));
     assert!((stem(&scene, "item 2").1 / stem(&scene, "item 0").1 - 0.9).abs() < 1e-9);
+}
+
+#[test]
+fn a_raised_inversion_lies_level_with_the_highest_merge_below() {
+    let links =
+        [(1, 5.0), (2, 1.0), (3, 2.0), (4, 6.0)].map(|(b, height)| Link { a: 0, b, height });
+    let tree = Tree::from_merges(&Merges::from_links(&links).unwrap(), Some(labels(5))).unwrap();
+    let figure = Dendrogram { inversions: Inversions::Raise, ..Dendrogram::new(&tree) };
+    let skeleton = |top| Dendrogram { top, ..figure }.geometry(&Style::default()).unwrap().skeleton;
+    assert_eq!(skeleton(None).levels[5..], [5.0, 5.0, 5.0, 6.0]);
+    assert_eq!(skeleton(Some(3)).levels[3..], [5.0, 6.0]);
+    let scene = draw(&figure);
+    assert_eq!(scene.shapes.iter().filter(|shape| matches!(shape, Shape::Dot { .. })).count(), 2);
+    assert!(scene.texts().any(|text| text.text.contains("is raised")));
 }
 
 #[test]

@@ -173,7 +173,7 @@ fn an_item_in_no_cluster_is_grey_in_every_figure() {
     let tree = Tree::from_newick("((a:1,b:1):2,(c:2,d:2):1);").unwrap();
     let partition = Partition::from_optional_keys([Some(7), Some(7), None, None]);
     let blue = Palette::Safe.colours(1)[0];
-    let expected = [blue, blue, Colour::FAINT, Colour::FAINT];
+    let expected = [blue, blue, Colour::GUIDE, Colour::GUIDE];
 
     let clusters = Clusters { partition: partition.clone(), ..tree.cut(Cut::Count(2)).unwrap() };
     let dendrogram = draw(&Dendrogram { clusters: Some(&clusters), ..Dendrogram::new(&tree) });
@@ -190,7 +190,7 @@ fn an_item_in_no_cluster_is_grey_in_every_figure() {
     let scatter =
         ScatterPlot { clusters: Some(&partition), ..ScatterPlot::new(&points, ["x", "y"]) };
     assert_eq!(scatter.geometry(&Style::default()).unwrap().colours, expected);
-    find(&draw(&scatter), "none (n = 2)");
+    find(&draw(&scatter), "unassigned (n = 2)");
 
     let widths = [0.5, 0.7, f64::NAN, f64::NAN];
     let silhouettes =

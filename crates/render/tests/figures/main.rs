@@ -2,7 +2,9 @@
 
 mod branch_texts;
 mod clustermap;
+mod clusters;
 mod colours;
+mod condensed;
 mod dendrogram;
 mod drawing_area;
 mod formats;
@@ -11,3 +13,4 @@ mod labels;
 mod options;
 mod plots;
 mod support;
+mod tanglegram;
