@@ -1,4 +1,7 @@
-use cladix_core::{Cells, vectorized};
+use cladix_core::{Cells, Float, parallel, vectorized};
+
+/// The cells that a thread looks through at a time.
+const TASK: usize = 1 << 18;
 
 /// Where the missing cells of a table lie.
 pub struct Census {
@@ -13,16 +16,11 @@ pub struct Census {
 impl Census {
     /// `None` if no cell is missing.
     pub fn of(cells: &Cells) -> Option<Self> {
-        // Most tables are whole, and this test vectorises.
+        // Most tables are whole, and this test is far faster than the count.
         let may_lack = match cells {
-            Cells::Dense(cells) => cells.fold(false, |any, cell| any | cell.is_nan()),
-            Cells::Narrow(cells) => cells.fold(false, |any, cell| any | cell.is_nan()),
-            Cells::Sparse(rows) => vectorized!(|_| rows
-                .data()
-                .iter()
-                .map(|cell| u64::from(cell.is_nan()))
-                .sum::<u64>()
-                > 0),
+            Cells::Dense(cells) => cells.as_slice_memory_order().is_none_or(has_nan),
+            Cells::Narrow(cells) => cells.as_slice_memory_order().is_none_or(has_nan),
+            Cells::Sparse(rows) => has_nan(rows.data()),
             _ => true,
         };
         if !may_lack {
@@ -67,6 +65,13 @@ impl Census {
         let width = self.in_column.len();
         self.in_row.iter().position(|&lacking| lacking == width && width > 1)
     }
+}
+
+fn has_nan<T: Float>(cells: &[T]) -> bool {
+    let in_part = |part: &[T]| {
+        vectorized!(|_| part.iter().fold(0, |any, cell| any | u32::from(cell.is_nan()))) > 0
+    };
+    parallel::map(parallel::threads_for(cells.len()), cells.chunks(TASK), in_part).contains(&true)
 }
 
 fn split(gaps: &[usize]) -> (Vec<usize>, Vec<usize>) {
