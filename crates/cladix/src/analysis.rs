@@ -4,10 +4,11 @@ use std::ops::{Deref, RangeInclusive};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use cladix_core::Progress;
+use cladix_core::{Partition, Progress};
 use cladix_linkage::{Method, Step};
 use cladix_tree::{Cut, Tree};
 
+use crate::model::Model;
 use crate::{
     Clustering, Comparisons, Consensus, ConsensusSettings, CutRequest, Cutting, Dataset,
     Dissimilarity, Error, HeatmapCells, Input, Prepared, Settings, Target, clustering, cutting,
@@ -95,6 +96,24 @@ impl Analysis {
     pub fn cut(&self, request: &CutRequest) -> Result<Cutting, Error> {
         request.check(self.items())?;
         Cutting::of(self, &self.clustering()?.tree, request)
+    }
+
+    /// One cut for each of [`CutRequest::Counts`], and for any other request just that of
+    /// [`Analysis::cut`].
+    pub fn cuts(&self, request: &CutRequest) -> Result<Vec<Cutting>, Error> {
+        request.check(self.items())?;
+        match request {
+            CutRequest::Counts(counts) => {
+                counts.iter().map(|&count| self.cut(&Cut::Count(count).into())).collect()
+            }
+            _ => Ok(vec![self.cut(request)?]),
+        }
+    }
+
+    /// The model that assigns new items to the clusters of `partition`: see [`Model::of`].
+    pub fn model(&self, partition: &Partition) -> Result<Model, Error> {
+        Model::check(self)?;
+        Model::of(self, &self.clustering()?.tree, partition)
     }
 
     /// The numbers of clusters that [`CutRequest::Best`] tries.

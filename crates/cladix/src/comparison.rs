@@ -199,6 +199,7 @@ impl Trials<'_> {
         let judge = Judge {
             items: tree.items(),
             distances: Some(all.distances),
+            weights: self.prepared.row_weights(),
             sample_seed: sample.map(|_| self.prepared.settings().seed),
         };
         let scores = judge.cuts(&tree, self.cuts)?;

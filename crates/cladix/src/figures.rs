@@ -92,18 +92,21 @@ pub fn steps<'a>(steps: &'a [Step], labels: &'a [String]) -> Steps<'a> {
     Steps { labels, stages: steps.iter().map(stage).collect() }
 }
 
-/// The distinctive columns of each cluster.
+/// The distinctive columns, categories and words of each cluster.
 pub fn profiles(prepared: &Prepared, profiles: &[Profile]) -> cladix_render::ProfilePlot {
-    let names = prepared.data().columns();
-    let cluster = |profile: &Profile| {
-        let contrasts = profile.contrasts.iter().chain(&profile.others);
-        let bars = contrasts.map(|contrast| (names[contrast.column].clone(), contrast.z));
-        (profile.size, bars.collect())
+    let cluster = |profile: &Profile| (profile.size, profile.bars(prepared));
+    let has_contrasts = profiles.iter().any(|profile| !profile.contrasts.is_empty());
+    let has_shares =
+        profiles.iter().flat_map(|profile| &profile.marks).any(|mark| mark.category.is_some());
+    let what = match prepared.data() {
+        _ if has_shares && !has_contrasts => "Share",
+        _ if has_shares => "Mean or share",
+        Data::Terms { .. } => "Mean frequency",
+        _ => "Mean value",
     };
-    let what = if matches!(prepared.data(), Data::Terms { .. }) { "frequency" } else { "value" };
     cladix_render::ProfilePlot {
         clusters: profiles.iter().map(cluster).collect(),
-        measure: format!("Mean {what} (z-score)"),
+        measure: format!("{what} (z-score)"),
     }
 }
 

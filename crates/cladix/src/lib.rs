@@ -36,6 +36,7 @@
 //! | [`Clustering`] | Prepared data | The tree |
 //! | [`Cutting`] | The tree and a [`CutRequest`] | Clusters |
 //! | [`Scores`], [`Profiles`] | Clusters, whatever made them | How good they are, and what each is like |
+//! | [`Model`](model::Model) | Clusters | What is needed to assign new items to them |
 //! | [`Comparisons`] | Metrics and methods | How each of them does |
 //! | [`Consensus`] | [`ConsensusSettings`], or given trees | The clades that recur |
 //! | [`Scatter`], [`Heatmap`] | A [`View`], or [`HeatmapSettings`] | What those figures show |
@@ -108,7 +109,7 @@ pub use heatmap::{Arrangement, Heatmap, HeatmapSettings, HeatmapSide};
 pub use note::{Estimate, Note};
 pub use own::{OwnLinker, OwnMetric};
 pub use prepared::{Columns, Prepared};
-pub use profiles::{Profile, Profiles};
+pub use profiles::{Mark, MarkSource, Profile, Profiles};
 pub use record::Record;
 #[cfg(feature = "html")]
 pub use report::Report;
@@ -120,7 +121,8 @@ pub use shown::{CellScale, HeatmapCells, LeftOut};
 pub use support::{Consensus, ConsensusSettings, Target, Vary};
 pub use weights::{ColumnWeight, WeightFault};
 pub use {
-    cladix_consensus as consensus, cladix_core as core, cladix_io as io, cladix_linkage as linkage,
-    cladix_metrics as metrics, cladix_ordination as ordination, cladix_prepare as prepare,
-    cladix_quality as quality, cladix_text as text, cladix_tree as tree, ndarray,
+    cladix_assign as assign, cladix_consensus as consensus, cladix_core as core, cladix_io as io,
+    cladix_linkage as linkage, cladix_metrics as metrics, cladix_ordination as ordination,
+    cladix_prepare as prepare, cladix_quality as quality, cladix_text as text, cladix_tree as tree,
+    ndarray,
 };

@@ -104,8 +104,6 @@ pub enum Note {
     Sampled { what: Estimate, size: usize, items: usize, seed: u64 },
     /// So many clusters have no indices, since even a sample of each would take too long.
     TooManyToScore(usize),
-    /// The profiles leave out these columns of categories.
-    CategoriesLeftOut(Vec<String>),
 }
 
 /// What is taken from a sample when the items are very many.
@@ -318,10 +316,6 @@ impl Explain for Note {
                     "{count} clusters are too many to score: even two items of each would take long"
                 )
             }
-            Self::CategoriesLeftOut(columns) => format!(
-                "categories have no mean, so the profiles leave out {}",
-                some_of(columns.iter())
-            ),
         }
     }
 }

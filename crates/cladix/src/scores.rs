@@ -3,13 +3,16 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use cladix_core::{Distances, Merges, Partition};
-use cladix_quality::{Indices, Nest, Standing, Verdict, adjusted_rand, height_gap};
-use cladix_tree::{Clusters, Cut, Tree};
+use cladix_core::{Annotation, Distances, Merges, Partition};
+use cladix_quality::{
+    Indices, Nest, Standing, Verdict, Weights, height_gap, silhouette_widths,
+    weighted_adjusted_rand,
+};
+use cladix_tree::{Basis, Clusters, Cut, Tree};
 
 use crate::note::add_new;
 use crate::scored::CutsByCount;
-use crate::{Cause, Error, Estimate, Note, Prepared, ScoredClusters, sample};
+use crate::{Cause, Error, Estimate, Note, Prepared, ScoredClusters, extraction, model, sample};
 
 /// Silhouettes that differ by no more than this are equal.
 const FLAT: f64 = 1e-12;
@@ -37,6 +40,7 @@ pub struct Score {
     /// What the choice goes by: see [`Verdict::merit`].
     pub merit: Option<f64>,
     sample: Rows,
+    weights: Option<Arc<[f64]>>,
 }
 
 impl Score {
@@ -57,7 +61,8 @@ impl Score {
 
     /// The adjusted Rand index with known `groups`, over the items that have one.
     pub fn agreement(&self, groups: &Partition) -> Option<f64> {
-        adjusted_rand(&self.clusters.get().partition, groups).ok()
+        let weights = self.weights.as_deref().into();
+        weighted_adjusted_rand(&self.clusters.get().partition, groups, weights).ok()
     }
 
     /// The one of `scores` with the best [merit](Score::merit), and the first of equal ones. There is
@@ -95,8 +100,8 @@ pub struct Scores {
 impl Scores {
     /// Scores each of `clusters`, whatever made them, in O(n²) time: one pass over the distances if
     /// they are nested. Where that would take more than seconds, a sample is taken within each
-    /// cluster, and a note says so. Unassigned items are left out, and `tree` gives only the gaps in
-    /// height.
+    /// cluster, and a note says so. Unassigned items are left out, the others count as their weights
+    /// say, and `tree` gives only the gaps in height.
     ///
     /// # Errors
     /// The clusters are of another number of items, or a distance is undefined.
@@ -122,7 +127,18 @@ impl Scores {
     /// # Errors
     /// A cut is out of range, or a distance is undefined.
     pub fn of_cuts(prepared: &Prepared, tree: &Tree, cuts: &[Cut]) -> Result<Self, Error> {
-        prepared.labelled(Judge::of(prepared)?.cuts(tree, cuts))
+        if !cuts.iter().any(|cut| cut.may_leave_out()) {
+            return prepared.labelled(Judge::of(prepared)?.cuts(tree, cuts));
+        }
+        let mut clusters = Vec::new();
+        let mut notes = Vec::new();
+        for &cut in cuts {
+            let cutting = prepared.labelled(extraction::cut(prepared, tree, cut))?;
+            clusters.push(cutting.clusters);
+            add_new(&mut notes, cutting.notes);
+        }
+        let scores = Self::of(prepared, tree, clusters)?;
+        Ok(Self { notes: [notes, scores.notes].concat(), ..scores })
     }
 
     /// The best score: see [`Score::best_of`].
@@ -150,12 +166,54 @@ impl Deref for Scores {
     }
 }
 
+impl Prepared {
+    /// The adjusted Rand index of `partition` and known groups, over the items that have both a cluster
+    /// and a group, each counted as its weight says. `None` if there are none.
+    pub fn agreement(&self, partition: &Partition, truth: &Annotation) -> Option<f64> {
+        let groups = Partition::from_optional_keys(truth.texts());
+        weighted_adjusted_rand(partition, &groups, self.copies()).ok()
+    }
+
+    /// As how many copies each item counts.
+    pub(crate) fn copies(&self) -> Weights<'_> {
+        self.row_weights().into()
+    }
+}
+
+/// The silhouette width of every item, or NaN. Very many are each measured against a sample.
+pub fn widths(
+    prepared: &Prepared,
+    partition: &Partition,
+    notes: &mut Vec<Note>,
+) -> Result<Vec<f64>, Error> {
+    let Judge { items, distances, sample_seed, .. } = Judge::of(prepared)?;
+    cladix_core::Error::check_count("items in the clusters", items, partition.items())?;
+    let none = || Ok(vec![f64::NAN; items]);
+    let Some(distances) = distances.filter(|_| partition.count() > 1) else { return none() };
+    let rows = sample_seed.map(|seed| sample::within_clusters(partition, seed));
+    if let Some((rows, seed)) = rows.as_ref().zip(sample_seed) {
+        if sample::are_too_many(rows.len(), distances, 1) {
+            add_new(notes, [Note::TooManyToScore(partition.count())]);
+            return none();
+        }
+        add_new(notes, [Note::Sampled { what: Estimate::Indices, size: rows.len(), items, seed }]);
+    }
+    prepared.labelled(silhouette_widths(distances, partition, prepared.copies(), rows.as_deref()))
+}
+
+/// Notes the unassigned items, if there are any.
+pub fn left_out(partition: &Partition) -> Option<Note> {
+    let items = Some(partition.unassigned()).filter(|&items| items > 0)?;
+    Some(Note::Model(model::Note::LeftOut(items)))
+}
+
 /// What clusters are scored by.
 #[derive(Clone, Copy)]
 pub struct Judge<'a> {
     pub items: usize,
     /// A tree that was given has none.
     pub distances: Option<&'a dyn Distances<f64>>,
+    pub weights: Option<&'a [f64]>,
     /// The seed of a sample, if one is needed.
     pub sample_seed: Option<u64>,
 }
@@ -166,20 +224,29 @@ impl<'a> Judge<'a> {
             (!prepared.data().is_clustered()).then(|| prepared.distances()).transpose()?;
         let needs_sample = distances.is_some_and(|distances| sample::is_needed(distances, 1));
         let sample_seed = needs_sample.then_some(prepared.settings().seed);
-        Ok(Self { items: prepared.items(), distances, sample_seed })
+        Ok(Self {
+            items: prepared.items(),
+            distances,
+            weights: prepared.row_weights(),
+            sample_seed,
+        })
     }
 
     pub fn cuts(self, tree: &Tree, cuts: &[Cut]) -> Result<Scores, Cause> {
         let count = |cut: &Cut| if let Cut::Count(count) = *cut { Some(count) } else { None };
         let Some(counts) = cuts.iter().map(count).collect::<Option<Vec<_>>>() else {
-            return self.clusters(tree, tree.cuts(cuts)?);
+            let basis =
+                Basis { weights: self.weights, distances: self.distances, ..Basis::default() };
+            let cutter = tree.cutter();
+            let clusters = cuts.iter().map(|&cut| cutter.cut_with(cut, &basis));
+            return self.clusters(tree, clusters.collect::<Result<_, _>>()?);
         };
         cladix_core::Error::check_count("items in the clusters", self.items, tree.items())?;
         let cutter = tree.cutter();
         let strata = self.strata(&counts);
         let nest =
             Nest::of_merges(cutter.merges(), counts.iter().copied().chain(strata).collect())?;
-        let cuts = Arc::new(CutsByCount { cutter, nest });
+        let cuts = Arc::new(CutsByCount { cutter, nest: nest.weighted(self.weights.into())? });
         let has_heights = tree.height(tree.root()).is_some();
         let with_gap = |&count: &usize| {
             let gap = height_gap(cuts.cutter.merges(), count).filter(|_| has_heights);
@@ -203,7 +270,9 @@ impl<'a> Judge<'a> {
                 partition.items(),
             )?;
         }
-        let nests = Nest::of_partitions(self.items, &partitions)?;
+        let nests = Nest::of_partitions(self.items, &partitions)?.into_iter();
+        let nests =
+            nests.map(|nest| nest.weighted(self.weights.into())).collect::<Result<Vec<_>, _>>()?;
         let merges = tree.merges().ok();
         let with_gap = |clusters: Clusters| {
             let gap = merges.as_ref().and_then(|merges| gap_above(&clusters, merges));
@@ -221,13 +290,24 @@ impl<'a> Judge<'a> {
     ) -> Result<Scores, Cause> {
         let mut scores = Vec::new();
         let mut notes = Vec::new();
+        let weights = self.weights.map(Arc::from);
         for nest in nests {
+            add_new(&mut notes, left_out(nest.parts()));
             let (verdicts, sample) = self.verdicts(nest, &mut notes)?;
             for (Verdict { indices, merit }, standing) in verdicts.into_iter().zip(nest.standings())
             {
                 let Some((clusters, height_gap)) = with_gaps.next() else { break };
                 let sample = sample.clone();
-                scores.push(Score { clusters, indices, height_gap, standing, merit, sample });
+                let weights = weights.clone();
+                scores.push(Score {
+                    clusters,
+                    indices,
+                    height_gap,
+                    standing,
+                    merit,
+                    sample,
+                    weights,
+                });
             }
         }
         Ok(Scores { scores, notes })

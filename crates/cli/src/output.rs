@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use cladix::core::visible;
-use cladix::io::{Listing, Output, TableFormat, Tabular, names_a_document};
+use cladix::io::{Listing, Output, TableFormat, Tabular, names_a_document, write_aligned};
 use same_file::Handle;
 
 use crate::failure::{Failure, Outcome};
@@ -78,18 +78,17 @@ impl Target {
         })
     }
 
-    /// Writes `listing` as aligned text or as a table.
+    /// [`Target::write_table`] for a listing.
     pub fn write_listing(&self, listing: &Listing, out: &mut dyn Write) -> io::Result<()> {
-        if self.format == Format::Text {
-            listing.write_aligned(out)
-        } else {
-            self.write_table(listing, out)
-        }
+        self.write_table(listing, out)
     }
 
-    /// Writes `table` as CSV, TSV or a workbook.
+    /// Writes `table` as aligned text, CSV, TSV or a workbook.
     pub fn write_table(&self, table: &dyn Tabular, out: &mut dyn Write) -> io::Result<()> {
-        self.table_format.write(table, out)
+        match self.format {
+            Format::Text => write_aligned(table, out),
+            _ => self.table_format.write(table, out),
+        }
     }
 }
 
@@ -111,6 +110,17 @@ impl Outputs {
             targets.push(Target::standard_output(args, formats)?);
         }
         Ok(Self(targets))
+    }
+
+    /// These outputs and a model, which is JSON whatever its name, and is written first.
+    pub fn with_model(mut self, path: &Path) -> Outcome<Self> {
+        let absolute = |path: &Path| std::path::absolute(path).ok();
+        if path == "-" || self.paths().any(|other| absolute(other) == absolute(path)) {
+            return Err(Failure::usage("the model needs a file of its own, such as model.json"));
+        }
+        check_writable(path).map_err(|error| cannot_write(path, &error))?;
+        self.0.insert(0, Target::new(Format::Json, Some(path.into())));
+        Ok(self)
     }
 
     /// Refuses a table of so many rows and columns that an output cannot hold, before it is made.

@@ -5,20 +5,24 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use cladix::io::Value;
-use cladix::quality::agreement;
+use cladix::model::Model;
 use cladix::render::Style;
 use cladix::text::Terms;
 use cladix::web::Interactive;
 use cladix::{
-    Analysis, Annotation, Clustering, Clusters, CutRequest, Data, Dataset, Note, Partition, Tree,
+    Analysis, Annotation, Clustering, Clusters, CutRequest, Cutting, Data, Dataset, Input, Note,
+    Partition, Record, Tree,
 };
 
 use crate::args::{Common, CutArgs, Options, Step};
-use crate::failure::{Failure, Outcome};
+use crate::failure::{Failure, Outcome, refuse_any};
 use crate::format::Format;
 use crate::messages::{say, say_note};
 use crate::output::{Outputs, Target};
 use crate::{ending, picture, progress};
+
+/// The most clusters whose names are said.
+const MOST_NAMED: usize = 20;
 
 /// What a command wants of its session.
 #[derive(Default)]
@@ -31,6 +35,10 @@ pub struct Needs<'a> {
     pub set_aside: &'a [String],
     /// Settings that it does not use, and so does not report.
     pub unused: &'a [&'a str],
+    /// Whether it gives the input back as it was typed.
+    pub keeps_typed: bool,
+    /// The file for a model, which is then an output in JSON.
+    pub model: Option<&'a Path>,
 }
 
 /// One run of a command on one input.
@@ -44,7 +52,10 @@ pub struct Session {
 impl Session {
     /// Checks the outputs, reads and prepares the input, and says what it found.
     pub fn start(Common { path, options }: &Common, needs: &Needs) -> Outcome<Self> {
-        let outputs = Outputs::plan(&options.output, needs.formats)?;
+        let mut outputs = Outputs::plan(&options.output, needs.formats)?;
+        if let Some(model) = needs.model {
+            outputs = outputs.with_model(model)?;
+        }
         options.settings.to_settings(needs.lists)?;
         if needs.unused.contains(&"method") {
             match needs.lists {
@@ -55,7 +66,9 @@ impl Session {
             }
         }
         set_up(options)?;
-        let dataset = read(path, options, needs.set_aside, &outputs)?;
+        let mut input = options.to_input(needs.set_aside)?;
+        input.options.keep_typed = needs.keeps_typed;
+        let dataset = read_to_cluster(path, options, input, &outputs)?;
         Self::with(path, dataset, options, needs, outputs)
     }
 
@@ -95,19 +108,47 @@ impl Session {
         Ok(&clustering.tree)
     }
 
-    /// The clusters, after their sizes, their notes and the tree's are said.
+    /// The clusters of [`Session::cutting`].
     pub fn cut(&self, request: &CutRequest) -> Outcome<Clusters> {
+        Ok(self.cutting(request)?.clusters)
+    }
+
+    /// The cut, after its sizes, its notes and the tree's are said.
+    pub fn cutting(&self, request: &CutRequest) -> Outcome<Cutting> {
         request.check(self.analysis.labels().len())?;
         self.tree()?;
         let cutting = self.analysis.cut(request)?;
-        self.say_notes(&cutting.notes);
-        self.say_clusters(&cutting.clusters.partition);
-        Ok(cutting.clusters)
+        self.say_cutting(&cutting);
+        Ok(cutting)
     }
 
-    /// Says how many clusters there are, and of which sizes.
+    /// Each cut of a list of counts, or else just one, after the same is said of it, and its agreement.
+    pub fn cuts(&self, request: &CutRequest) -> Outcome<Vec<Cutting>> {
+        request.check(self.analysis.labels().len())?;
+        self.tree()?;
+        let cuttings = self.analysis.cuts(request)?;
+        for cutting in &cuttings {
+            self.say_cutting(cutting);
+            self.say_agreement(&cutting.clusters.partition);
+        }
+        Ok(cuttings)
+    }
+
+    fn say_cutting(&self, cutting: &Cutting) {
+        self.say_notes(&cutting.notes);
+        self.say_clusters(&cutting.clusters.partition);
+    }
+
+    /// Says how many clusters there are, of which sizes, and their names if they are few and have any.
     pub fn say_clusters(&self, partition: &Partition) {
         say(&partition.describe());
+        if partition.count() > MOST_NAMED {
+            return;
+        }
+        let names = self.analysis.cluster_names(partition).unwrap_or_default();
+        for (number, name) in (1..).zip(names).filter(|(_, name)| !name.is_empty()) {
+            say(&format!("cluster {number}: {name}"));
+        }
     }
 
     /// Says those of `notes` that have not been said.
@@ -123,14 +164,9 @@ impl Session {
 
     /// Says how well `partition` recovers the known groups, if there are any.
     pub fn say_agreement(&self, partition: &Partition) {
-        let Some(truth) = &self.truth else { return };
-        let known = truth.groups().0.len();
-        let scope = match partition.items() {
-            items if known < items => format!(", on the {known} of {items} items that have one"),
-            _ => String::new(),
-        };
-        let index = Value::from(agreement(partition, truth)).shown();
-        say(&format!("adjusted Rand index with \"{}\"{scope}: {index}", truth.name));
+        if let Some(truth) = &self.truth {
+            say_index(self.analysis.agreement(partition, truth), partition, truth);
+        }
     }
 
     /// [`Session::write`], with the pictures drawn from `figure`.
@@ -158,6 +194,24 @@ pub fn warn(wait: &Note) {
     say_note(wait);
 }
 
+/// Says the adjusted Rand `index` of `partition` with `truth`, and which items it is of.
+pub fn say_index(index: Option<f64>, partition: &Partition, truth: &Annotation) {
+    let (mut judged, _) = truth.groups();
+    judged.retain(|&item| partition.cluster_of(item).is_some());
+    let what = if partition.unassigned() > 0 { "one and a cluster" } else { "one" };
+    let scope = match (judged.len(), partition.items()) {
+        (known, items) if known < items => {
+            format!(", on the {known} of {items} items that have {what}")
+        }
+        _ => String::new(),
+    };
+    say(&format!(
+        "adjusted Rand index with \"{}\"{scope}: {}",
+        truth.name,
+        Value::from(index).shown()
+    ));
+}
+
 /// Sets up the threads and the answer to Ctrl-C.
 pub fn set_up(options: &Options) -> Outcome {
     ending::watch_signals();
@@ -177,17 +231,51 @@ pub fn read(
     set_aside: &[String],
     outputs: &Outputs,
 ) -> Outcome<Dataset> {
-    let input = options.to_input(set_aside)?;
-    let dataset = Dataset::read(path, &input)?;
+    read_to_cluster(path, options, options.to_input(set_aside)?, outputs)
+}
+
+/// [`read`] for new items, which are read as those of the `model` were.
+pub fn read_for(
+    model: &Model,
+    path: &Path,
+    options: &Options,
+    keeps_typed: bool,
+    outputs: &Outputs,
+) -> Outcome<Dataset> {
+    let mut input = options.to_input(&[])?;
+    let keep_case = input.terms.keep_case;
+    let counts_otherwise = input.terms != Terms { keep_case, ..Terms::default() };
+    refuse_any(&[("the options for texts", counts_otherwise)], "the model decides")?;
+    input.options.keep_typed = keeps_typed;
+    read_sparing(path, options, &model.fitted().input(&input), outputs)
+}
+
+fn read_sparing(
+    path: &Path,
+    options: &Options,
+    input: &Input,
+    outputs: &Outputs,
+) -> Outcome<Dataset> {
+    let dataset = Dataset::read(path, input)?;
     outputs.spare(dataset.files.iter().chain(&options.input.terms.word_files()))?;
-    let is_texts = dataset.is_from_texts();
-    if is_texts && path.is_dir() {
+    outputs.spare(options.settings.building.file().into_iter())?;
+    if dataset.is_from_texts() && path.is_dir() {
         outputs.spare_folder(path)?;
     }
     if options.input.tree.is_some() && !matches!(dataset.data, Data::Trees { .. }) {
         return Err(cladix::Cause::NotTrees.into());
     }
-    if is_texts {
+    Ok(dataset)
+}
+
+fn read_to_cluster(
+    path: &Path,
+    options: &Options,
+    input: Input,
+    outputs: &Outputs,
+) -> Outcome<Dataset> {
+    let dataset = read_sparing(path, options, &input, outputs)?;
+    if dataset.is_from_texts() {
         return Ok(dataset);
     }
     let most_frequent = options.input.terms.most_frequent;
@@ -207,12 +295,15 @@ fn with_terms_chosen(dataset: Dataset, terms: Terms) -> Outcome<Dataset> {
 }
 
 /// What was read and how it will be clustered, in a line.
-fn summary(path: &Path, analysis: &Analysis, unused: &[&str]) -> String {
-    let record = analysis.record();
+pub fn summary(path: &Path, analysis: &Analysis, unused: &[&str]) -> String {
+    described(path, &analysis.dataset().describe(), &analysis.record(), unused)
+}
+
+/// A file, `what` it holds, and the settings of `record` that are not `unused`.
+pub fn described(path: &Path, what: &str, record: &Record, unused: &[&str]) -> String {
     let used = record.in_order().into_iter().filter(|(name, _)| !unused.contains(name));
     let settings: Vec<_> = used.map(|(name, value)| format!("{name} {value}")).collect();
     let name = if path == "-" { "standard input".as_ref() } else { path };
-    let line =
-        format!("{}: {}; {}", name.display(), analysis.dataset().describe(), settings.join(", "));
+    let line = format!("{}: {what}; {}", name.display(), settings.join(", "));
     line.trim_end_matches([' ', ';']).into()
 }

@@ -1,12 +1,26 @@
-use cladix_core::{Explain, Names};
+use cladix_core::{Explain, Names, counted};
 
-/// What the data's owner should know about a model.
+/// What the data's owner should know about the use of clusters.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Note {}
+pub enum Note {
+    /// A model contains so many of the clustered rows.
+    HoldsRows(usize),
+    /// Indices and profiles leave out so many items, which are in no cluster.
+    LeftOut(usize),
+}
 
 impl Explain for Note {
     fn explain(&self, _: Names) -> String {
-        match *self {}
+        match *self {
+            Self::HoldsRows(rows) => format!(
+                "the model contains {} of the data, as prepared and without labels; pass it on only as \
+                 you would the data",
+                counted(rows, "original row")
+            ),
+            Self::LeftOut(items) => {
+                format!("the indices and profiles leave out {}", counted(items, "unassigned item"))
+            }
+        }
     }
 }

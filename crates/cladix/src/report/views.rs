@@ -29,10 +29,14 @@ pub fn profiles(writer: &mut Writer) -> Written {
         let some_members = some_of(members[cluster].iter().map(|&item| &labels[item]));
         [labels[profiles[cluster].medoid].clone(), some_members].map(Cell::Text)
     });
-    if partition.count() == 1 || profiles.iter().all(|profile| profile.contrasts.is_empty()) {
+    if partition.count() == 1 || profiles.iter().all(|profile| profile.bars(prepared).is_empty()) {
         return Ok(());
     }
-    let what = if matches!(prepared.data(), Data::Terms { .. }) { "terms" } else { "columns" };
+    let what = match prepared.data() {
+        _ if profiles.iter().any(|profile| !profile.marks.is_empty()) => "features",
+        Data::Terms { .. } => "terms",
+        _ => "columns",
+    };
     writer.page.paragraph(&format!(
         "The bars are the {what} in which each cluster differs most from all the items, in standard \
          deviations (z-scores). A bar to the right is above average, and one to the left below."

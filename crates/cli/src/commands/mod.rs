@@ -1,5 +1,6 @@
 //! One module for each command.
 
+mod assign;
 mod consensus;
 mod cut;
 mod distances;
@@ -33,6 +34,7 @@ const EXAMPLES: &str = "Examples:
 pub enum Cli {
     Tree(tree::Args),
     Cut(cut::Args),
+    Assign(assign::Args),
     Distances(distances::Args),
     Score(score::Args),
     Methods(methods::Args),
@@ -58,6 +60,7 @@ impl Cli {
         match self {
             Self::Tree(args) => tree::run(&args),
             Self::Cut(args) => cut::run(&args),
+            Self::Assign(args) => assign::run(&args),
             Self::Distances(args) => distances::run(&args),
             Self::Score(args) => score::run(&args),
             Self::Methods(args) => methods::run(&args),

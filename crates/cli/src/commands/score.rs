@@ -19,7 +19,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let run = args.shared.start(Needs::default())?;
+    let mut run = args.shared.start(Needs::default())?;
     let session = &run.session;
     let is_drawn = session.outputs.has_picture();
     refuse_any(&[("--silhouettes", args.silhouettes && !is_drawn)], "no output is a figure")?;
@@ -45,6 +45,8 @@ pub fn run(args: &Args) -> Outcome {
         let alone = Scores::of(&session.analysis, tree, vec![best.clusters.get().into_owned()])?;
         widths = alone.widths(&alone[0]);
     }
+    let names = session.analysis.cluster_names(&best.clusters.partition);
+    run.style.cluster_names = names.unwrap_or_default();
     let figure = SilhouettePlot {
         widths: &widths,
         clusters: &best.clusters.partition,

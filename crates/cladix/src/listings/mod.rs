@@ -1,4 +1,4 @@
-//! From results to tables, which write themselves as CSV or as aligned text.
+//! From results to tables, for a [`TableFormat`](cladix_io::TableFormat) to write, or as aligned text.
 //!
 //! Clusters are numbered from 1 here, and an item that is unassigned has 0.
 //!
@@ -13,26 +13,21 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
+mod clusters;
+mod profiles;
+mod with_data;
+
 use cladix_consensus::Unbiased;
 use cladix_core::{Annotation, Merge, Partition};
 use cladix_io::{Listing, Value};
 use cladix_linkage::Step;
 use cladix_tree::NodeId;
 
-use crate::{Comparison, Consensus, Prepared, Profile, Scatter, Score};
+pub use clusters::{assigned, assignments, cluster_number, cuts, groups};
+pub use profiles::profiles;
+pub use with_data::WithData;
 
-/// The number that tables give to the cluster of `item`.
-pub fn cluster_number(partition: &Partition, item: usize) -> usize {
-    partition.cluster_of(item).map_or(0, |cluster| cluster + 1)
-}
-
-/// The label and the cluster of each item.
-pub fn assignments(labels: &[String], partition: &Partition) -> Listing {
-    let row = |(item, label): (usize, &String)| {
-        [label.as_str().into(), cluster_number(partition, item).into()]
-    };
-    Listing::new(["label", "cluster"], labels.iter().enumerate().map(row))
-}
+use crate::{Comparison, Consensus, Scatter, Score};
 
 /// SciPy's linkage matrix.
 pub fn merges(merges: &[Merge]) -> Listing {
@@ -75,31 +70,6 @@ pub fn comparisons(comparisons: &[Comparison], truth: Option<&Annotation>) -> Li
     };
     let scores = comparisons.iter().map(|comparison| &comparison.score);
     with_agreement(Listing::new(header, comparisons.iter().map(row)), scores, truth)
-}
-
-/// A row for each distinctive column of each cluster, or just one for each cluster if any has none.
-pub fn profiles(prepared: &Prepared, profiles: &[Profile]) -> Listing {
-    let whole = |cluster: usize| -> [Value; 3] {
-        let profile = &profiles[cluster];
-        [
-            (cluster + 1).into(),
-            profile.size.into(),
-            prepared.labels()[profile.medoid].as_str().into(),
-        ]
-    };
-    if profiles.iter().any(|profile| profile.contrasts.is_empty()) {
-        return Listing::new(["cluster", "size", "medoid"], (0..profiles.len()).map(whole));
-    }
-    let mut rows = Vec::new();
-    for (cluster, profile) in profiles.iter().enumerate() {
-        for contrast in &profile.contrasts {
-            let [cluster, size, medoid] = whole(cluster);
-            let column = prepared.data().columns()[contrast.column].as_str().into();
-            let [mean, overall, z] = [contrast.mean, contrast.overall, contrast.z].map(Value::from);
-            rows.push([cluster, size, medoid, column, mean, overall, z]);
-        }
-    }
-    Listing::new(["cluster", "size", "medoid", "column", "mean", "overall_mean", "z"], rows)
 }
 
 /// The label, the cluster and the place of each item.
