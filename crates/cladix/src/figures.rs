@@ -94,19 +94,23 @@ pub fn steps<'a>(steps: &'a [Step], labels: &'a [String]) -> Steps<'a> {
 
 /// The distinctive columns, categories and words of each cluster.
 pub fn profiles(prepared: &Prepared, profiles: &[Profile]) -> cladix_render::ProfilePlot {
-    let cluster = |profile: &Profile| (profile.size, profile.bars(prepared));
     let has_contrasts = profiles.iter().any(|profile| !profile.contrasts.is_empty());
-    let has_shares =
-        profiles.iter().flat_map(|profile| &profile.marks).any(|mark| mark.category.is_some());
-    let what = match prepared.data() {
-        _ if has_shares && !has_contrasts => "Share",
-        _ if has_shares => "Mean or share",
-        Data::Terms { .. } => "Mean frequency",
-        _ => "Mean value",
+    let has_marks = profiles.iter().any(|profile| !profile.marks.is_empty());
+    // The z-score of a rare word is huge in a small cluster, and would flatten all other bars.
+    let has_test_values = has_marks && !has_contrasts;
+    let bars = |profile: &Profile| match has_test_values {
+        true => profile.marks.iter().map(|mark| (mark.short_title(), mark.test_value)).collect(),
+        false => profile.bars(prepared),
+    };
+    let measure = match prepared.data() {
+        _ if has_test_values => "Test value",
+        _ if has_marks => "Mean or share (z-score)",
+        Data::Terms { .. } => "Mean frequency (z-score)",
+        _ => "Mean value (z-score)",
     };
     cladix_render::ProfilePlot {
-        clusters: profiles.iter().map(cluster).collect(),
-        measure: format!("{what} (z-score)"),
+        clusters: profiles.iter().map(|profile| (profile.size, bars(profile))).collect(),
+        measure: measure.into(),
     }
 }
 

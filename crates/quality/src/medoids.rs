@@ -4,7 +4,7 @@ use crate::Weights;
 use crate::sweep::{Detail, Survey, sweep};
 
 /// For each cluster, the member with the least total distance to the others, and the first on a tie.
-/// O(n²) time and linear memory.
+/// Time follows the pairs within the clusters, and memory the items.
 ///
 /// # Errors
 /// The partition has another number of items, or a distance is invalid.
@@ -26,6 +26,26 @@ pub fn medoids<T: Float>(
 
 /// [`medoids`] of items that count as their `weights` say.
 pub fn weighted_medoids<T: Float>(
+    distances: &dyn Distances<T>,
+    partition: &Partition,
+    weights: Weights,
+) -> Result<Vec<usize>, Error> {
+    Error::check_count("items in the partition", distances.items(), partition.items())?;
+    weights.check(partition.items())?;
+    // A stored matrix is read fastest whole, along its rows.
+    if distances.stored().is_some() {
+        return in_one_pass(distances, partition, weights);
+    }
+    let medoid = |members: Vec<usize>| {
+        let as_one = Partition::from_numbers(vec![0; members.len()]);
+        let weights = weights.select(&members);
+        Ok(members
+            [in_one_pass(&*distances.subset(&members)?, &as_one, weights.as_deref().into())?[0]])
+    };
+    partition.members().into_iter().map(medoid).collect()
+}
+
+fn in_one_pass<T: Float>(
     distances: &dyn Distances<T>,
     partition: &Partition,
     weights: Weights,

@@ -51,6 +51,12 @@ impl Mark {
         }
     }
 
+    /// The same, but for a word just that word.
+    pub fn short_title(&self) -> String {
+        let word = self.category.clone().filter(|_| self.source == MarkSource::Label);
+        word.unwrap_or_else(|| self.title())
+    }
+
     pub(super) fn of_share(source: MarkSource, column: &str, category: &str, share: Share) -> Self {
         let Share { share: mean, overall, z, test_value, .. } = share;
         let category = Some(category.into());

@@ -45,10 +45,7 @@ impl Profile {
         let contrasts = self.contrasts.iter().chain(&self.others);
         let mut bars: Vec<_> =
             contrasts.map(|contrast| (names[contrast.column].clone(), contrast.z)).collect();
-        for mark in &self.marks {
-            let word = mark.category.clone().filter(|_| mark.source == MarkSource::Label);
-            bars.push((word.unwrap_or_else(|| mark.title()), mark.z));
-        }
+        bars.extend(self.marks.iter().map(|mark| (mark.short_title(), mark.z)));
         bars
     }
 }
@@ -180,13 +177,11 @@ fn medoids_of(
     }
     let seed = prepared.settings().seed;
     let rows = sample::within_clusters(partition, seed);
-    let mut central = Vec::new();
-    for members in rows.chunk_by(|&a, &b| partition.cluster_of(a) == partition.cluster_of(b)) {
-        let as_one = Partition::from_numbers(vec![0; members.len()]);
-        let weights = prepared.copies().select(members);
-        let subset = distances.subset(members)?;
-        central.push(members[weighted_medoids(&*subset, &as_one, weights.as_deref().into())?[0]]);
-    }
+    let weights = prepared.copies().select(&rows);
+    let sampled = partition.select(&rows);
+    let central =
+        weighted_medoids(&*distances.subset(&rows)?, &sampled, weights.as_deref().into())?;
+    let central = central.into_iter().map(|at| rows[at]).collect();
     let note =
         Note::Sampled { what: Estimate::Medoids, size: rows.len(), items: prepared.items(), seed };
     Ok((central, Some(note)))

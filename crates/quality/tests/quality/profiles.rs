@@ -14,6 +14,8 @@ proptest! {
         let distances = euclidean(&points);
         let found = medoids(&distances, &partition).unwrap();
         prop_assert_eq!(found.len(), partition.count());
+        let all = Vec::from_iter(0..points.nrows());
+        prop_assert_eq!(&medoids(&*distances.subset(&all).unwrap(), &partition).unwrap(), &found);
         for (members, medoid) in partition.members().iter().zip(found) {
             let total = |item| members.iter().map(|&other| distances.pair(item, other)).sum::<f64>();
             prop_assert!(members.contains(&medoid));
