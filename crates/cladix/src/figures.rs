@@ -92,18 +92,25 @@ pub fn steps<'a>(steps: &'a [Step], labels: &'a [String]) -> Steps<'a> {
     Steps { labels, stages: steps.iter().map(stage).collect() }
 }
 
-/// The distinctive columns of each cluster.
+/// The distinctive columns, categories and words of each cluster.
 pub fn profiles(prepared: &Prepared, profiles: &[Profile]) -> cladix_render::ProfilePlot {
-    let names = prepared.data().columns();
-    let cluster = |profile: &Profile| {
-        let contrasts = profile.contrasts.iter().chain(&profile.others);
-        let bars = contrasts.map(|contrast| (names[contrast.column].clone(), contrast.z));
-        (profile.size, bars.collect())
+    let has_contrasts = profiles.iter().any(|profile| !profile.contrasts.is_empty());
+    let has_marks = profiles.iter().any(|profile| !profile.marks.is_empty());
+    // The z-score of a rare word is huge in a small cluster, and would flatten all other bars.
+    let has_test_values = has_marks && !has_contrasts;
+    let bars = |profile: &Profile| match has_test_values {
+        true => profile.marks.iter().map(|mark| (mark.short_title(), mark.test_value)).collect(),
+        false => profile.bars(prepared),
     };
-    let what = if matches!(prepared.data(), Data::Terms { .. }) { "frequency" } else { "value" };
+    let measure = match prepared.data() {
+        _ if has_test_values => "Test value",
+        _ if has_marks => "Mean or share (z-score)",
+        Data::Terms { .. } => "Mean frequency (z-score)",
+        _ => "Mean value (z-score)",
+    };
     cladix_render::ProfilePlot {
-        clusters: profiles.iter().map(cluster).collect(),
-        measure: format!("Mean {what} (z-score)"),
+        clusters: profiles.iter().map(|profile| (profile.size, bars(profile))).collect(),
+        measure: measure.into(),
     }
 }
 
