@@ -5,6 +5,7 @@ use cladix_metrics::Measure;
 use cladix_prepare::Missing;
 use cladix_tree::{Builder, Node, NodeId, Tree};
 
+use crate::building::Building;
 use crate::shown::picked;
 use crate::{Analysis, Cause, Data, Error, Prepared, Settings};
 
@@ -14,6 +15,7 @@ pub fn analysis_of(prepared: &Prepared, rows: &[usize]) -> Result<Analysis, Erro
     let whole = prepared.settings();
     let mut settings = Settings {
         missing: whole.missing.filter(|&missing| missing == Missing::Pairwise),
+        building: Building::for_rows(prepared, rows),
         ..whole.for_prepared_cells()
     };
     let mut weights = prepared.weights().of_rows(rows);
