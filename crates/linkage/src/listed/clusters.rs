@@ -1,6 +1,8 @@
 //! Clusters and their ties. A merge only strings two lists together. The targets of a list are brought
 //! up to date, and those that have come to be one cluster are added up, when it is next searched.
 
+use cladix_core::memory::room;
+use cladix_core::simd::prefetch;
 use cladix_core::{Distances, ListedDistances};
 use rustc_hash::FxHashMap;
 
@@ -16,6 +18,9 @@ const SEARCHES_FOR_HUB: u32 = 80;
 const TIES_FOR_HUB: usize = 32;
 /// Pulls are differences from the absent distance, and cannot tell apart those far below this share.
 const LEAST_SHARE_FOR_HUB: f64 = 1e-4;
+
+/// Ties whose targets are fetched together.
+const BATCH: usize = 128;
 
 /// What a search reads of the target of each tie.
 #[derive(Clone, Copy)]
@@ -58,10 +63,12 @@ impl<'a> Clusters<'a> {
             |(parent, &weight)| Node { parent, place: NONE, bulk: Bulk { items: 1, weight } };
         let piece =
             |item| Piece { ties: None, next: NONE, last: item, lowest_row: item, searches: 0 };
+        let mut nodes = room(count);
+        nodes.extend((0..).zip(&sizes).map(node));
         Self {
             listed,
             rule: SparseRule { method, absent: listed.absent() },
-            nodes: (0..).zip(&sizes).map(node).collect(),
+            nodes,
             weights: weights.map(|_| sizes),
             pieces: (0..count as u32).map(piece).collect(),
             hubs: FxHashMap::default(),
@@ -87,7 +94,7 @@ impl<'a> Clusters<'a> {
     }
 
     /// The cluster that `item` is in.
-    #[inline]
+    #[inline(always)]
     pub fn find(&mut self, mut item: u32) -> u32 {
         loop {
             let parent = self.nodes[item as usize].parent;
@@ -210,11 +217,7 @@ impl<'a> Clusters<'a> {
         let mut piece = cluster;
         while piece != NONE {
             match self.pieces[piece as usize].ties.take() {
-                Some(ties) => {
-                    for tie in ties {
-                        self.gather_tie(cluster, tie);
-                    }
-                }
+                Some(mut ties) => self.gather_list(cluster, &mut ties),
                 None => self.gather_row(cluster, piece as usize),
             }
             piece = std::mem::replace(&mut self.pieces[piece as usize].next, NONE);
@@ -225,8 +228,25 @@ impl<'a> Clusters<'a> {
         }
     }
 
+    fn gather_list(&mut self, cluster: u32, ties: &mut [Tie]) {
+        for ties in ties.chunks_mut(BATCH) {
+            // Few targets have merged twice since the last search. This loop has no branch, so its
+            // loads overlap.
+            for tie in ties.iter_mut() {
+                tie.target = self.nodes[tie.target as usize].parent;
+                prefetch(&self.nodes, tie.target as usize);
+            }
+            for &tie in ties.iter() {
+                self.gather_tie(cluster, tie);
+            }
+        }
+    }
+
     fn gather_row(&mut self, cluster: u32, item: usize) {
         let (targets, values) = self.listed.row(item);
+        for &target in targets.iter().take(BATCH) {
+            prefetch(&self.nodes, target as usize);
+        }
         for (&target, &value) in targets.iter().zip(values) {
             let weight = self
                 .weights
