@@ -106,7 +106,11 @@ impl Assigner {
                 placements[row] = Some(placement.ok_or(Error::NoDistance(row))?);
             }
         }
-        Ok(placements.into_iter().flatten().collect())
+        // Unlike flattening, this keeps the memory that is already there.
+        Ok(placements
+            .into_iter()
+            .map(|placement| placement.expect("each row was placed"))
+            .collect())
     }
 
     /// The places that a screen finds, if the references are centroids under Euclidean distance.

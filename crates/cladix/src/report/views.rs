@@ -37,9 +37,11 @@ pub fn profiles(writer: &mut Writer) -> Written {
         Data::Terms { .. } => "terms",
         _ => "columns",
     };
+    let has_contrasts = profiles.iter().any(|profile| !profile.contrasts.is_empty());
+    let unit = if has_contrasts { "deviations (z-scores)" } else { "errors (test values)" };
     writer.page.paragraph(&format!(
         "The bars are the {what} in which each cluster differs most from all the items, in standard \
-         deviations (z-scores). A bar to the right is above average, and one to the left below."
+         {unit}. A bar to the right is above average, and one to the left below."
     ));
     writer.chart(&figures::profiles(prepared, &profiles))
 }
