@@ -22,7 +22,7 @@ use cladix_tree::{Basis, Cut, Tree};
 pub use cladix_tree::{CondensedTree, Departure, Dynamic, Lineage, Selection, Stable, Ties};
 
 use crate::building::AnyMethod;
-use crate::{Cause, Cutting, Prepared};
+use crate::{Cause, Cutting, Prepared, engine};
 pub use error::Error;
 pub use note::Note;
 
@@ -51,18 +51,16 @@ pub(crate) fn cut(prepared: &Prepared, tree: &Tree, cut: Cut) -> Result<Cutting,
 
 /// The core distance of each item, if the tree is that of HDBSCAN.
 pub(crate) fn core_distances(prepared: &Prepared) -> Result<Option<Vec<f64>>, Cause> {
-    let Some(min_samples) = min_samples(prepared) else { return Ok(None) };
-    let mut job = prepared.job()?;
-    if let Some(weights) = prepared.row_weights() {
-        job = job.with_weights(weights);
-    }
-    Ok(Some(Hdbscan::new(min_samples).core_distances(&job, &**prepared.progress())?))
+    let Some(hdbscan) = hdbscan(prepared) else { return Ok(None) };
+    let job = engine::weighted(prepared.job()?, prepared.row_weights());
+    Ok(Some(hdbscan.core_distances(&job, &**prepared.progress())?))
 }
 
 /// The core distances, if an item is heavy enough for a cluster but not for a core of its own. The
 /// tree does not show at which height its copies part.
 fn cores_that_matter(prepared: &Prepared, min_size: usize) -> Result<Option<Vec<f64>>, Cause> {
-    let between = min_size as f64..min_samples(prepared).unwrap_or(0) as f64;
+    let min_samples = hdbscan(prepared).map_or(0, |hdbscan| hdbscan.min_samples);
+    let between = min_size as f64..min_samples as f64;
     let weights = prepared.row_weights().unwrap_or_default();
     if weights.iter().any(|weight| between.contains(weight)) {
         core_distances(prepared)
@@ -71,7 +69,7 @@ fn cores_that_matter(prepared: &Prepared, min_size: usize) -> Result<Option<Vec<
     }
 }
 
-fn min_samples(prepared: &Prepared) -> Option<usize> {
+fn hdbscan(prepared: &Prepared) -> Option<Hdbscan> {
     let building = &prepared.settings().building;
-    (building.method == Some(AnyMethod::Hdbscan)).then(|| building.chosen_min_samples())
+    (building.method == Some(AnyMethod::Hdbscan)).then(|| building.hdbscan())
 }

@@ -1,6 +1,7 @@
 //! The stable and the dynamic cut, from a table to its clusters.
 
 use cladix::building::{AnyMethod, Building};
+use cladix::core::Values;
 use cladix::extraction::{Dynamic, Stable};
 use cladix::ndarray::{Array2, Axis};
 use cladix::{Analysis, Annotation, Cut, Cutting, Dataset, Partition, Settings, Table};
@@ -60,16 +61,17 @@ fn whole_weights_give_the_stable_clusters_of_repeated_rows() {
     let copies = |row: usize| if row.is_multiple_of(4) { 1 + row % 7 } else { 1 };
     let originals =
         Vec::from_iter((0..150).chain((0..150).flat_map(|row| vec![row; copies(row) - 1])));
-    let mut weighted = dataset(rows.clone());
-    let weights = (0..150).map(|row| copies(row) as f64).collect();
-    weighted
-        .annotations
-        .push(Annotation { name: "n".into(), values: cladix::core::Values::Numbers(weights) });
+    let weighted = || {
+        let values = Values::Numbers((0..150).map(|row| copies(row) as f64).collect());
+        let mut dataset = dataset(rows.clone());
+        dataset.annotations.push(Annotation { name: "n".into(), values });
+        dataset
+    };
     // In the last, some rows are heavy enough for a cluster but not for a core.
     for (min_samples, min_size) in [(4, 4), (3, 10), (9, 3)] {
         let stable = Cut::Stable(Stable::new(min_size));
         let settings = Settings { row_weights: Some("n".into()), ..hdbscan(min_samples) };
-        let found = cut(weighted.clone(), settings, stable);
+        let found = cut(weighted(), settings, stable);
         let expected = cut(dataset(rows.select(Axis(0), &originals)), hdbscan(min_samples), stable);
         assert!(found.clusters.partition.count() > 2);
         assert_eq!(found.clusters.partition, expected.clusters.partition.select(&originals[..150]));
