@@ -45,6 +45,22 @@ const FIGURES: &[(&str, &str, &str)] = &[
         "au.svg",
         "consensus DATA/mtcars.csv --scale z --method ward --au",
     ),
+    (
+        "How often two items are in one cluster",
+        "together.png",
+        "consensus DATA/mtcars.csv --scale z --method ward -k 4 --together --dpi 130",
+    ),
+    ("Tanglegram", "tanglegram.svg", "compare DATA/USArrests.csv --scale z --method average,ward"),
+    (
+        "The condensed tree of a stable cut",
+        "condensed.svg",
+        "tree DATA/USArrests.csv --scale z --method hdbscan --stable 3 --condensed",
+    ),
+    (
+        "Unassigned items",
+        "unassigned.svg",
+        "tree DATA/USArrests.csv --scale z --method hdbscan --stable 3",
+    ),
     ("Distances", "distances.svg", "distances DATA/words.csv --as words --values"),
     ("Scatter", "scatter.svg", "scatter DATA/eurodist.csv -k 5"),
     ("How many clusters?", "score.svg", "score DATA/USArrests.csv --scale z --method ward"),

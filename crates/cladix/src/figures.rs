@@ -11,10 +11,16 @@
 //! # Ok::<(), cladix::Error>(())
 //! ```
 
+use cladix_consensus::Together;
 use cladix_core::{Annotation, Partition};
 use cladix_linkage::Step;
-use cladix_render::{Better, Clustermap, Index, Margin, MergeStage, Ranking, ScoreCurves, Steps};
+use cladix_render::{
+    Better, CellSource, Clustermap, ColourMap, Dendrogram, Index, Inversions, Margin, MergeStage,
+    Namer, Ranking, ScoreCurves, Steps, Style, Tanglegram,
+};
+use cladix_tree::Tree;
 
+use crate::pairing::Pairing;
 use crate::{Comparison, Data, Heatmap, HeatmapSide, Prepared, Profile, Scatter, Score, View};
 
 /// A curve for each index that any of `scores` has, with a line at the `chosen` clusters if they are
@@ -124,6 +130,68 @@ pub fn scatter<'a>(
         // Two columns may be in different units.
         same_scale: scatter.view != View::Columns || scatter.is_map,
         ..cladix_render::ScatterPlot::new(&scatter.ordination.points, titles)
+    }
+}
+
+/// `style` with the names of the `clusters`, if they have any: see [`Prepared::cluster_names`].
+pub fn named(style: &Style, prepared: &Prepared, clusters: Option<&Partition>) -> Style {
+    let names = clusters.and_then(|partition| prepared.cluster_names(partition));
+    Style { cluster_names: names.unwrap_or_default(), ..style.clone() }
+}
+
+impl Namer for Prepared {
+    fn names(&self, groups: &Partition) -> Vec<String> {
+        self.cluster_names(groups).unwrap_or_default()
+    }
+}
+
+/// A `tree` of the items of `prepared`, whose folded branches get names if the labels are texts. If
+/// only neighbours could merge, inversions are many, and are raised.
+pub fn dendrogram<'a>(prepared: &'a Prepared, tree: &'a Tree) -> Dendrogram<'a> {
+    let is_constrained = prepared.record().entries.contains_key("connect");
+    Dendrogram {
+        namer: Some(prepared),
+        inversions: if is_constrained { Inversions::Raise } else { Inversions::Keep },
+        ..Dendrogram::new(tree)
+    }
+}
+
+/// Both trees, with their clusters if they were cut.
+pub fn tanglegram(pairing: &Pairing) -> Tanglegram<'_> {
+    Tanglegram { clusters: pairing.clusters.as_ref(), ..Tanglegram::new(&pairing.trees) }
+}
+
+/// How often each pair of items is together, as the cells of a heatmap.
+#[derive(Clone, Debug)]
+pub struct Shares<'a> {
+    together: &'a Together,
+    colour_map: ColourMap,
+}
+
+impl<'a> Shares<'a> {
+    /// The cells of `together`.
+    pub fn new(together: &'a Together) -> Self {
+        Self { together, colour_map: "Blues".parse().expect("a known map") }
+    }
+
+    /// The heatmap from 0 to 1, with the same `items` on both sides.
+    pub fn clustermap<'b>(&'b self, items: Margin<'b>) -> Clustermap<'b> {
+        Clustermap {
+            value_title: "Share together",
+            colour_map: Some(&self.colour_map),
+            limits: [Some(0.0), Some(1.0)],
+            ..Clustermap::new(self, items, items)
+        }
+    }
+}
+
+impl CellSource for Shares<'_> {
+    fn size(&self) -> [usize; 2] {
+        [self.together.labels().len(); 2]
+    }
+
+    fn cell(&self, row: usize, column: usize) -> f64 {
+        self.together.share(row, column)
     }
 }
 

@@ -6,5 +6,6 @@ import "./exploring.js";
 import "./reading.js";
 import "./touch.js";
 import "./keyboard.js";
+import "./pairing.js";
 import "./paper.js";
 import "./large.js";

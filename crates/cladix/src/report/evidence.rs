@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
+use cladix_consensus::Together;
 use cladix_core::{Partition, Setting};
-use cladix_render::{Dendrogram, Orientation, SilhouettePlot};
-use cladix_tree::Cut;
+use cladix_render::{CondensedPlot, Dendrogram, Margin, Orientation, SilhouettePlot};
+use cladix_tree::{CondensedTree, Cut};
 use cladix_web::Cell;
 
 use super::subject::Report;
@@ -32,17 +33,10 @@ pub fn counts(writer: &mut Writer) -> Written {
         return left_out("there are too few items to choose among cuts");
     }
     let partition = &writer.clusters()?.partition;
-    let scores = scores_around(writer.report, partition.count())?;
-    writer.add_notes(&scores.notes);
-    let curves = figures::curves_with_truth(&scores, Some(partition), writer.report.truth);
-    curves.check()?;
-    writer.page.paragraph(&format!(
-        "Each curve scores the cuts of the tree into k clusters in its own way. Where several agree, \
-         that number is a safe choice; where they differ, the data has no one clear number.{}",
-        verdict_on_count(&scores, partition)
-    ));
-    writer.chart(&curves)?;
-
+    match writer.report.condensed {
+        Some(condensed) => condensed_tree(writer, condensed)?,
+        None => curves(writer, partition)?,
+    }
     let Some(evidence) = writer.evidence.as_ref().filter(|scores| scores[0].silhouette().is_some())
     else {
         return Ok(());
@@ -54,6 +48,28 @@ pub fn counts(writer: &mut Writer) -> Written {
     );
     let labels = writer.report.prepared.labels();
     writer.chart(&SilhouettePlot { widths, clusters: partition, labels })
+}
+
+fn condensed_tree(writer: &mut Writer, condensed: &CondensedTree) -> Written {
+    writer.page.paragraph(
+        "The stable cut finds their number itself. From the top down, ever denser parts of the data \
+         are left: a branch narrows as its items fall away, and forks where both parts are large \
+         enough. The coloured branches are the clusters; a long, wide one is well supported.",
+    );
+    writer.chart(&CondensedPlot::new(condensed))
+}
+
+fn curves(writer: &mut Writer, partition: &Partition) -> Written {
+    let scores = scores_around(writer.report, partition.count())?;
+    writer.add_notes(&scores.notes);
+    let curves = figures::curves_with_truth(&scores, Some(partition), writer.report.truth);
+    curves.check()?;
+    writer.page.paragraph(&format!(
+        "Each curve scores the cuts of the tree into k clusters in its own way. Where several agree, \
+         that number is a safe choice; where they differ, the data has no one clear number.{}",
+        verdict_on_count(&scores, partition)
+    ));
+    writer.chart(&curves)
 }
 
 /// The scores of the usual cuts, and of enough more to hold that into `count` clusters.
@@ -115,6 +131,7 @@ pub fn support(writer: &mut Writer) -> Written {
     let settings = ConsensusSettings {
         target: Target::Support,
         clusters: Some(clusters.partition.clone()),
+        cut: writer.report.request.cloned(),
         ..ConsensusSettings::default()
     };
     let consensus = Consensus::of(prepared, &settings, Some(tree))?;
@@ -137,6 +154,9 @@ pub fn support(writer: &mut Writer) -> Written {
     if writer.items() > MOST_TO_DRAW {
         return Ok(());
     }
+    if let Some(together) = &consensus.together {
+        shares(writer, together, &clusters.partition)?;
+    }
     writer.page.paragraph(
         "The number on a branch is the percentage of the repeats in which exactly the items below it \
          formed a group.",
@@ -144,8 +164,19 @@ pub fn support(writer: &mut Writer) -> Written {
     writer.chart(&Dendrogram {
         clusters: Some(clusters),
         orientation: Orientation::Left,
-        ..Dendrogram::new(&consensus.tree)
+        ..figures::dendrogram(prepared, &consensus.tree)
     })
+}
+
+fn shares(writer: &mut Writer, together: &Together, partition: &Partition) -> Written {
+    let Report { prepared, strips, .. } = writer.report;
+    let tree = Consensus::tree_of_shares(together, Some(partition), &**prepared.progress())?;
+    writer.page.paragraph(
+        "Each cell below is the share of the repeats in which two items fell into one cluster. A dark \
+         square is a group that holds together, and a pale row an item that moves between groups.",
+    );
+    let items = Margin { clusters: Some(partition), strips, ..Margin::of_tree(&tree) };
+    writer.chart(&figures::Shares::new(together).clustermap(items))
 }
 
 /// Their number and what they are called, unless they are too few or too many.

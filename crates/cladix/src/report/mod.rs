@@ -8,13 +8,12 @@ mod views;
 mod writer;
 
 use cladix_render::{Palette, Style};
-use cladix_tree::Clusters;
 use cladix_web::Page;
 
 pub use subject::Report;
 use writer::{Writer, Written};
 
-use crate::Error;
+use crate::{Error, figures};
 
 type Section = (&'static str, fn(&mut Writer) -> Written);
 
@@ -47,10 +46,11 @@ impl Report<'_> {
         Ok(writer.page)
     }
 
-    /// `style` without the title, which is the page's.
+    /// `style` without the title, which is the page's, and with the names of the clusters.
     fn figure_style(&self, style: &Style) -> Style {
-        let mut style = Style { title: None, ..style.clone() };
-        if let Some(Clusters { partition, .. }) = self.clusters {
+        let partition = self.clusters.map(|clusters| &clusters.partition);
+        let mut style = Style { title: None, ..figures::named(style, self.prepared, partition) };
+        if let Some(partition) = partition {
             // Where colours repeat, the tree changes some to keep neighbours apart, and all figures must agree.
             let palette = &mut style.palettes.clusters;
             let colours = palette.for_clusters(partition, &self.tree.layout().order);

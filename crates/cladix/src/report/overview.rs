@@ -6,8 +6,8 @@ use cladix_render::Dendrogram;
 
 use super::subject::Report;
 use super::writer::{Writer, Written, as_shown};
-use crate::listings;
 use crate::shown::strips_with_categories;
+use crate::{figures, listings};
 
 /// Clusters beyond which the summary gives no sizes.
 const MOST_SIZES: usize = 12;
@@ -54,8 +54,11 @@ fn sizes(partition: &Partition) -> String {
             format!("The {items} items fall into {count} clusters, of {first} and {last} items.")
         }
         (_, 0) => format!("The {items} items fall into {count} clusters."),
+        ([], _) => format!("The cut finds no cluster, and leaves all {items} items unassigned."),
         (_, unassigned) => format!(
-            "The {items} items fall into {}, but for {unassigned} that the evidence leaves out.",
+            "Of the {items} items, {} fall into {}. The cut leaves {unassigned} unassigned: those are \
+             grey in the figures, and count in none of the evidence.",
+            items - unassigned,
             cladix_core::counted(count, "cluster")
         ),
     }
@@ -76,7 +79,7 @@ pub fn tree(writer: &mut Writer) -> Written {
     }
     text.extend(left_out.iter().map(|part| format!(" {part}")));
     writer.page.paragraph(&text).hint(&hint);
-    writer.chart(&Dendrogram { clusters, strips, ..Dendrogram::new(tree) })
+    writer.chart(&Dendrogram { clusters, strips, ..figures::dendrogram(prepared, tree) })
 }
 
 pub fn further(writer: &mut Writer) -> Written {

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use cladix_core::{counted, rounded, some_of};
 use cladix_text::Terms;
-use cladix_tree::Cut;
+use cladix_tree::{Cut, Dynamic, Selection};
 
 use super::subject::Report;
 use super::writer::{Writer, Written};
@@ -25,6 +25,16 @@ pub fn settings(writer: &mut Writer) -> Written {
             "scale" => ("Column scaling", value.into()),
             "scale-rows" => ("Row scaling", value.into()),
             "missing" => ("Missing cells", value.into()),
+            "transform" => ("Transform", value.replace(',', ", then ")),
+            "top-features" => ("Columns kept", format!("the {value} of greatest variance")),
+            "column-weights" => ("Column weights", value.replace(',', ", ")),
+            "pca" => ("Principal components", components(value, prepared.variance_kept())),
+            "row-weights" => ("Row weights", format!("from \"{value}\"")),
+            "connect" => ("Neighbours", format!("{value} (only these may merge)")),
+            "beta" => ("Beta", value.into()),
+            "min-samples" => {
+                ("Core size", format!("{value} (the items that a density is taken over)"))
+            }
             _ => (name, value.into()),
         });
     }
@@ -35,6 +45,11 @@ pub fn settings(writer: &mut Writer) -> Written {
     }
     writer.page.facts(facts.iter().map(|(name, value)| (*name, value.as_str())));
     Ok(())
+}
+
+fn components(count: &str, variance_kept: Option<f64>) -> String {
+    let share = variance_kept.map(|share| format!(", with {:.0}% of the variance", 100.0 * share));
+    format!("the first {count}{}", share.unwrap_or_default())
 }
 
 /// The unit, the weighting and any segments are part of what was read.
@@ -96,6 +111,17 @@ fn given_rule(cut: Cut) -> String {
         Cut::MinSize(least) => {
             format!("wherever both parts keep at least {}", counted(least, "item"))
         }
+        Cut::Stable(stable) => {
+            let which = match stable.selection {
+                Selection::Leaves => "the densest",
+                _ => "the most lasting",
+            };
+            format!("{which} clusters of at least {}", counted(stable.min_size, "item"))
+        }
+        Cut::Dynamic(Dynamic { min_size, deep_split, .. }) => format!(
+            "dynamic, into clusters of at least {}, with splits of depth {deep_split}",
+            counted(min_size, "item")
+        ),
         other => format!("{other:?}"),
     }
 }

@@ -1,5 +1,5 @@
 use cladix_core::{Annotation, Wording};
-use cladix_tree::{Clusters, Tree};
+use cladix_tree::{Clusters, CondensedTree, Tree};
 
 use crate::{CutRequest, Note, Prepared, Scores};
 
@@ -29,6 +29,8 @@ pub struct Report<'a> {
     pub request: Option<&'a CutRequest>,
     /// The scores that they were chosen by. Those of the usual cuts are not worked out again.
     pub scores: Option<&'a Scores>,
+    /// The condensed tree that they were chosen of, if the cut was the stable one.
+    pub condensed: Option<&'a CondensedTree>,
     /// The name of the input.
     pub source: &'a str,
     /// Notes to give after those of the data, such as the tree's and the cut's.
@@ -57,6 +59,7 @@ impl<'a> Report<'a> {
             clusters,
             request: None,
             scores: None,
+            condensed: None,
             source,
             notes: &[],
             strips: &[],

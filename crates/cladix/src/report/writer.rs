@@ -103,6 +103,9 @@ impl<'a> Writer<'a> {
             let remedy = self.names().remedy(Setting::Count.any("N"));
             return left_out(format!("the tree has no heights to choose a cut by; give {remedy}"));
         };
+        if clusters.partition.count() == 0 {
+            return left_out("the cut finds no cluster");
+        }
         Ok(clusters)
     }
 
@@ -133,7 +136,9 @@ impl<'a> Writer<'a> {
         let count = partition.count();
         let colours = self.style.palettes.clusters.colours(count);
         let row = |cluster: usize| {
-            let number = Cell::Coloured((cluster + 1).to_string(), colours[cluster]);
+            let mut number = (cluster + 1).to_string();
+            number.extend(self.style.cluster_name(cluster).map(|name| format!(": {name}")));
+            let number = Cell::Coloured(number, colours[cluster]);
             let size = Cell::Number(partition.sizes()[cluster].to_string());
             [number, size].into_iter().chain(cells(cluster)).collect()
         };

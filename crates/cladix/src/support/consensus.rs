@@ -1,10 +1,11 @@
-use cladix_consensus::{Given, Tally, Unbiased, approximately_unbiased};
-use cladix_core::Progress;
+use cladix_consensus::{Given, Tally, Together, Unbiased, approximately_unbiased};
+use cladix_core::{Progress, counted};
 use cladix_tree::{Order, Tree};
 
 use super::arrange::{arranged, by_closeness, unresolved};
 use super::run::Run;
 use super::settings::{ConsensusSettings, Target};
+use super::together::TOGETHER;
 use crate::clustering::ordered_without_data;
 use crate::{Cause, Clustering, Error, LeafOrder, Note, Prepared};
 
@@ -20,6 +21,8 @@ pub struct Consensus {
     pub unbiased: Option<Vec<Option<Unbiased>>>,
     /// The mean best Jaccard similarity of each cluster that was given.
     pub stability: Vec<f64>,
+    /// If any were, how often each pair of items was in one cluster.
+    pub together: Option<Together>,
     /// What the support values are, such as "bootstrap support".
     pub measure: &'static str,
     /// What was counted, in a line.
@@ -66,8 +69,7 @@ impl Consensus {
             }
             return Self::unbiased(&run, full_tree()?, progress);
         }
-        let tally = run
-            .count(|replicates| Tally::of_with(replicates, settings.clusters.as_ref(), progress))?;
+        let tally = run.tally(settings.clusters.as_ref())?;
         let mut notes = run.notes();
         let (tree, target) = match settings.target {
             Target::Consensus(cutoff) => {
@@ -91,7 +93,7 @@ impl Consensus {
             prepared.settings().seed,
             redrawn(tally.redraws())
         );
-        Ok(Self { stability: tally.stability(), notes, ..Self::new(tree, run.measure, summary) })
+        Ok(Self { notes, ..Self::new(tree, run.measure, summary).with_clusters_of(&tally) })
     }
 
     /// The clades that at least a share `cutoff` of `trees` have, in time about linear in their size.
@@ -118,8 +120,14 @@ impl Consensus {
         Self::of_given(&Given::new(trees, rooted)?, cutoff, SUPPORT, None, progress)
     }
 
-    /// A sentence that says what the numbers on the branches are.
+    /// A sentence that says what the numbers on the branches are, or the cells for shares.
     pub fn caption(&self) -> String {
+        if let Some(together) = self.together.as_ref().filter(|_| self.measure == TOGETHER) {
+            let trees = counted(together.replicates(), "tree");
+            return format!(
+                "A cell is the share of {trees} in which two items are in one cluster."
+            );
+        }
         let second = if self.unbiased.is_some() { " / bootstrap support" } else { "" };
         format!("Numbers on branches: {}{second}, in percent.", self.measure)
     }
@@ -138,8 +146,21 @@ impl Consensus {
         Some(self.unbiased.as_ref()?.iter().map(share).collect())
     }
 
-    fn new(tree: Tree, measure: &'static str, summary: String) -> Self {
-        Self { tree, unbiased: None, stability: Vec::new(), measure, summary, notes: Vec::new() }
+    pub(super) fn new(tree: Tree, measure: &'static str, summary: String) -> Self {
+        Self {
+            tree,
+            unbiased: None,
+            stability: Vec::new(),
+            together: None,
+            measure,
+            summary,
+            notes: Vec::new(),
+        }
+    }
+
+    /// With what `tally` found of the clusters that it was given.
+    pub(super) fn with_clusters_of(self, tally: &Tally) -> Self {
+        Self { stability: tally.stability(), together: tally.together(), ..self }
     }
 
     fn unbiased(run: &Run, mut tree: Tree, progress: &dyn Progress) -> Result<Self, Error> {
@@ -183,7 +204,7 @@ impl Consensus {
     }
 }
 
-fn redrawn(redraws: usize) -> String {
+pub fn redrawn(redraws: usize) -> String {
     match redraws {
         0 => String::new(),
         _ => format!("; {redraws} draws left a distance undefined and were drawn again"),

@@ -4,9 +4,11 @@ mod arrange;
 mod consensus;
 #[cfg(feature = "serde")]
 mod parts;
+mod recut;
 mod replicator;
 mod run;
 mod settings;
+mod together;
 
 pub use consensus::Consensus;
 pub use settings::{ConsensusSettings, Target, Vary};

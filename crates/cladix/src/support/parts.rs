@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use cladix_consensus::{Part, Replicates};
+use cladix_consensus::{Given, Part, Replicates};
 use cladix_core::Progress;
+use cladix_tree::Tree;
 
 use super::consensus::{Consensus, SUPPORT};
 use super::run::{AGREEMENT, BOOTSTRAP, Run, SUBSAMPLE};
@@ -66,21 +67,41 @@ impl Consensus {
         cutoff: f64,
         progress: &dyn Progress,
     ) -> Result<Self, Error> {
-        let mut all_trees = Vec::new();
-        let mut parts = Vec::new();
-        for dataset in datasets {
-            match dataset.data {
-                Data::Trees { trees, .. } if parts.is_empty() => all_trees.extend(trees),
-                Data::Part(part) if all_trees.is_empty() => parts.push(part),
-                _ => return Err(Cause::MixedInputs.into()),
-            }
-        }
+        let (trees, parts) = trees_or_parts(datasets)?;
         match parts.is_empty() {
-            true => Self::of_trees(all_trees, rooted, cutoff, progress),
+            true => Self::of_trees(trees, rooted, cutoff, progress),
             false if rooted == Some(false) => Err(Cause::Conflict(Conflict::RootOfParts).into()),
             false => Self::of_parts(parts, cutoff, progress),
         }
     }
+
+    /// [`Consensus::of_given_shares`] for the trees or the parts that the `datasets` hold.
+    ///
+    /// # Errors
+    /// As for that and [`Consensus::of_datasets`].
+    pub fn shares_of_datasets(
+        datasets: Vec<Dataset>,
+        count: usize,
+        progress: &dyn Progress,
+    ) -> Result<Self, Error> {
+        let (trees, parts) = trees_or_parts(datasets)?;
+        let given = if parts.is_empty() { Given::new(trees, None)? } else { Part::join(parts)? };
+        Self::of_given_shares(&given, count, progress)
+    }
+}
+
+/// One of the two lists is empty.
+fn trees_or_parts(datasets: Vec<Dataset>) -> Result<(Vec<Tree>, Vec<Part>), Error> {
+    let mut all_trees = Vec::new();
+    let mut parts = Vec::new();
+    for dataset in datasets {
+        match dataset.data {
+            Data::Trees { trees, .. } if parts.is_empty() => all_trees.extend(trees),
+            Data::Part(part) if all_trees.is_empty() => parts.push(part),
+            _ => return Err(Cause::MixedInputs.into()),
+        }
+    }
+    Ok((all_trees, parts))
 }
 
 /// A checksum of the data that is the same on every machine.

@@ -3,9 +3,10 @@
 use std::sync::{Mutex, MutexGuard};
 
 use cladix_consensus::{Draw, Scheme};
-use cladix_core::{Merges, Silent};
+use cladix_core::{Merges, Partition, Silent};
 use cladix_linkage::{Rows, Workspace};
 use cladix_metrics::ColumnTotals;
+use cladix_tree::{Basis, Cut, Tree};
 
 use super::settings::Vary;
 use crate::engine::Task;
@@ -94,6 +95,19 @@ impl<'a> Replicator<'a> {
         let (merges, note) = linked?;
         add_new(&mut shared.notes, note);
         Ok(merges)
+    }
+
+    /// The clusters that `cut` gives of the `tree` of a `draw`.
+    pub fn cut(&self, tree: &Tree, draw: &Draw, cut: Cut) -> Result<Partition, Cause> {
+        let source = matches!(cut, Cut::Dynamic(_)).then(|| self.distances(draw)).transpose()?;
+        let drawn = |all: &[f64]| Vec::from_iter(draw.rows.iter().map(|&row| all[row]));
+        let weights = self.prepared.row_weights().map(drawn);
+        let basis = Basis {
+            weights: weights.as_deref(),
+            distances: source.as_ref().map(Source::distances),
+            ..Basis::default()
+        };
+        Ok(tree.cutter().cut_with(cut, &basis)?.partition)
     }
 
     fn shared(&self) -> MutexGuard<'_, Shared> {

@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
-use cladix_consensus::{Draw, Failure, Resampled, Scheme};
-use cladix_core::Merges;
+use cladix_consensus::{Draw, Failure, Resampled, Scheme, Tally};
+use cladix_core::{Merges, Partition};
+use cladix_tree::{Cut, Tree};
 
+use super::recut::Recut;
 use super::replicator::Replicator;
 use super::settings::{ConsensusSettings, Vary};
-use crate::{Cause, Conflict, Error, Note, Place, Prepared};
+use crate::{Cause, Conflict, CutRequest, Error, Note, Place, Prepared};
 
 const USUAL_ITERATIONS: usize = 100;
 
@@ -17,7 +19,7 @@ pub const BOOTSTRAP: &str = "bootstrap support";
 pub const SUBSAMPLE: &str = "subsample agreement";
 pub const AGREEMENT: &str = "agreement";
 
-pub type Replicates<'a> = Resampled<'a, &'a (dyn Fn(&Draw) -> Result<Merges, Failure> + Sync)>;
+pub type Draws<'a> = Resampled<'a, &'a (dyn Fn(&Draw) -> Result<Merges, Failure> + Sync)>;
 
 pub struct Run<'a> {
     prepared: &'a Prepared,
@@ -28,6 +30,8 @@ pub struct Run<'a> {
     pub measure: &'static str,
     /// How they differ, in words.
     pub variation: String,
+    /// The cut to make in each, unless it is one by count.
+    pub cut: Option<Cut>,
 }
 
 impl<'a> Run<'a> {
@@ -63,17 +67,31 @@ impl<'a> Run<'a> {
             Vary::Settings(..) => combinations,
             _ => USUAL_ITERATIONS,
         });
-        Ok(Self { prepared, replicator, scheme, iterations, measure, variation })
+        let cut = match settings.cut {
+            Some(CutRequest::Exactly(cut)) if cut.may_leave_out() => Some(cut),
+            _ => None,
+        };
+        Ok(Self { prepared, replicator, scheme, iterations, measure, variation, cut })
     }
 
     pub fn notes(&self) -> Vec<Note> {
         self.replicator.notes()
     }
 
+    /// Counts the clades of the replicates, and how well they keep any `clusters`.
+    pub fn tally(&self, clusters: Option<&Partition>) -> Result<Tally, Error> {
+        let progress = &**self.prepared.progress();
+        self.count(|draws| {
+            let Some(cut) = self.cut else { return Tally::of_with(draws, clusters, progress) };
+            let cut = &|tree: &Tree, draw: &Draw| self.replicator.cut(tree, draw, cut);
+            Tally::of_with(&Recut { draws, cut }, clusters, progress)
+        })
+    }
+
     /// Has `count` go through the replicates.
     pub fn count<V>(
         &self,
-        count: impl FnOnce(&Replicates) -> Result<V, cladix_consensus::Error>,
+        count: impl FnOnce(&Draws) -> Result<V, cladix_consensus::Error>,
     ) -> Result<V, Error> {
         // A replicate reports a failure as text, so its typed cause comes back by this other way.
         let failures = Mutex::new(BTreeMap::new());
@@ -90,7 +108,7 @@ impl<'a> Run<'a> {
                 Failure::Other(message)
             })
         };
-        let replicates: Replicates = Resampled {
+        let replicates: Draws = Resampled {
             labels: self.prepared.labels(),
             columns: self.prepared.width_to_draw(),
             scheme: self.scheme.clone(),

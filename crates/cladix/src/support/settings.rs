@@ -3,7 +3,7 @@ use cladix_core::Partition;
 use cladix_linkage::Method;
 
 use crate::building::AnyMethod;
-use crate::{Cause, Dissimilarity, Error, Prepared};
+use crate::{Cause, CutRequest, Dissimilarity, Error, Prepared};
 
 /// Bands of the most frequent terms go up in steps of this.
 const BAND: usize = 100;
@@ -19,6 +19,9 @@ pub struct ConsensusSettings {
     pub target: Target,
     /// Clusters whose stability is wanted.
     pub clusters: Option<Partition>,
+    /// The cut that gave them. One that may leave items unassigned is made again in each replicate.
+    /// Otherwise each is cut into as many clusters.
+    pub cut: Option<CutRequest>,
 }
 
 impl Default for ConsensusSettings {
@@ -28,6 +31,7 @@ impl Default for ConsensusSettings {
             iterations: None,
             target: Target::Consensus(Target::MAJORITY),
             clusters: None,
+            cut: None,
         }
     }
 }

@@ -84,6 +84,7 @@ fn shortcuts_give_what_clustering_each_draw_plainly_gives() {
             iterations: Some(20),
             target: Target::Consensus(0.0),
             clusters: None,
+            cut: None,
         };
         let ours = analysis(
             cells.clone(),

@@ -45,6 +45,7 @@ proptest! {
             iterations: Some(5),
             target: Target::Support,
             clusters: None,
+            cut: None,
         };
         let supports = |analysis: &Analysis| {
             let tree = analysis.consensus(&support).unwrap().tree;

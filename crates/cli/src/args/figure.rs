@@ -2,10 +2,10 @@
 
 use cladix::core::visible;
 use cladix::render::{
-    BranchText, Clustermap, Colour, ColourMap, Dendrogram, Margin, Orientation, Palette, Palettes,
-    Size, Style,
+    BranchText, Clustermap, Colour, ColourMap, Dendrogram, Inversions, Margin, Orientation,
+    Palette, Palettes, Size, Style,
 };
-use cladix::{Annotation, Dataset, Tree};
+use cladix::{Annotation, Dataset};
 
 use super::input::InputArgs;
 use crate::failure::{Failure, Outcome};
@@ -117,61 +117,94 @@ pub struct TreeArgs {
     /// Where the root is: top, bottom, left, right or fan [default: top, or left for a consensus]
     #[arg(long, value_name = "WHERE")]
     orientation: Option<Orientation>,
-    /// Colour the labels by this column, which is not clustered
-    #[arg(long, value_name = "COL", alias = "color-by")]
-    colour_by: Option<String>,
     #[command(flatten)]
-    strips: StripArgs,
+    pub marks: MarkArgs,
     /// Draw only the top P clusters, with their sizes
     #[arg(long, value_name = "P", value_parser = clap::value_parser!(u32).range(1..))]
     truncate: Option<u32>,
     /// What to write on the branches: support, length or none
     #[arg(long, value_name = "WHAT", default_value_t)]
     branch_text: BranchText,
+    /// A merge that is lower than one below it: keep, or raise to that height [default: raise under --connect]
+    #[arg(long, value_name = "HOW", hide_short_help = true)]
+    inversions: Option<Inversions>,
+}
+
+impl TreeArgs {
+    pub fn shows_support(&self) -> bool {
+        self.branch_text == BranchText::Support
+    }
+
+    /// Each option that only a dendrogram takes, and whether it was given.
+    pub fn given(&self) -> [(&'static str, bool); 6] {
+        [
+            ("--orientation", self.orientation.is_some()),
+            ("--colour-by", self.marks.colour_by.is_some()),
+            ("--no-labels", self.marks.no_labels),
+            ("--truncate", self.truncate.is_some()),
+            ("--branch-text", !self.shows_support()),
+            ("--inversions", self.inversions.is_some()),
+        ]
+    }
+
+    /// The `usual` figure, as these options and `marks` change it.
+    pub fn applied<'a>(&self, usual: Dendrogram<'a>, marks: &'a Marks) -> Dendrogram<'a> {
+        Dendrogram {
+            orientation: self.orientation.unwrap_or(usual.orientation),
+            colour_by: marks.colour_by.as_ref(),
+            strips: &marks.strips,
+            top: self.truncate.map(|count| count as usize),
+            inversions: self.inversions.unwrap_or(usual.inversions),
+            branch_text: self.branch_text,
+            labels: marks.labels,
+            ..usual
+        }
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Figure")]
+pub struct MarkArgs {
+    /// Colour the labels by this column, which is not clustered
+    #[arg(long, value_name = "COL", alias = "color-by")]
+    colour_by: Option<String>,
+    #[command(flatten)]
+    strips: StripArgs,
     /// Leave the labels out of the figure
     #[arg(long)]
     no_labels: bool,
 }
 
-/// The annotations of a dendrogram.
-pub struct Marks {
-    colour_by: Option<Annotation>,
-    strips: Vec<Annotation>,
-}
-
-impl TreeArgs {
+impl MarkArgs {
     /// The columns that are shown, and so not clustered.
     pub fn set_aside(&self) -> Vec<String> {
         self.colour_by.iter().chain(&self.strips.annotate).cloned().collect()
     }
 
-    pub fn shows_support(&self) -> bool {
-        self.branch_text == BranchText::Support
-    }
-
     /// Finds the annotations, so that a wrong name is known before the clustering.
-    pub fn marks(&self, dataset: &Dataset, input: &InputArgs, style: &Style) -> Outcome<Marks> {
+    pub fn find(&self, dataset: &Dataset, input: &InputArgs, style: &Style) -> Outcome<Marks> {
         let colour_by = self.colour_by.as_ref().map(|name| dataset.annotation(name)).transpose()?;
         let unasked = colour_by.is_some() && self.strips.annotate.is_empty();
         let strips = if unasked { Vec::new() } else { self.strips.strips(dataset, input)? };
         StyleArgs::check_palettes(style, strips.iter().chain(colour_by))?;
-        Ok(Marks { colour_by: colour_by.cloned(), strips })
+        Ok(Marks { colour_by: colour_by.cloned(), strips, labels: !self.no_labels })
     }
+}
 
-    pub fn dendrogram<'a>(
-        &self,
-        tree: &'a Tree,
-        marks: &'a Marks,
-        usual: Orientation,
-    ) -> Dendrogram<'a> {
-        Dendrogram {
-            orientation: self.orientation.unwrap_or(usual),
-            colour_by: marks.colour_by.as_ref(),
-            strips: &marks.strips,
-            top: self.truncate.map(|count| count as usize),
-            branch_text: self.branch_text,
-            labels: !self.no_labels,
-            ..Dendrogram::new(tree)
+/// What is shown along the leaves of a tree.
+pub struct Marks {
+    pub colour_by: Option<Annotation>,
+    pub strips: Vec<Annotation>,
+    pub labels: bool,
+}
+
+impl Marks {
+    /// Those of just these `items`.
+    pub fn select(&self, items: &[usize]) -> Self {
+        Self {
+            colour_by: self.colour_by.as_ref().map(|annotation| annotation.select(items)),
+            strips: self.strips.iter().map(|strip| strip.select(items)).collect(),
+            labels: self.labels,
         }
     }
 }
@@ -215,6 +248,19 @@ impl CellArgs {
         Ok(Clustermap::check_limits([self.colour_min, self.colour_max])?)
     }
 
+    /// Each of these options, and whether it was given.
+    pub fn given(&self) -> [(&'static str, bool); 7] {
+        [
+            ("--colour-map", self.colour_map.is_some()),
+            ("--colour-min", self.colour_min.is_some()),
+            ("--colour-max", self.colour_max.is_some()),
+            ("--missing-colour", self.missing_colour.is_some()),
+            ("--bar-title", self.bar_title.is_some()),
+            ("--values", self.values),
+            ("--hide", !self.hide.is_empty()),
+        ]
+    }
+
     /// Whether the labels of the rows are hidden, and those of the columns.
     pub fn hides_labels(&self) -> [bool; 2] {
         [Part::RowLabels, Part::ColumnLabels].map(|part| self.hide.contains(&part))
@@ -230,8 +276,8 @@ impl CellArgs {
             rows: trimmed(figure.rows, Part::RowTree, Part::RowLabels),
             columns: trimmed(figure.columns, Part::ColumnTree, Part::ColumnLabels),
             value_title: self.bar_title.as_deref().unwrap_or(figure.value_title),
-            colour_map: self.colour_map.as_ref(),
-            limits: [self.colour_min, self.colour_max],
+            colour_map: self.colour_map.as_ref().or(figure.colour_map),
+            limits: [self.colour_min.or(figure.limits[0]), self.colour_max.or(figure.limits[1])],
             missing: self.missing_colour,
             values: self.values,
             ..figure

@@ -9,7 +9,7 @@ mod settings;
 use std::path::PathBuf;
 
 pub use cut::CutArgs;
-pub use figure::{CellArgs, Marks, StripArgs, StyleArgs, TreeArgs};
+pub use figure::{CellArgs, MarkArgs, Marks, StripArgs, StyleArgs, TreeArgs};
 pub use input::InputArgs;
 pub use settings::{SettingsArgs, Step};
 

@@ -2,12 +2,14 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use cladix::core::{counted, named, rounded};
-use cladix::render::{Dendrogram, Orientation, Style};
+use cladix::io::Matrix;
+use cladix::render::{Clustermap, Dendrogram, Margin, Orientation, Style};
 use cladix::{
-    Clusters, Consensus, ConsensusSettings, Dataset, Partition, Record, Target, Vary, listings,
+    Clusters, Consensus, ConsensusSettings, Cut, CutRequest, Dataset, Partition, Record, Target,
+    Vary, figures, listings,
 };
 
-use crate::args::{CutArgs, Marks, Options, Step, StyleArgs, TreeArgs};
+use crate::args::{CellArgs, CutArgs, Marks, Options, Step, StyleArgs, TreeArgs};
 use crate::failure::{Failure, Outcome, refuse_any};
 use crate::format::{Format, Format::*, and_pictures};
 use crate::messages::{say, say_note};
@@ -16,13 +18,15 @@ use crate::session::{Needs, Session, read, set_up};
 use crate::{picture, progress, tree_file};
 
 const FORMATS: [Format; 4] = [Newick, Csv, Text, Dot];
+const SHARE_FORMATS: [Format; 2] = [Csv, Newick];
 
-/// The consensus tree, or support on the full tree
+/// The consensus tree, support on the full tree, or how often items are together
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   cladix consensus novels/ --iterations 1000 -o consensus.nwk
   cladix consensus genes.csv --transpose --metric correlation --au -o clades.csv
   cladix consensus novels/ --vary bands
+  cladix consensus novels/ -k 3 --together -o together.png
   cladix consensus bootstrap.nwk --cutoff 0.7
   cladix consensus big.csv --replicates 0..500 -o part1.json")]
 pub struct Args {
@@ -50,8 +54,11 @@ pub struct Args {
     /// Give the full data's tree, with AU p-values from the multiscale bootstrap
     #[arg(long, conflicts_with_all = ["cutoff", "fraction", "vary"])]
     au: bool,
+    /// Give for each pair of items the share of replicates that put them in one cluster
+    #[arg(long, conflicts_with_all = ["cutoff", "support", "au", "order"])]
+    together: bool,
     /// Save only replicates A to B - 1, counted from 0, as JSON to be joined later
-    #[arg(long, value_name = "A..B", value_parser = range, conflicts_with_all = ["support", "au", "cutoff", "order", "CutArgs"])]
+    #[arg(long, value_name = "A..B", value_parser = range, conflicts_with_all = ["support", "au", "together", "cutoff", "order", "CutArgs"])]
     replicates: Option<Range<usize>>,
     /// Count given trees as rooted
     #[arg(long, conflicts_with = "unrooted")]
@@ -65,6 +72,8 @@ pub struct Args {
     cut: CutArgs,
     #[command(flatten)]
     figure: TreeArgs,
+    #[command(flatten)]
+    cells: CellArgs,
     #[command(flatten)]
     style: StyleArgs,
 }
@@ -87,10 +96,16 @@ pub fn run(mut args: Args) -> Outcome {
         args.options.input.terms.most_frequent.get_or_insert(Vary::TERMS_FOR_BANDS);
     }
     let style = args.style.to_style()?;
-    let formats = if args.replicates.is_some() { vec![Json] } else { and_pictures(&FORMATS) };
+    args.cells.check()?;
+    match args.together {
+        true => refuse_any(&args.figure.given(), "the figure is a heatmap")?,
+        false => refuse_any(&args.cells.given(), "only --together draws a heatmap")?,
+    }
+    let own_formats = if args.together { &SHARE_FORMATS[..] } else { &FORMATS };
+    let formats = if args.replicates.is_some() { vec![Json] } else { and_pictures(own_formats) };
     let outputs = Outputs::plan(&args.options.output, &formats)?;
     set_up(&args.options)?;
-    let set_aside = args.figure.set_aside();
+    let set_aside = args.figure.marks.set_aside();
     let datasets = args.paths.iter().map(|path| read(path, &args.options, &set_aside, &outputs));
     let mut datasets = datasets.collect::<Outcome<Vec<_>>>()?;
     if datasets.len() > 1 || datasets[0].data.is_clustered() {
@@ -102,13 +117,13 @@ pub fn run(mut args: Args) -> Outcome {
 
 impl Args {
     fn count_given(&self, datasets: Vec<Dataset>, outputs: &Outputs, style: &Style) -> Outcome {
-        let marks = self.figure.marks(&datasets[0], &self.options.input, style)?;
+        let marks = self.figure.marks.find(&datasets[0], &self.options.input, style)?;
         let resamples = self.iterations.is_some()
             || self.fraction.is_some()
             || self.replace
             || self.vary.is_some()
             || self.replicates.is_some();
-        if resamples || self.support || self.au || self.cut.given().is_some() {
+        if resamples || self.support || self.au || self.cut.given().is_some() && !self.together {
             return Err(Failure::usage(
                 "given trees are counted as they are; resampling, --support, --au and a cut need the data",
             ));
@@ -118,12 +133,15 @@ impl Args {
         let input = &self.options.input;
         refuse_any(&[("--tree", input.tree.is_some()), ("--truth", input.truth.is_some())], why)?;
         let rooted = (self.rooted || self.unrooted).then_some(self.rooted);
-        let mut consensus = Consensus::of_datasets(
-            datasets,
-            rooted,
-            self.cutoff,
-            &*progress::progress(crate::session::warn),
-        )?;
+        let progress = &*progress::progress(crate::session::warn);
+        let mut consensus = match (self.together, self.cut.given()) {
+            (false, _) => Consensus::of_datasets(datasets, rooted, self.cutoff, progress)?,
+            (true, Some(CutRequest::Exactly(Cut::Count(count)))) => {
+                refuse_any(&[("--unrooted", self.unrooted)], "a tree is cut from its root")?;
+                Consensus::shares_of_datasets(datasets, count, progress)?
+            }
+            (true, _) => return Err(Failure::usage("for given trees, --together needs -k N")),
+        };
         if let Some(order) = self.options.settings.order {
             consensus = consensus.ordered(order)?;
         }
@@ -131,7 +149,10 @@ impl Args {
         for note in &consensus.notes {
             say_note(note);
         }
-        self.write(&consensus, None, &marks, outputs, style)
+        if self.together {
+            return self.write_shares(&consensus, None, &marks, outputs, style);
+        }
+        self.write(&consensus, Dendrogram::new(&consensus.tree), &marks, outputs, style)
     }
 
     fn resample(&self, dataset: Dataset, outputs: Outputs, style: &Style) -> Outcome {
@@ -143,7 +164,7 @@ impl Args {
         let needs = Needs { lists: self.vary == Some(Varied::Settings), ..Needs::default() };
         let session = Session::with(&self.paths[0], dataset, &self.options, &needs, outputs)?;
         let analysis = &session.analysis;
-        let marks = self.figure.marks(analysis.dataset(), &self.options.input, style)?;
+        let marks = self.figure.marks.find(analysis.dataset(), &self.options.input, style)?;
         let settings = self.settings(&session)?;
         if let Some(numbers) = &self.replicates {
             if self.iterations.is_some_and(|iterations| iterations < numbers.end) {
@@ -153,14 +174,29 @@ impl Args {
             session.say_notes(&notes);
             return session.write(|_, out| Ok(part.write(out)));
         }
-        let consensus = analysis.consensus(&settings)?;
+        let consensus = match self.together {
+            true => Consensus::of_shares(analysis, &settings)?,
+            false => analysis.consensus(&settings)?,
+        };
         say(&consensus.summary);
         if let Some(partition) = &settings.clusters {
             say_stability(partition, &consensus.stability);
             session.say_agreement(partition);
         }
         session.say_notes(&consensus.notes);
-        self.write(&consensus, settings.clusters, &marks, &session.outputs, style)
+        let outputs = &session.outputs;
+        let partition = settings.clusters.as_ref();
+        let style = &figures::named(style, analysis, partition.filter(|_| outputs.has_picture()));
+        if self.together {
+            return self.write_shares(&consensus, partition, &marks, outputs, style);
+        }
+        // They were cut from the full data's tree, so no height of this one gives them.
+        let clusters = settings.clusters.map(Clusters::from);
+        let figure = Dendrogram {
+            clusters: clusters.as_ref(),
+            ..figures::dendrogram(analysis, &consensus.tree)
+        };
+        self.write(&consensus, figure, &marks, outputs, style)
     }
 
     fn settings(&self, session: &Session) -> Outcome<ConsensusSettings> {
@@ -176,37 +212,61 @@ impl Args {
             (_, true) => Target::Unbiased,
             _ => Target::Consensus(self.cutoff),
         };
-        let clusters = match self.cut.given() {
-            Some(request) => Some(session.cut(&request)?.partition),
+        let cut = self.cut.given().or_else(|| self.together.then(CutRequest::default));
+        let clusters = match &cut {
+            Some(request) => Some(session.cut(request)?.partition),
             None => None,
         };
-        Ok(ConsensusSettings { vary, iterations: self.iterations, target, clusters })
+        Ok(ConsensusSettings { vary, iterations: self.iterations, target, clusters, cut })
     }
 
+    /// Writes the tree of the `consensus`, and draws it from its `usual` figure.
     fn write(
         &self,
         consensus: &Consensus,
-        partition: Option<Partition>,
+        usual: Dendrogram,
         marks: &Marks,
         outputs: &Outputs,
         style: &Style,
     ) -> Outcome {
-        // They were cut from the full data's tree, so no height of this one gives them.
-        let clusters =
-            partition.map(|partition| Clusters { partition, height: None, splits_ties: false });
-        let partition = clusters.as_ref().map(|clusters| &clusters.partition);
+        let partition = usual.clusters.map(|clusters| &clusters.partition);
         let caption = consensus.caption();
         let bootstrap_shares = consensus.bootstrap_shares().unwrap_or_default();
         let figure = Dendrogram {
-            clusters: clusters.as_ref(),
             caption: self.figure.shows_support().then_some(&caption),
             second_support: &bootstrap_shares,
             cut_can_move: self.support || self.au,
-            ..self.figure.dendrogram(&consensus.tree, marks, Orientation::Left)
+            ..self.figure.applied(Dendrogram { orientation: Orientation::Left, ..usual }, marks)
         };
         picture::write(outputs, &figure, style, |target, out| match target.format {
-            Csv => Ok(listings::clades(consensus).write_csv(out)),
+            Csv => Ok(target.write_listing(&listings::clades(consensus), out)),
             _ => tree_file::write(&consensus.tree, partition, &Record::default(), target, out),
+        })
+    }
+
+    fn write_shares(
+        &self,
+        consensus: &Consensus,
+        clusters: Option<&Partition>,
+        marks: &Marks,
+        outputs: &Outputs,
+        style: &Style,
+    ) -> Outcome {
+        let together = consensus.together.as_ref().expect("the shares were asked for");
+        let labels = together.labels();
+        let shares = figures::Shares::new(together);
+        let items = Margin { clusters, strips: &marks.strips, ..Margin::of_tree(&consensus.tree) };
+        let caption = consensus.caption();
+        let figure =
+            self.cells.applied(Clustermap { caption: Some(&caption), ..shares.clustermap(items) });
+        let fill = &|row: usize, cells: &mut [f64]| {
+            for (column, cell) in cells.iter_mut().enumerate() {
+                *cell = together.share(row, column);
+            }
+        };
+        picture::write(outputs, &figure, style, |target, out| match target.format {
+            Csv => Ok(target.write_table(&Matrix { labels, columns: labels, fill }, out)),
+            _ => tree_file::write(&consensus.tree, None, &Record::default(), target, out),
         })
     }
 }

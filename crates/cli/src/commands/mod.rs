@@ -1,6 +1,7 @@
 //! One module for each command.
 
 mod assign;
+mod compare;
 mod consensus;
 mod cut;
 mod distances;
@@ -42,6 +43,7 @@ pub enum Cli {
     Heatmap(heatmap::Args),
     Scatter(scatter::Args),
     Consensus(consensus::Args),
+    Compare(compare::Args),
     Steps(steps::Args),
     Terms(terms::Args),
     Report(report::Args),
@@ -69,6 +71,7 @@ impl Cli {
             Self::Report(args) => report::run(&args),
             Self::Scatter(args) => scatter::run(&args),
             Self::Consensus(args) => consensus::run(args),
+            Self::Compare(args) => compare::run(&args),
             Self::Steps(args) => steps::run(&args),
             Self::Terms(args) => terms::run(&args),
             Self::Completions { shell } => print_completions(shell),

@@ -47,6 +47,7 @@ pub fn run(args: &Args) -> Outcome {
     let report = Report {
         request: request.as_ref(),
         scores: cutting.as_ref().and_then(|cutting| cutting.scores.as_ref()),
+        condensed: cutting.as_ref().and_then(|cutting| cutting.condensed.as_ref()),
         notes: &notes,
         strips,
         truth: session.truth.as_ref(),

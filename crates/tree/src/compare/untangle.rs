@@ -61,7 +61,7 @@ impl Matched {
     /// The same trees with their children rearranged for a low [entanglement](Matched::entanglement),
     /// which is never above what it was. With one binary tree of up to 2,000 items to turn it is
     /// the least possible; for two that problem is hard, and this is a search. It takes under a
-    /// second up to some 500,000 items, and linear time beyond.
+    /// second up to some 200,000 items, and linear time beyond.
     ///
     /// # Errors
     /// The work was stopped.

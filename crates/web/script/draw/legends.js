@@ -38,7 +38,10 @@ export function clusterLegend(side) {
   for (const cluster of clusters ?? []) if (cluster !== null) sizes[cluster]++;
   const swatches = sizes
     .slice(0, MOST_CLUSTERS_LISTED)
-    .map((size, cluster) => [`${cluster + 1} (n = ${size})${side.nameAfter(cluster)}`, colours[cluster]]);
+    .map((size, cluster) => [
+      `${cluster + 1} (n = ${size})${side.nameAfter(cluster)}`,
+      colours[cluster],
+    ]);
   if (swatches.length < sizes.length) {
     swatches.push([`and ${sizes.length - swatches.length} more`, "none"]);
   }

@@ -104,7 +104,9 @@ function sideDrawings(side, layout) {
   const { tree, axes, showLabels } = side.model;
   const captions = [];
   if (side.slots < side.tree.items) {
-    const name = Object.keys(tree?.names ?? {}).length ? "its words or a member" : "a typical member";
+    const name = Object.keys(tree?.names ?? {}).length
+      ? "its words or a member"
+      : "a typical member";
     captions.push(`A wedge is a folded branch, named by ${name} and its size.`);
   }
   if (side.height !== null) {

@@ -72,7 +72,8 @@ export function nodeFacts(side, node) {
   if (node in support) facts.push(`Support: ${numberText(support[node], 3)}`);
   const saysMore = node in texts && !(Math.abs(Number(texts[node]) - support[node]) < 1);
   if (saysMore) facts.push(`On the branch: ${texts[node]}`);
-  if (cluster !== null) facts.push(`${side.model.clusterTitle} ${cluster + 1}${side.nameAfter(cluster)}`);
+  if (cluster !== null)
+    facts.push(`${side.model.clusterTitle} ${cluster + 1}${side.nameAfter(cluster)}`);
   if (side.isUnassigned(node)) facts.push("Unassigned");
   if (side.model.facing && !side.tree.isLeaf(node)) {
     facts.push(side.unshared.has(node) ? "In this tree only" : "In both trees");

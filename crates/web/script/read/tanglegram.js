@@ -27,7 +27,8 @@ export class TanglegramReader {
     const [left] = this.#sides;
     const view = new View(layout, left, left.model.facing?.lineAxis);
     const [place, across] = view.locate(pixel);
-    if (across < 0 || across > 1) return this.#readers[across < 0 ? 0 : 1].under(layout, pixel, reach);
+    if (across < 0 || across > 1)
+      return this.#readers[across < 0 ? 0 : 1].under(layout, pixel, reach);
     if (!view.holds(pixel)) return null;
     let nearest = null;
     let least = reach / view.pitch;
