@@ -10,9 +10,10 @@ use std::rc::Rc;
 use std::sync::{Arc, OnceLock};
 
 use cladix::core::Remedy;
-use cladix::io::{self, Listing, Reading};
-use cladix::ndarray::Array2;
-use cladix::{Analysis, Progress};
+use cladix::io::Tabular;
+use cladix::{Analysis, Dataset, Input, Progress};
+
+use crate::failure::Failure;
 
 thread_local! {
     static HOST: RefCell<Option<Rc<dyn Host>>> = const { RefCell::new(None) };
@@ -22,20 +23,23 @@ static COMMAND_LINE: OnceLock<Option<String>> = OnceLock::new();
 
 /// What a command asks of the program that runs it.
 pub trait Host {
-    /// The input that goes by this `name`, if the host has it in memory.
-    fn read(&self, name: &Path, options: &io::Options) -> Option<Result<Reading, io::Error>>;
+    /// Reads the input of this `name`, which the host may have in memory.
+    fn read(&self, name: &Path, input: &Input) -> Result<Dataset, Failure>;
 
-    /// What an earlier command has made of the same input under the same settings.
-    fn kept(&self) -> Option<Arc<Analysis>>;
+    /// What an earlier command has made of the same input, for one that is to show these columns.
+    fn kept(&self, shown: &[String]) -> Result<Option<Arc<Analysis>>, Failure>;
 
     /// Takes what this command has made of its input.
     fn keep(&self, analysis: &Arc<Analysis>);
 
     /// The formats that it wants in place of standard output.
-    fn formats(&self) -> &[String];
+    fn wanted(&self) -> Vec<Wanted>;
 
     /// Takes the result in one of those formats.
-    fn receive(&self, format: String, piece: Piece);
+    fn take_file(&self, format: &str, content: Vec<u8>);
+
+    /// Takes the result as values.
+    fn take_table(&self, table: &dyn Tabular);
 
     /// Takes a line that was meant for standard error.
     fn hear(&self, line: &str);
@@ -53,20 +57,40 @@ pub trait Host {
     fn invocation(&self) -> String;
 }
 
-/// A result for a [`Host`]. What would be CSV comes as values.
-#[derive(Debug)]
-pub enum Piece {
-    /// The content of a file.
-    Bytes(Vec<u8>),
-    /// A table.
-    Listing(Listing),
-    /// Numbers, with the labels of their rows and the names of their columns.
-    Matrix(Array2<f64>, Vec<String>, Vec<String>),
+/// A form in which a [`Host`] takes the result.
+#[derive(Clone, Debug)]
+pub enum Wanted {
+    /// What would be CSV, as values.
+    Table,
+    /// The content of a file with this extension.
+    File(String),
 }
 
 /// The host of the command that runs on this thread, if it has one.
 pub fn current() -> Option<Rc<dyn Host>> {
     HOST.with_borrow(Clone::clone)
+}
+
+/// Reads an input, by way of the host if there is one.
+pub fn read(path: &Path, input: &Input) -> Result<Dataset, Failure> {
+    current().map_or_else(|| Ok(Dataset::read(path, input)?), |host| host.read(path, input))
+}
+
+pub fn kept(shown: &[String]) -> Result<Option<Arc<Analysis>>, Failure> {
+    current().map_or(Ok(None), |host| host.kept(shown))
+}
+
+pub fn keep(analysis: &Arc<Analysis>) {
+    if let Some(host) = current() {
+        host.keep(analysis);
+    }
+}
+
+/// Gives the host the `content` that was written for it. A table has reached it already.
+pub fn hand_over(wanted: &Wanted, content: Vec<u8>) {
+    if let (Wanted::File(format), Some(host)) = (wanted, current()) {
+        host.take_file(format, content);
+    }
 }
 
 pub fn within<R>(host: Rc<dyn Host>, work: impl FnOnce() -> R) -> R {

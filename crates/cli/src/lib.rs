@@ -22,11 +22,12 @@ use std::ffi::OsString;
 use std::io::Write;
 use std::rc::Rc;
 
-use clap::{CommandFactory, FromArgMatches, Parser};
+use clap::{Args, CommandFactory, FromArgMatches, Parser};
 
 pub use allocator::Guarded;
 pub use failure::Failure;
-pub use host::{Host, Piece};
+pub use host::{Host, Wanted};
+pub use wording::flag;
 
 use commands::Cli;
 
@@ -50,6 +51,12 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
 /// Every command with its options.
 pub fn grammar() -> clap::Command {
     Cli::command()
+}
+
+/// The options that say how an input is read, and those that say how it is clustered.
+pub fn deciding_options() -> [clap::Command; 2] {
+    [args::InputArgs::augment_args, args::SettingsArgs::augment_args]
+        .map(|with_options| with_options(clap::Command::default()))
 }
 
 /// Runs the command that the [`grammar`] has `matched`, on the current pool of threads, for `host`.

@@ -9,6 +9,7 @@ use same_file::Handle;
 
 use crate::failure::{Failure, Outcome};
 use crate::format::{Format, PICTURES, TABLES, with_tables};
+use crate::host::{self, Wanted};
 use crate::staging::Staged;
 
 #[derive(clap::Args)]
@@ -29,13 +30,15 @@ pub struct Target {
     table_format: TableFormat,
     /// The file, or else standard output.
     path: Option<PathBuf>,
+    /// What a host has asked for in place of standard output.
+    wanted: Option<Wanted>,
 }
 
 impl Target {
     fn new(format: Format, path: Option<PathBuf>) -> Self {
         match TABLES.iter().find(|(table, _)| *table == format) {
-            Some(&(_, table_format)) => Self { format: Format::Csv, table_format, path },
-            None => Self { format, table_format: TableFormat::default(), path },
+            Some(&(_, table_format)) => Self { format: Format::Csv, table_format, path, wanted: None },
+            None => Self { format, table_format: TableFormat::default(), path, wanted: None },
         }
     }
 
@@ -70,9 +73,20 @@ impl Target {
         Ok(Self::new(format, None))
     }
 
+    fn for_host(wanted: Wanted, formats: &[Format]) -> Outcome<Self> {
+        let format = match &wanted {
+            Wanted::Table => Some(Format::Csv),
+            Wanted::File(name) => name.parse().ok(),
+        };
+        let Some(format) = format.filter(|format| formats.contains(format)) else {
+            return Err(Failure::usage(format!("the format must be one of {}", listed(formats))));
+        };
+        Ok(Self { wanted: Some(wanted), ..Self::new(format, None) })
+    }
+
     /// The lines and columns of the terminal, if this goes to one.
     pub fn terminal(&self) -> Option<(usize, usize)> {
-        (self.path.is_none() && io::stdout().is_terminal()).then(|| {
+        (self.path.is_none() && self.wanted.is_none() && io::stdout().is_terminal()).then(|| {
             let (lines, columns) = console::Term::stdout().size();
             (lines.into(), columns.into())
         })
@@ -85,6 +99,10 @@ impl Target {
 
     /// Writes `table` as aligned text, CSV, TSV or a workbook.
     pub fn write_table(&self, table: &dyn Tabular, out: &mut dyn Write) -> io::Result<()> {
+        if let (Some(Wanted::Table), Some(host)) = (&self.wanted, host::current()) {
+            host.take_table(table);
+            return Ok(());
+        }
         match self.format {
             Format::Text => write_aligned(table, out),
             _ => self.table_format.write(table, out),
@@ -102,6 +120,12 @@ impl Outputs {
         let mut targets = Vec::new();
         for path in &files {
             targets.push(Target::file(path, args, formats)?);
+        }
+        if let Some(host) = host::current() {
+            for wanted in host.wanted() {
+                targets.push(Target::for_host(wanted, formats)?);
+            }
+            return Ok(Self(targets));
         }
         let has_dash = files.len() < args.output.len();
         let has_spare_format =
@@ -180,9 +204,14 @@ impl Outputs {
         let mut staged = Vec::new();
         for target in &self.0 {
             let content = |out: &mut dyn Write| content(target, out);
-            match &target.path {
-                Some(path) => staged.extend(stage(path, content)?),
-                None => {
+            match (&target.path, &target.wanted) {
+                (Some(path), _) => staged.extend(stage(path, content)?),
+                (None, Some(wanted)) => {
+                    let mut bytes = Vec::new();
+                    content(&mut bytes)?.map_err(Failure::data)?;
+                    host::hand_over(wanted, bytes);
+                }
+                (None, None) => {
                     // Standard output comes last, and a reader that stops early should cost no file.
                     commit(std::mem::take(&mut staged))?;
                     print(content)?

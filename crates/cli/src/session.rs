@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::Arc;
 
 use cladix::io::Value;
 use cladix::model::Model;
@@ -19,7 +20,7 @@ use crate::failure::{Failure, Outcome, refuse_any};
 use crate::format::Format;
 use crate::messages::{say, say_note};
 use crate::output::{Outputs, Target};
-use crate::{ending, picture, progress};
+use crate::{ending, host, picture, progress};
 
 /// The most clusters whose names are said.
 const MOST_NAMED: usize = 20;
@@ -43,7 +44,7 @@ pub struct Needs<'a> {
 
 /// One run of a command on one input.
 pub struct Session {
-    pub analysis: Analysis,
+    pub analysis: Arc<Analysis>,
     pub outputs: Outputs,
     pub truth: Option<Annotation>,
     said: RefCell<Vec<Note>>,
@@ -66,6 +67,10 @@ impl Session {
             }
         }
         set_up(options)?;
+        if let Some(analysis) = host::kept(needs.set_aside)? {
+            spare(path, analysis.dataset(), options, &outputs)?;
+            return Self::of(analysis, options, outputs);
+        }
         let mut input = options.to_input(needs.set_aside)?;
         input.options.keep_typed = needs.keeps_typed;
         let dataset = read_to_cluster(path, options, input, &outputs)?;
@@ -83,17 +88,22 @@ impl Session {
         let dataset = dataset.with_tree(options.input.tree)?;
         let settings = options.settings.to_settings(needs.lists)?;
         let analysis = Analysis::new(dataset, settings)?.with_progress(progress::progress(warn));
-        let truth = match &options.input.truth {
-            Some(name) => Some(analysis.dataset().annotation(name)?.clone()),
-            None => None,
-        };
-        say(&summary(path, &analysis, needs.unused));
-        let session = Self { analysis, outputs, truth, said: RefCell::default() };
+        let session = Self::of(analysis.into(), options, outputs)?;
+        say(&summary(path, &session.analysis, needs.unused));
         session.say_notes(session.analysis.notes());
         if !needs.lists && !needs.unused.contains(&"method") {
             progress::warn_once(Clustering::long_wait(&session.analysis), warn);
         }
         Ok(session)
+    }
+
+    fn of(analysis: Arc<Analysis>, options: &Options, outputs: Outputs) -> Outcome<Self> {
+        let truth = match &options.input.truth {
+            Some(name) => Some(analysis.dataset().annotation(name)?.clone()),
+            None => None,
+        };
+        host::keep(&analysis);
+        Ok(Self { analysis, outputs, truth, said: RefCell::default() })
     }
 
     /// Refuses a cut that is out of range, before the work that comes ahead of it.
@@ -212,8 +222,11 @@ pub fn say_index(index: Option<f64>, partition: &Partition, truth: &Annotation) 
     ));
 }
 
-/// Sets up the threads and the answer to Ctrl-C.
+/// Sets up the threads and the answer to Ctrl-C, unless a host sees to those.
 pub fn set_up(options: &Options) -> Outcome {
+    if host::current().is_some() {
+        return Ok(());
+    }
     ending::watch_signals();
     let threads = options.settings.threads.map_or(0, usize::from);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
@@ -256,7 +269,13 @@ fn read_sparing(
     input: &Input,
     outputs: &Outputs,
 ) -> Outcome<Dataset> {
-    let dataset = Dataset::read(path, input)?;
+    let dataset = host::read(path, input)?;
+    spare(path, &dataset, options, outputs)?;
+    Ok(dataset)
+}
+
+/// Refuses `outputs` that would change what `dataset` was read from.
+fn spare(path: &Path, dataset: &Dataset, options: &Options, outputs: &Outputs) -> Outcome {
     outputs.spare(dataset.files.iter().chain(&options.input.terms.word_files()))?;
     outputs.spare(options.settings.building.file().into_iter())?;
     if dataset.is_from_texts() && path.is_dir() {
@@ -265,7 +284,7 @@ fn read_sparing(
     if options.input.tree.is_some() && !matches!(dataset.data, Data::Trees { .. }) {
         return Err(cladix::Cause::NotTrees.into());
     }
-    Ok(dataset)
+    Ok(())
 }
 
 fn read_to_cluster(

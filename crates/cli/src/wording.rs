@@ -20,16 +20,23 @@ pub fn option(remedy: &Remedy) -> String {
         return host.remedy(remedy);
     }
     let value = visible(remedy.value.text());
-    let flag = match remedy.setting {
-        Setting::Step => return format!("`cladix {value}`"),
-        Setting::Count => "-k".into(),
-        Setting::Kind => "--as".into(),
-        setting => format!("--{setting}").replace('_', "-"),
-    };
+    if remedy.setting == Setting::Step {
+        return format!("`cladix {value}`");
+    }
+    let flag = flag(remedy.setting);
     match remedy.value {
         Suggested::Unstated => flag,
         Suggested::Name(_) => format!("{flag} \"{value}\""),
         _ if value == ";" => format!("{flag} ';'"),
         _ => format!("{flag} {value}"),
+    }
+}
+
+/// The option for `setting`.
+pub fn flag(setting: Setting) -> String {
+    match setting {
+        Setting::Count => "-k".into(),
+        Setting::Kind => "--as".into(),
+        setting => format!("--{setting}").replace('_', "-"),
     }
 }

@@ -11,6 +11,7 @@ use numpy::{PyReadonlyArray1, PyReadwriteArray1, PyReadwriteArray2};
 use pyo3::prelude::*;
 
 use crate::error::Raised;
+use crate::few;
 use crate::items::{Metric, Real, measure, with_view};
 use crate::work::{Effort, Interruptible, run};
 
@@ -60,15 +61,28 @@ pub fn cdist(
     let out = out.as_slice_mut()?;
     let (height, columns) = with_view!(first, |view| view.dim());
     let width = with_view!(second, |view| view.nrows());
-    let items = height + width;
-    run(py, Effort::of_pairs(items, columns, out.len()), || {
-        let measured = match (first, second) {
-            (Rows::Double(a), Rows::Double(b)) => Measured::of_both(a, b, measure, weights)?,
-            (Rows::Single(a), Rows::Single(b)) => Measured::of_both(a, b, measure, weights)?,
-            _ => return Err(Raised::data("both arrays must be of one type")),
-        };
-        measured.fill(out.chunks_mut(width.max(1)).collect(), items)
+    run(py, Effort::of_pairs(height + width, columns, out.len()), || {
+        match (first, second) {
+            (Rows::Double(a), Rows::Double(b)) => fill_between(a, b, measure, weights, out),
+            (Rows::Single(a), Rows::Single(b)) => fill_between(a, b, measure, weights, out),
+            _ => Err(Raised::data("both arrays must be of one type")),
+        }
     })
+}
+
+fn fill_between<T: Float>(
+    first: ArrayView2<T>,
+    second: ArrayView2<T>,
+    measure: Measure,
+    weights: Option<&[f64]>,
+    out: &mut [f64],
+) -> Result<(), Raised> {
+    if weights.is_none() && few::fill(first, second, measure, out) {
+        return Ok(());
+    }
+    let both = concatenate(Axis(0), &[first.view(), second.view()]).map_err(Raised::data)?;
+    let rows = out.chunks_mut(second.nrows()).collect();
+    Measured::of(both.view(), measure, weights)?.fill(rows, both.nrows())
 }
 
 /// Writes the condensed form of `distances`.
@@ -121,16 +135,6 @@ enum Measured {
 }
 
 impl Measured {
-    fn of_both<T: Float>(
-        first: ArrayView2<T>,
-        second: ArrayView2<T>,
-        measure: Measure,
-        weights: Option<&[f64]>,
-    ) -> Result<Self, Raised> {
-        let both = concatenate(Axis(0), &[first.view(), second.view()]).map_err(Raised::data)?;
-        Self::of(both.view(), measure, weights)
-    }
-
     fn of<T: Float>(
         rows: ArrayView2<T>,
         measure: Measure,

@@ -12,12 +12,12 @@ use pyo3::prelude::*;
 
 use crate::distance::fill_condensed;
 use crate::error::Raised;
-use crate::items::{Items, Metric, Real};
+use crate::items::{Items, Metric, Real, named};
 use crate::numbering::Drawn;
 use crate::work::{Effort, Interruptible, run};
 
-type Vector<'py, T> = PyResult<Bound<'py, PyArray1<T>>>;
-type Matrix<'py> = PyResult<Bound<'py, PyArray2<f64>>>;
+pub type Vector<'py, T> = PyResult<Bound<'py, PyArray1<T>>>;
+pub type Matrix<'py> = PyResult<Bound<'py, PyArray2<f64>>>;
 
 #[pyfunction]
 pub fn linkage<'py>(
@@ -36,7 +36,7 @@ pub fn linkage<'py>(
 
 /// Whoever holds the whole matrix can afford it, so its working copy is limited only by the machine.
 pub fn engine(items: &Items, method: &str) -> Result<Auto, Raised> {
-    let mut engine = Auto::new(method.parse::<Method>().map_err(Raised::settings)?);
+    let mut engine = Auto::new(named(method, Method::NAMES)?);
     if let Items::Given(distances) = items {
         engine.max_memory = engine.max_memory.max(engine.matrix_size(distances.items()));
     }

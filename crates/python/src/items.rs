@@ -1,10 +1,12 @@
 //! NumPy's arrays as the items of a job, read where they lie.
 
+use std::borrow::Cow;
 use std::ops::Range;
+use std::str::FromStr;
 
-use cladix::core::{Bytes, Error, Float, item_count};
+use cladix::core::{Bytes, Error, Float, UnknownName, item_count};
 use cladix::linkage::{Job, Rows};
-use cladix::ndarray::{ArrayView1, ArrayView2, ArrayViewD, Axis, Slice};
+use cladix::ndarray::{ArrayView2, ArrayViewD, s};
 use cladix::{Distances, Measure};
 use numpy::{PyArrayDyn, PyArrayMethods, PyReadonlyArrayDyn};
 use pyo3::prelude::*;
@@ -20,8 +22,19 @@ const BYTES_PER_ITEM: u128 = 400;
 /// A pair's share of the work on a small tree, besides its distance.
 const STEPS_PER_PAIR: usize = 20;
 
+/// The choice of this `name`. Its usual spelling is found a microsecond sooner than any other.
+pub fn named<V>(name: &str, choices: &[(&str, V)]) -> Result<V, Raised>
+where
+    V: Copy + FromStr<Err = UnknownName>,
+{
+    match choices.iter().find(|(usual, _)| *usual == name) {
+        Some(&(_, choice)) => Ok(choice),
+        None => name.parse().map_err(Raised::settings),
+    }
+}
+
 pub fn measure((name, power): Metric) -> Result<Measure, Raised> {
-    Ok(match (name.parse().map_err(Raised::settings)?, power) {
+    Ok(match (named(name, Measure::NAMES)?, power) {
         (Measure::Minkowski(_), Some(f64::INFINITY)) => Measure::Chebyshev,
         (Measure::Minkowski(_), Some(power)) => Measure::Minkowski(power),
         (measure, _) => measure,
@@ -117,34 +130,34 @@ impl Effort {
 }
 
 /// The distances that an array holds.
-enum Triangle<'a, T> {
-    Condensed(ArrayView1<'a, T>, usize),
+enum Triangle<'a, T: Float> {
+    Condensed(Cow<'a, [T]>, usize),
     Square(ArrayView2<'a, T>),
 }
 
 impl<'a, T: Float> Triangle<'a, T> {
     fn of(array: ArrayViewD<'a, T>) -> Result<Self, Raised> {
-        if let Ok(values) = array.clone().into_dimensionality() {
+        if array.ndim() == 1 {
             let length = array.len();
             let items = item_count(length).ok_or(Error::CondensedLength { length })?;
+            let values = match array.to_slice() {
+                Some(values) => Cow::Borrowed(values),
+                None => {
+                    Bytes::of::<T>(length as u128).check_available()?;
+                    array.iter().copied().collect()
+                }
+            };
             return Ok(Self::Condensed(values, items));
         }
         let square = matrix(array)?;
         Error::check_count("columns in a square", square.nrows(), square.ncols())?;
         Ok(Self::Square(square))
     }
+}
 
-    /// The distances from `i` to some `later` items.
-    fn stretch(&self, i: usize, later: Range<usize>) -> ArrayView1<'a, T> {
-        match *self {
-            Self::Condensed(values, items) => {
-                let start = condensed_place(items, i, later.start);
-                values.slice_axis_move(Axis(0), Slice::from(start..start + later.len()))
-            }
-            Self::Square(square) => {
-                square.index_axis_move(Axis(0), i).slice_axis_move(Axis(0), later.into())
-            }
-        }
+fn widen<'a, T: Float>(out: &mut [f64], given: impl IntoIterator<Item = &'a T>) {
+    for (out, given) in out.iter_mut().zip(given) {
+        *out = given.widen();
     }
 }
 
@@ -178,11 +191,17 @@ impl<T: Float> Distances<f64> for Triangle<'_, T> {
             for (j, distance) in (start..).zip(earlier) {
                 *distance = self.pair(i, j);
             }
-            if !later.is_empty() {
-                let stretch = self.stretch(i, split..others.end);
-                cladix::ndarray::aview_mut1(later).zip_mut_with(&stretch, |distance, given| {
-                    *distance = given.widen();
-                });
+            if later.is_empty() {
+                continue;
+            }
+            match self {
+                Self::Condensed(values, items) => {
+                    widen(later, &values[condensed_place(*items, i, split)..]);
+                }
+                Self::Square(square) => match square.row(i).to_slice() {
+                    Some(row) => widen(later, &row[split..]),
+                    None => widen(later, square.slice(s![i, split..])),
+                },
             }
         }
     }

@@ -1,11 +1,17 @@
 //! The native half of the Python package: arrays in, the library called, arrays out.
 
+mod command;
 mod distance;
 mod error;
+mod estimators;
+mod few;
+mod given;
 mod hierarchy;
 mod items;
+mod keywords;
 mod numbering;
 mod reserve;
+mod table;
 mod work;
 
 use std::ffi::OsString;
@@ -24,6 +30,12 @@ fn main(py: Python, arguments: Vec<OsString>) -> u8 {
 // The cache of threads relies on the interpreter's lock.
 #[pymodule(gil_used = true)]
 mod _native {
+    #[pymodule_export]
+    use super::command::{Kept, run};
+    #[pymodule_export]
+    use super::estimators::{Placer, agglomerate, hdbscan, hdbscan_of_graph, stable_clusters};
+    #[pymodule_export]
+    use super::keywords::{Keyword, grammar};
     #[pymodule_export]
     use super::distance::{cdist, check_room, pdist};
     #[pymodule_export]

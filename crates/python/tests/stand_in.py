@@ -3,30 +3,46 @@
 `pytest -p stand_in --pyargs MODULE` puts our names in the place of theirs in that test module.
 """
 
-from types import ModuleType
+from functools import partial
 
 import pytest
 
 import cladix.hierarchy
+import cladix.sklearn
 
 # Tests of what is no part of the public interface, with the private name.
 PRIVATE = {
     "test_Heap": "Heap",
+    "test_affinity_passed_to_fix_connectivity": "_fix_connectivity",
+    "test_int_float_dict": "IntFloatDict",
+    "test_labelling_distinct": "_do_labelling",
+    "test_labelling_thresholding": "_do_labelling",
+    "test_mst_linkage_core_memory_mapped": "mst_linkage_core",
 }
 
-# Tests that expect an answer worse than ours, with the test here that shows it. They must fail.
-WORSE: dict[str, str] = {}
+# Tests that expect a worse answer than ours, as a test of our own shows. They must fail.
+WORSE = {
+    "test_hdbscan_default_copy_warning": "X is never changed, so there is nothing to warn of",
+}
 
-
-def our_names(theirs: ModuleType) -> dict[str, object]:
-    return {name: getattr(cladix.hierarchy, name) for name in cladix.hierarchy.__all__}
+OF_SCIPY = {name: getattr(cladix.hierarchy, name) for name in cladix.hierarchy.__all__}
+OF_SKLEARN = {name: getattr(cladix.sklearn, name) for name in cladix.sklearn.__all__}
+# Many tests reach the two public functions through this table.
+OF_SKLEARN["_TREE_BUILDERS"] = {"ward": cladix.sklearn.ward_tree} | {
+    linkage: partial(cladix.sklearn.linkage_tree, linkage=linkage)
+    for linkage in ["complete", "average", "single"]
+}
 
 
 def pytest_collection_modifyitems(items: list[pytest.Function]) -> None:
-    for module in {item.module for item in items}:
-        vars(module).update(our_names(module))
     for item in items:
-        if name := PRIVATE.get(item.originalname):
-            item.add_marker(pytest.mark.skip(reason=f"it tests the private {name}"))
+        ours = OF_SCIPY if item.module.__name__.startswith("scipy.") else OF_SKLEARN
+        vars(item.module).update(ours)
+        parameters = item.callspec.params if hasattr(item, "callspec") else {}
+        for name, value in parameters.items():
+            if isinstance(value, type):
+                parameters[name] = ours.get(value.__name__, value)
+        if private := PRIVATE.get(item.originalname):
+            item.add_marker(pytest.mark.skip(reason=f"it tests the private {private}"))
         if reason := WORSE.get(item.originalname):
             item.add_marker(pytest.mark.xfail(reason=reason, strict=True))

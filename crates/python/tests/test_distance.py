@@ -17,7 +17,7 @@ WEIGHTS = np.arange(24) % 4 / 2
 
 
 def check(X: Any, metric: Any, **keywords: Any) -> None:
-    for name, arguments in [("pdist", [X]), ("cdist", [X[:7], X[7:]])]:
+    for name, arguments in [("pdist", [X]), ("cdist", [X[:7], X[7:]]), ("cdist", [X[:1], X])]:
         found = getattr(ours, name)(*arguments, metric, **keywords)
         expected = getattr(theirs, name)(*arguments, metric, **keywords)
         assert_allclose(found, expected, rtol=1e-9, atol=1e-12, strict=True)
@@ -104,6 +104,14 @@ def test_where_scipy_is_wrong(X: Any, metric: str, right: float) -> None:
     assert ours.pdist(X, metric)[0] == pytest.approx(right, nan_ok=True)
     with np.errstate(all="ignore"):
         assert theirs.pdist(X, metric)[0] != pytest.approx(right, nan_ok=True)
+
+
+@pytest.mark.parametrize("scale", [1e-170, 1.0, 1e160])
+@pytest.mark.parametrize("metric", ["euclidean", "cityblock", "cosine"])
+def test_one_query_keeps_its_digits_at_any_scale(metric: str, scale: float) -> None:
+    X = noise(50, 19)
+    expected = theirs.cdist(X[:1], X[1:], metric) * (1 if metric == "cosine" else scale)
+    assert_allclose(ours.cdist(X[:1] * scale, X[1:] * scale, metric), expected, rtol=1e-12)
 
 
 def test_the_other_names_are_scipys() -> None:

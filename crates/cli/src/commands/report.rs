@@ -4,7 +4,7 @@ use crate::args::{Common, CutArgs, StripArgs, StyleArgs};
 use crate::failure::Outcome;
 use crate::format::Format::Html;
 use crate::session::{Needs, Session};
-use crate::wording;
+use crate::{host, wording};
 
 /// The tree, its clusters and the evidence for them, as one HTML page
 #[derive(clap::Args)]
@@ -43,7 +43,7 @@ pub fn run(args: &Args) -> Outcome {
     let path = &args.common.path;
     let name = path.file_name().filter(|_| path != "-");
     let source = name.map_or("standard input".into(), |name| name.to_string_lossy());
-    let command = command_line();
+    let command = host::invocation();
     let report = Report {
         request: request.as_ref(),
         scores: cutting.as_ref().and_then(|cutting| cutting.scores.as_ref()),
@@ -56,11 +56,4 @@ pub fn run(args: &Args) -> Outcome {
     };
     let html = report.page(&style)?.to_html();
     session.write(|_, out| Ok(out.write_all(html.as_bytes())))
-}
-
-/// This run's command, quoted for a shell.
-fn command_line() -> Option<String> {
-    let words: Vec<_> =
-        std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
-    shlex::try_join(["cladix"].into_iter().chain(words.iter().map(String::as_str))).ok()
 }

@@ -54,7 +54,7 @@ def applied(
         raise TypeError(f"the {name} metric takes no keyword {unknown.pop()!r}")
     columns = sets[0].shape[1]
     if "VI" in given:
-        root = _root(np.atleast_2d(doubles(given["VI"])), columns)
+        root = root_of(given["VI"], columns)
         # Rows far from the origin would lose their differences in the product.
         origin = np.nan_to_num(doubles(sets[0][:1]), posinf=0, neginf=0).sum(axis=0)
         return ("euclidean", None), None, [(rows - origin) @ root for rows in sets]
@@ -74,8 +74,9 @@ def _for_each_column(values: Any, columns: int, what: str) -> Doubles:
     return vector
 
 
-def _root(inverse: Doubles, columns: int) -> Doubles:
+def root_of(inverse: Any, columns: int) -> Doubles:
     """A matrix that, times its transpose, is the same quadratic form as `inverse`."""
+    inverse = np.atleast_2d(doubles(inverse))
     if inverse.shape != (columns, columns):
         raise ValueError(f"VI must be a square with a row for each of the {columns} columns.")
     values, vectors = np.linalg.eigh((inverse + inverse.T) / 2)

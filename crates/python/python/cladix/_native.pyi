@@ -1,8 +1,12 @@
+from collections.abc import Callable
+from typing import Any, final
+
 import numpy as np
 from numpy.typing import NDArray
 
 from ._arrays import Doubles, Reals
 from ._metrics import Measure
+from ._running import Request
 
 VERSION: str
 
@@ -24,3 +28,52 @@ def flat_clusters(matrix: Doubles, values: Doubles, threshold: float) -> NDArray
 def lowest_threshold(matrix: Doubles, values: Doubles, most: int) -> float: ...
 def heads(matrix: Doubles, made: int) -> NDArray[np.intp]: ...
 def cut_tree(matrix: Doubles, made: list[int], out: NDArray[np.int64]) -> None: ...
+def agglomerate(
+    data: Any,
+    metric: Measure | None,
+    method: str,
+    weights: Doubles | None,
+    edges: tuple[NDArray[np.uintp], NDArray[np.uintp]] | None,
+) -> tuple[Doubles, int]: ...
+def hdbscan(data: Any, metric: Measure | None, min_samples: int, alpha: float) -> Doubles: ...
+def hdbscan_of_graph(
+    starts: NDArray[np.uintp],
+    others: NDArray[np.uintp],
+    distances: Doubles,
+    min_samples: int,
+    alpha: float,
+) -> Doubles: ...
+def stable_clusters(matrix: Doubles, settings: object) -> tuple[NDArray[np.intp], Doubles]: ...
+
+@final
+class Placer:
+    def __new__(
+        cls,
+        data: Any,
+        metric: Measure | None,
+        labels: NDArray[np.intp],
+        weights: Doubles | None,
+        made: str | int,
+    ) -> Placer: ...
+    def place(self, data: Any) -> NDArray[np.intp]: ...
+
+@final
+class Keyword:
+    name: str
+    aliases: list[str]
+    flag: str
+    kind: str
+    stand_in: str
+    is_repeated: bool
+    splits_at_commas: bool
+    group: str
+    help: str
+
+@final
+class Kept:
+    def labels(self) -> list[str]: ...
+    def rows(self) -> list[int] | None: ...
+    def linkage(self) -> Doubles: ...
+
+def grammar() -> list[tuple[str, list[Keyword]]]: ...
+def run(request: Request, hear: Callable[[str], None]) -> tuple[dict[str, Any], Kept | None]: ...

@@ -1,0 +1,122 @@
+"""Keywords as the words of a command. Which there are, and what they mean, is the command's to say."""
+
+import csv
+import difflib
+import functools
+import os
+import reprlib
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from . import _native
+from ._frames import Column, column_of, columns_of, library_of
+from ._inputs import is_path
+
+# Where results go is no keyword: that is what `save` and `table` are for.
+OF_OUTPUT = {"output", "format"}
+
+
+@functools.cache
+def grammar() -> dict[str, dict[str, _native.Keyword]]:
+    """The keywords of each command."""
+    return {
+        command: {keyword.name: keyword for keyword in keywords if keyword.name not in OF_OUTPUT}
+        for command, keywords in _native.grammar()
+    }
+
+
+def known(command: str, options: Mapping[str, Any]) -> dict[str, Any]:
+    """`options` under the usual names of their keywords, or a `TypeError` for one that is unknown."""
+    if command not in grammar():
+        raise ValueError(f"{command!r} is not one of {', '.join(grammar())}")
+    keywords = grammar()[command].values()
+    usual = {name: each.name for each in keywords for name in [*each.aliases, each.name]}
+    for name in options.keys() - usual.keys():
+        hints = [f"; did you mean {near!r}?" for near in difflib.get_close_matches(name, usual, 1)]
+        raise TypeError(f"got an unexpected keyword argument {name!r}{''.join(hints)}")
+    return {usual[name]: value for name, value in options.items()}
+
+
+def is_many(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes)
+
+
+def is_column(keyword: _native.Keyword, value: object) -> bool:
+    """Whether the values of a column stand in the place of its name."""
+    return keyword.stand_in == "COL" and is_many(value)
+
+
+@dataclass
+class Words:
+    """The options of one run, and the columns that go with them."""
+
+    words: list[str] = field(default_factory=list)
+    columns: list[Column] = field(default_factory=list)
+
+    def add(self, keyword: _native.Keyword, value: Any, folder: Callable[[], Path]) -> None:
+        if value is None:
+            return
+        if keyword.kind == "bool":
+            if not isinstance(value, bool | np.bool_):
+                raise TypeError(f"`{keyword.name}` must be True or False")
+            self.words += [keyword.flag] if value else []
+            return
+        if is_column(keyword, value):
+            self.columns.append(column_of(keyword.name, value))
+            value = keyword.name
+        elif "FILE" in keyword.stand_in and is_many(value):
+            value = _saved(value, folder() / keyword.name)
+        self.words += [f"{keyword.flag}={text}" for text in _texts(keyword, value)]
+
+
+def _texts(keyword: _native.Keyword, value: Any) -> list[str]:
+    if isinstance(value, Mapping):
+        sign = ":" if ":" in keyword.stand_in else "="
+        value = [f"{name}{sign}{_text(each)}" for name, each in value.items()]
+    if keyword.is_repeated and is_many(value):
+        return [_text(each) for each in value]
+    return _text(value).split(",") if keyword.splits_at_commas else [_text(value)]
+
+
+def _text(value: Any) -> str:
+    if is_path(value):
+        return os.fsdecode(value)
+    if isinstance(value, bool | np.bool_):
+        return "yes" if value else "no"
+    if isinstance(value, Mapping):
+        return ",".join(f"{name}={_text(each)}" for name, each in value.items())
+    return ",".join(map(_text, value)) if is_many(value) else str(value)
+
+
+def _saved(content: Any, path: Path) -> Path:
+    """A file for a keyword that takes one: a frame, a list of pairs, or one entry to a line."""
+    with path.open("w", encoding="utf-8", newline="") as file:
+        if library_of(content):
+            columns, _ = columns_of(content)
+            rows = zip(*([column.name, *column.values] for column in columns), strict=True)
+            csv.writer(file).writerows([_cell(cell) for cell in row] for row in rows)
+            return path
+        for entry in content:
+            if is_many(entry):
+                csv.writer(file).writerow(entry)
+            else:
+                file.write(" ".join(str(entry).splitlines()) + "\n")
+    return path
+
+
+def _cell(cell: Any) -> Any:
+    if isinstance(cell, float):
+        return "" if cell != cell else int(cell) if cell.is_integer() else float(cell)
+    return cell
+
+
+def as_typed(function: str, inputs: Iterable[str], options: Mapping[str, Any]) -> str:
+    """A call of `function`, for the record."""
+    short = reprlib.Repr()
+    short.maxstring = short.maxother = 200
+    given = (f"{name}={short.repr(value)}" for name, value in options.items())
+    return f"{function}({', '.join([*inputs, *given])})"

@@ -1,0 +1,252 @@
+"""The command's pipeline, on whatever Python has the data in."""
+
+import os
+import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Unpack
+
+from . import options as keywords
+from ._arrays import Doubles
+from ._frames import LIBRARIES, Library, library_of, table_of, with_results
+from ._inputs import File, is_path, name_of
+from ._keywords import as_typed, grammar, is_column, known
+from ._running import TABLE, Log, Output, Run, StrPath
+
+# The steps that take up the cut that `cluster` was given.
+_SHOWING_CUT = {"cut", "heatmap", "profile", "report", "scatter", "tree"}
+# The steps that read the data themselves, because they do not start from its tree.
+_READING_ANEW = {"compare", "consensus", "terms"}
+
+
+def cluster(
+    data: Any, *, frame: Library | None = None, **options: Unpack[keywords.Tree]
+) -> "Clustering":
+    """Reads, prepares and clusters `data`, just as the `cladix` command does.
+
+    `data` is a path, an array, a SciPy sparse matrix, or a frame of pandas or polars. Tables come
+    back in the kind of frame that was given, or that `frame` names, or else as a dictionary of arrays.
+
+    Every option of `cladix tree` is a keyword: `--scale-rows z` is `scale_rows="z"`, and `--as` is
+    `kind`. `cladix.options.Tree` lists them.
+    """
+    return Clustering(_first_run("tree", "cladix.cluster", [data], frame, options))
+
+
+def run(command: str, *inputs: Any, frame: Library | None = None, **options: Any) -> Output:
+    """Any step of the command on its own, such as `run("consensus", "bootstrap.nwk", cutoff=0.7)`.
+
+    The `inputs` are as for `cluster`; `bytes` are the content of a file.
+    """
+    return Output(_first_run(command, f"cladix.{command}", list(inputs), frame, options))
+
+
+def _first_run(
+    command: str,
+    function: str,
+    inputs: list[Any],
+    frame: Library | None,
+    options: Mapping[str, Any],
+) -> Run:
+    if frame not in (None, *LIBRARIES):
+        raise ValueError(f"`frame` must be pandas or polars, not {frame!r}")
+    names = [repr(name_of(data)) if is_path(data) else "data" for data in inputs]
+    if function != "cladix.cluster":
+        function, names = "cladix.run", [repr(command), *names]
+    library = frame or next(filter(None, map(library_of, inputs)), None)
+    invocation = as_typed(function, names, options)
+    return Run(command, inputs, known(command, options), invocation, library, Log())
+
+
+class Clustering:
+    """The tree of some data, and the steps that follow from it. A notebook shows its dendrogram.
+
+    Each step takes the options of the command of its name as keywords. One that changes how the data
+    is read or clustered holds for that step alone, which then clusters the data again.
+    """
+
+    def __init__(self, first: Run) -> None:
+        kept = first()[1]
+        assert kept is not None, "the step has built a tree"
+        self._kept = kept
+        self._first = first
+
+    @cached_property
+    def linkage(self) -> Doubles:
+        """SciPy's linkage matrix, with the child that is drawn first on the left."""
+        return self._kept.linkage()
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """The label of each item. Items that have none are numbered from 1."""
+        return self._kept.labels()
+
+    @property
+    def notes(self) -> list[str]:
+        """What the data's owner should know, from all steps so far. Each was also a warning."""
+        return self._first.log.notes
+
+    @property
+    def summary(self) -> str:
+        """What was read and found in all steps so far, as the command says it."""
+        return "\n".join(self._first.log.lines)
+
+    def cut(self, **options: Unpack[keywords.Cut]) -> Any:
+        """A table with the cluster of each item, from 1, or 0 if it has none.
+
+        For a pandas frame it has that frame's index, so its columns can be put into the frame.
+        """
+        made, kept = self._run("cut", options)([TABLE])
+        table = table_of(made[TABLE], self._first.library)
+        [data] = self._first.inputs
+        rows = kept.rows() if kept else None
+        if rows is None or options.get("groups"):
+            return table
+        if options.get("with_data"):
+            return with_results(data, table)
+        is_indexed = library_of(data) == library_of(table) == "pandas"
+        return table.set_axis(data.index[rows]) if is_indexed else table
+
+    def score(self, **options: Unpack[keywords.Score]) -> Any:
+        """A table of indices for each number of clusters."""
+        return self.step("score", **options).table()
+
+    def profile(self, **options: Unpack[keywords.Profile]) -> Any:
+        """A table of what sets each cluster apart."""
+        return self.step("profile", **options).table()
+
+    def methods(self, **options: Unpack[keywords.Methods]) -> Any:
+        """A table of how well each metric and method does."""
+        return self.step("methods", **options).table()
+
+    def consensus(self, **options: Unpack[keywords.Consensus]) -> Output:
+        """The clades that recur when the data is resampled, as a table, a tree and a figure."""
+        formats = [] if "replicates" in options else [TABLE, "svg"]
+        return Output(self._run("consensus", options), *formats)
+
+    def compare(self, other: Any, **options: Unpack[keywords.Compare]) -> Output:
+        """How this tree and an `other` agree, as a table and a tanglegram.
+
+        That is another clustering, or a file with a tree.
+        """
+        trees = [
+            File(name, tree.dendrogram().content("json")) if isinstance(tree, Clustering) else tree
+            for name, tree in [("first", self), ("second", other)]
+        ]
+        step = self._run("compare", options)
+        return Output(replace(step, inputs=trees, options=known("compare", options)), TABLE)
+
+    def model(self, **options: Unpack[keywords.Cut]) -> "Model":
+        """The preparation and the clusters of a cut, for assigning new items."""
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "model.json")
+            self._run("cut", {**options, "save_model": path})()
+            return Model(path.read_bytes())
+
+    def assign(self, data: Any, **options: Unpack[keywords.Cut]) -> Any:
+        """A table with the cluster of each new item in `data`: see `model` and `Model.assign`."""
+        frame = library_of(data) or self._first.library
+        return self.model(**options).assign(data, frame=frame)
+
+    def dendrogram(self, **options: Unpack[keywords.Tree]) -> Output:
+        """The tree as a figure, or in any of its formats."""
+        return self.step("tree", **options)
+
+    def heatmap(self, **options: Unpack[keywords.Heatmap]) -> Output:
+        """The cells, with the trees of the rows and of the columns."""
+        return self.step("heatmap", **options)
+
+    def scatter(self, **options: Unpack[keywords.Scatter]) -> Output:
+        """The clusters in two dimensions."""
+        return self.step("scatter", **options)
+
+    def report(self, **options: Unpack[keywords.Report]) -> Output:
+        """The tree, its clusters and the evidence for them, as one page."""
+        return self.step("report", **options)
+
+    def save(self, path: StrPath, *more: StrPath, **options: Unpack[keywords.Tree]) -> None:
+        """Writes the tree in the format of each extension, such as `json`, `nwk`, `npy` or `pdf`."""
+        self.dendrogram(**options).save(path, *more)
+
+    def step(self, command: str, **options: Any) -> Output:
+        """Any step in all its formats, such as `step("score")` for the figure of the indices."""
+        return Output(self._run(command, options))
+
+    def _run(self, command: str, given: Mapping[str, Any]) -> Run:
+        options = known(command, given)
+        offered = grammar()[command]
+        # The cells of a file are kept as they were typed only for the step that needs them.
+        needs_file = options.get("with_data") and is_path(self._first.inputs[0])
+        reuses = not (command in _READING_ANEW or needs_file) and not any(
+            offered[name].group in ("input", "settings") or is_column(offered[name], value)
+            for name, value in options.items()
+            if name != "threads" and value is not None
+        )
+        has_own_cut = any(offered[name].group == "cut" for name in options)
+
+        def is_inherited(name: str) -> bool:
+            if name not in offered or name == "also_cluster":
+                return False
+            if offered[name].group == "cut":
+                return command in _SHOWING_CUT and not has_own_cut
+            return offered[name].group != "settings" or name == "threads" or not reuses
+
+        inherited = {name: value for name, value in self._first.options.items() if is_inherited(name)}
+        return replace(
+            self._first,
+            command=command,
+            options=inherited | options,
+            invocation=f"{self._first.invocation}.{as_typed(_method_of(command), [], given)}",
+            earlier=self._kept,
+            reuses=reuses,
+        )
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        return self.dendrogram()._repr_mimebundle_()
+
+    def __repr__(self) -> str:
+        return f"<Clustering of {self._first.log.lines[0]}>"
+
+
+def _method_of(command: str) -> str:
+    return "dendrogram" if command == "tree" else command
+
+
+@dataclass(frozen=True, repr=False)
+class Model:
+    """What is needed to assign new items to the clusters of a cut. It can be pickled."""
+
+    json: bytes
+
+    @classmethod
+    def read(cls, path: StrPath) -> "Model":
+        """A model that `save` or the command has written."""
+        return cls(Path(path).read_bytes())
+
+    def save(self, path: StrPath) -> None:
+        """Writes it as JSON, which `cladix assign` takes too."""
+        Path(path).write_bytes(self.json)
+
+    def assign(
+        self, data: Any, *, frame: Library | None = None, **options: Unpack[keywords.Assign]
+    ) -> Any:
+        """A table with each new item's `cluster`, its `distance` from that, and whether it is `novel`.
+
+        Nothing is fitted again. Columns are matched by name.
+        """
+        with tempfile.TemporaryDirectory() as folder:
+            path = os.path.join(folder, "model.json")
+            self.save(path)
+            table = run("assign", path, data, frame=frame, **options).table()
+        if options.get("with_data"):
+            return with_results(data, table) if library_of(data) else table
+        if library_of(data) != "pandas" or library_of(table) != "pandas" or options.get("transpose"):
+            return table
+        if len(table) == len(data):
+            return table.set_axis(data.index)
+        if options.get("long"):
+            return table
+        beside = self.assign(data, **{**options, "with_data": True})
+        return table.set_axis(data.index[beside.iloc[:, -1].notna()])
