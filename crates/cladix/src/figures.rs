@@ -11,10 +11,16 @@
 //! # Ok::<(), cladix::Error>(())
 //! ```
 
+use cladix_consensus::Together;
 use cladix_core::{Annotation, Partition};
 use cladix_linkage::Step;
-use cladix_render::{Better, Clustermap, Index, Margin, MergeStage, Ranking, ScoreCurves, Steps};
+use cladix_render::{
+    Better, CellSource, Clustermap, ColourMap, Dendrogram, Index, Inversions, Margin, MergeStage,
+    Namer, Ranking, ScoreCurves, Steps, Style, Tanglegram,
+};
+use cladix_tree::Tree;
 
+use crate::pairing::Pairing;
 use crate::{Comparison, Data, Heatmap, HeatmapSide, Prepared, Profile, Scatter, Score, View};
 
 /// A curve for each index that any of `scores` has, with a line at the `chosen` clusters if they are
@@ -94,19 +100,23 @@ pub fn steps<'a>(steps: &'a [Step], labels: &'a [String]) -> Steps<'a> {
 
 /// The distinctive columns, categories and words of each cluster.
 pub fn profiles(prepared: &Prepared, profiles: &[Profile]) -> cladix_render::ProfilePlot {
-    let cluster = |profile: &Profile| (profile.size, profile.bars(prepared));
     let has_contrasts = profiles.iter().any(|profile| !profile.contrasts.is_empty());
-    let has_shares =
-        profiles.iter().flat_map(|profile| &profile.marks).any(|mark| mark.category.is_some());
-    let what = match prepared.data() {
-        _ if has_shares && !has_contrasts => "Share",
-        _ if has_shares => "Mean or share",
-        Data::Terms { .. } => "Mean frequency",
-        _ => "Mean value",
+    let has_marks = profiles.iter().any(|profile| !profile.marks.is_empty());
+    // The z-score of a rare word is huge in a small cluster, and would flatten all other bars.
+    let has_test_values = has_marks && !has_contrasts;
+    let bars = |profile: &Profile| match has_test_values {
+        true => profile.marks.iter().map(|mark| (mark.short_title(), mark.test_value)).collect(),
+        false => profile.bars(prepared),
+    };
+    let measure = match prepared.data() {
+        _ if has_test_values => "Test value",
+        _ if has_marks => "Mean or share (z-score)",
+        Data::Terms { .. } => "Mean frequency (z-score)",
+        _ => "Mean value (z-score)",
     };
     cladix_render::ProfilePlot {
-        clusters: profiles.iter().map(cluster).collect(),
-        measure: format!("{what} (z-score)"),
+        clusters: profiles.iter().map(|profile| (profile.size, bars(profile))).collect(),
+        measure: measure.into(),
     }
 }
 
@@ -120,6 +130,68 @@ pub fn scatter<'a>(
         // Two columns may be in different units.
         same_scale: scatter.view != View::Columns || scatter.is_map,
         ..cladix_render::ScatterPlot::new(&scatter.ordination.points, titles)
+    }
+}
+
+/// `style` with the names of the `clusters`, if they have any: see [`Prepared::cluster_names`].
+pub fn named(style: &Style, prepared: &Prepared, clusters: Option<&Partition>) -> Style {
+    let names = clusters.and_then(|partition| prepared.cluster_names(partition));
+    Style { cluster_names: names.unwrap_or_default(), ..style.clone() }
+}
+
+impl Namer for Prepared {
+    fn names(&self, groups: &Partition) -> Vec<String> {
+        self.cluster_names(groups).unwrap_or_default()
+    }
+}
+
+/// A `tree` of the items of `prepared`, whose folded branches get names if the labels are texts. If
+/// only neighbours could merge, inversions are many, and are raised.
+pub fn dendrogram<'a>(prepared: &'a Prepared, tree: &'a Tree) -> Dendrogram<'a> {
+    let is_constrained = prepared.record().entries.contains_key("connect");
+    Dendrogram {
+        namer: Some(prepared),
+        inversions: if is_constrained { Inversions::Raise } else { Inversions::Keep },
+        ..Dendrogram::new(tree)
+    }
+}
+
+/// Both trees, with their clusters if they were cut.
+pub fn tanglegram(pairing: &Pairing) -> Tanglegram<'_> {
+    Tanglegram { clusters: pairing.clusters.as_ref(), ..Tanglegram::new(&pairing.trees) }
+}
+
+/// How often each pair of items is together, as the cells of a heatmap.
+#[derive(Clone, Debug)]
+pub struct Shares<'a> {
+    together: &'a Together,
+    colour_map: ColourMap,
+}
+
+impl<'a> Shares<'a> {
+    /// The cells of `together`.
+    pub fn new(together: &'a Together) -> Self {
+        Self { together, colour_map: "Blues".parse().expect("a known map") }
+    }
+
+    /// The heatmap from 0 to 1, with the same `items` on both sides.
+    pub fn clustermap<'b>(&'b self, items: Margin<'b>) -> Clustermap<'b> {
+        Clustermap {
+            value_title: "Share together",
+            colour_map: Some(&self.colour_map),
+            limits: [Some(0.0), Some(1.0)],
+            ..Clustermap::new(self, items, items)
+        }
+    }
+}
+
+impl CellSource for Shares<'_> {
+    fn size(&self) -> [usize; 2] {
+        [self.together.labels().len(); 2]
+    }
+
+    fn cell(&self, row: usize, column: usize) -> f64 {
+        self.together.share(row, column)
     }
 }
 
