@@ -40,7 +40,7 @@ fn every_command_that_takes_a_cut_takes_these_even_if_they_find_nothing() {
         "heatmap -o h.svg",
         "distances -o d.svg",
         "report -o r.html",
-        "consensus --iterations 5 -o c.svg",
+        "consensus --vary order --iterations 5 -o c.svg",
     ];
     for command in commands {
         for cut in ["--stable 4", "--dynamic 4 --deep-split 4", "--stable 13"] {
