@@ -21,14 +21,15 @@ impl Interactive for CondensedPlot<'_> {
     fn chart(&self, style: &Style) -> Result<Chart, Error> {
         let geometry = self.geometry(style)?;
         let branches = &geometry.branches;
-        let [width, densest] = geometry.size;
-        let mut traces = shapes(branches);
-        traces.extend([joins(branches), numbers(branches), tips(branches, style)]);
-        let mut densities = axis(CondensedGeometry::AXIS_TITLE, [densest, 0.0]);
+        let [sparsest, densest] = geometry.densities;
+        let mut traces = vec![joins(branches)];
+        traces.extend(shapes(branches));
+        traces.extend([numbers(branches), tips(branches, style)]);
+        let mut densities = axis(CondensedGeometry::AXIS_TITLE, [densest, sparsest]);
         densities["showgrid"] = json!(false);
         let plot = Plot {
             traces,
-            axes: [json!({ "visible": false, "range": [0.0, width] }), densities],
+            axes: [json!({ "visible": false, "range": [0.0, geometry.width] }), densities],
             legends: std::slice::from_ref(&geometry.legend),
             left: AXIS_ROOM,
             heights: [34.0, 26.0],
@@ -82,7 +83,9 @@ fn numbers(branches: &[DensityBranch]) -> Value {
     let mut numbers = trace(&Vec::from_iter(chosen.iter().map(|(_, branch)| branch.start)), "text");
     numbers["text"] = chosen.iter().map(|(number, _)| number.to_string()).collect();
     numbers["textposition"] = json!("top center");
-    numbers["textfont"] = json!({ "weight": 700, "color": Vec::from_iter(colours) });
+    let halo = "0 0 2px white, 0 0 2px white";
+    numbers["textfont"] =
+        json!({ "weight": 700, "color": Vec::from_iter(colours), "shadow": halo });
     numbers
 }
 

@@ -13,16 +13,18 @@ const STEPS: f64 = 600.0;
 /// The room between neighbouring branches, and the most between all, as shares of the items.
 const GAP: f64 = 0.04;
 const ALL_GAPS: f64 = 0.4;
-/// The share of the items that may outlast the axis, so that a few dense ones do not squeeze the rest.
-const OUTLASTING: f64 = 0.02;
+/// The share of the items that may fall away beyond each end of the axis, so that a few do not squeeze the rest.
+const BEYOND: f64 = 0.02;
 
 /// What a [`CondensedPlot`] shows. A point is a place across, in items, and a density.
 #[derive(Clone, Debug, PartialEq)]
 pub struct CondensedGeometry<'a> {
     /// The branches, parents first.
     pub branches: Vec<DensityBranch<'a>>,
-    /// The width of the plot, and the greatest density in it. Both start at 0.
-    pub size: Point,
+    /// The places across run from 0 to this.
+    pub width: f64,
+    /// The least and the greatest density in the plot.
+    pub densities: [f64; 2],
     /// The chosen clusters.
     pub legend: Legend,
     /// Sentences on how to read the figure.
@@ -65,7 +67,7 @@ impl<'a> CondensedPlot<'a> {
         }
         let shown = largest(lineages);
         let (places, width) = places(lineages, &shown);
-        let densest = densest(self.tree);
+        let densities @ [sparsest, densest] = densities(self.tree);
         let colours = style.palettes.clusters.colours(partition.count());
         let fills = fills(lineages, &colours);
         let mut departures: Vec<_> = departures.iter().collect();
@@ -76,10 +78,10 @@ impl<'a> CondensedPlot<'a> {
             let end = departures.partition_point(|departure| departure.lineage <= index);
             DensityBranch {
                 lineage,
-                start: [places[index], lineage.birth],
+                start: [places[index], lineage.birth.max(sparsest)],
                 end: [places[index], lineage.death.min(densest)],
                 parent_place: lineage.parent.map(|parent| places[parent]),
-                outline: outline(lineage, &departures[first..end], places[index], densest),
+                outline: outline(lineage, &departures[first..end], places[index], densities),
                 fill: fills[index],
             }
         };
@@ -101,7 +103,8 @@ impl<'a> CondensedPlot<'a> {
                 .filter(|&&at| lineages[at].birth < densest)
                 .map(branch)
                 .collect(),
-            size: [width, densest],
+            width,
+            densities,
             legend,
             captions,
         })
@@ -140,20 +143,24 @@ fn places(lineages: &[Lineage], shown: &[usize]) -> (Vec<f64>, f64) {
     (places, rooms[0])
 }
 
-/// The end of the axis: past the start of every chosen cluster, and where few items are left.
-fn densest(tree: &CondensedTree) -> f64 {
-    let densities = tree.departures.iter().map(|departure| departure.density);
-    let mut finite: Vec<_> = densities.filter(|density| density.is_finite()).collect();
+/// The ends of the axis, between which most items fall away, the root forks, and every chosen
+/// cluster starts.
+fn densities(tree: &CondensedTree) -> [f64; 2] {
+    let all = tree.departures.iter().map(|departure| departure.density);
+    let mut finite: Vec<_> = all.filter(|density| density.is_finite()).collect();
     finite.sort_by(f64::total_cmp);
-    let last = finite.last().copied().unwrap_or(0.0);
-    let most_gone = finite.get(((1.0 - OUTLASTING) * finite.len() as f64) as usize);
+    let quantile = |share: f64| {
+        let rank = (share * finite.len() as f64) as usize;
+        finite.get(rank).or(finite.last()).copied().unwrap_or(0.0)
+    };
     let chosen = tree.lineages.iter().filter(|lineage| lineage.cluster.is_some());
     let last_chosen = extent(chosen.map(|lineage| lineage.birth))[1];
-    // Duplicates never leave, and need some room too.
-    let wanted = 1.3 * most_gone.copied().unwrap_or(0.0).max(last_chosen);
+    // Duplicates never fall away, and need some room too.
+    let wanted = 1.3 * quantile(1.0 - BEYOND).max(last_chosen);
     let has_no_end = finite.len() < tree.departures.len();
-    let densest = if has_no_end { wanted } else { wanted.min(last) };
-    if densest > 0.0 { densest.min(f64::MAX) } else { 1.0 }
+    let densest = if has_no_end { wanted } else { wanted.min(quantile(1.0)) };
+    let sparsest = 0.85 * quantile(BEYOND).min(tree.lineages[0].death);
+    if densest > sparsest { [sparsest, densest.min(f64::MAX)] } else { [0.0, 1.0] }
 }
 
 fn fills(lineages: &[Lineage], colours: &[Colour]) -> Vec<Colour> {
@@ -173,14 +180,20 @@ fn fills(lineages: &[Lineage], colours: &[Colour]) -> Vec<Colour> {
 
 /// Down the right side of a lineage at some `place` and up its left, a step for each of its
 /// `departures`, which ascend.
-fn outline(lineage: &Lineage, departures: &[&Departure], place: f64, densest: f64) -> Vec<Point> {
+fn outline(
+    lineage: &Lineage,
+    departures: &[&Departure],
+    place: f64,
+    [sparsest, densest]: [f64; 2],
+) -> Vec<Point> {
+    let start = lineage.birth.max(sparsest);
     let end = lineage.death.min(densest);
     let mut size = lineage.size;
-    let mut side = vec![[size / 2.0, lineage.birth]];
+    let mut side = vec![[size / 2.0, start]];
     let mut last_step = f64::NEG_INFINITY;
     for departure in departures.iter().take_while(|departure| departure.density < end) {
-        if departure.density - last_step >= densest / STEPS {
-            last_step = departure.density;
+        if departure.density - last_step >= (densest - sparsest) / STEPS {
+            last_step = departure.density.max(start);
             side.extend([[size / 2.0, last_step]; 2]);
         }
         size = (size - departure.weight).max(0.0);

@@ -1,6 +1,7 @@
 //! A line of items with their labels and strips: a dendrogram has one, and a clustermap two.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::ops::Range;
 
 use cladix_core::{Annotation, Partition};
@@ -81,13 +82,20 @@ impl<'a> Side<'a> {
         self.runs_by(|item| self.clusters.as_ref().and_then(|strip| strip.of_items[item]))
     }
 
-    /// The slots at which one slice gives way to another, or without slices one cluster.
+    /// The slots at which one slice gives way to another, or without slices one cluster. Clusters
+    /// that come in several pieces have none, since those would pose as groups.
     pub fn breaks(&self) -> impl Iterator<Item = usize> {
         let starts: Vec<_> = match self.slices[..] {
+            [] if self.has_scattered_cluster() => Vec::new(),
             [] => self.runs().map(|(_, slots)| slots.start).collect(),
             _ => self.slices.iter().map(|slice| slice.slots.start).collect(),
         };
         starts.into_iter().skip(1)
+    }
+
+    fn has_scattered_cluster(&self) -> bool {
+        let mut seen = HashSet::new();
+        self.runs().filter_map(|(cluster, _)| cluster).any(|cluster| !seen.insert(cluster))
     }
 
     /// Makes a slice of each stretch of slots with one value of `annotation`.

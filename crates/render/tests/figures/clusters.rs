@@ -95,3 +95,15 @@ fn unassigned_items_are_grey_and_explained() {
         [Marker::Circle, Marker::Cross]
     );
 }
+
+#[test]
+fn gaps_part_clusters_only_if_each_is_in_one_piece() {
+    let tree = tree();
+    let breaks = |clusters: [Option<u8>; 5]| {
+        let clusters = Partition::from_optional_keys(clusters).into();
+        let figure = Dendrogram { clusters: Some(&clusters), ..Dendrogram::new(&tree) };
+        Vec::from_iter(figure.geometry(&Style::default()).unwrap().leaves.breaks())
+    };
+    assert_eq!(breaks([None, Some(0), Some(0), None, Some(1)]), [1, 3, 4]);
+    assert_eq!(breaks([Some(0), Some(0), Some(1), Some(0), Some(1)]), [0; 0]);
+}

@@ -21,9 +21,9 @@ fn the_area_of_a_branch_is_its_stability() {
     let tree = condensed(&Tree::from_newick(newick).unwrap(), 2);
     let figure = CondensedPlot::new(&tree);
     let branches = figure.geometry(&Style::default()).unwrap().branches;
-    let mut areas: Vec<_> = branches.iter().map(|branch| area(&branch.outline)).collect();
+    let mut areas: Vec<_> = branches[1..].iter().map(|branch| area(&branch.outline)).collect();
     areas.sort_by(f64::total_cmp);
-    assert_close(&areas, &[2.0 * 0.25, 6.0 * 0.125 + 5.0 * 0.125, 3.0 * 0.25 + 2.0 * 0.5], 1e-12);
+    assert_close(&areas, &[2.0 * 0.25, 3.0 * 0.25 + 2.0 * 0.5], 1e-12);
 
     let scene = draw(&figure);
     let chosen = |cluster| branches.iter().find(|branch| branch.lineage.cluster == Some(cluster));
@@ -37,7 +37,8 @@ fn the_area_of_a_branch_is_its_stability() {
 fn branches_stay_apart_and_within_the_plot() {
     let tree = condensed(&tree(labels(600), 1.0), 5);
     let geometry = CondensedPlot::new(&tree).geometry(&Style::default()).unwrap();
-    let plot = Area { min: [0.0; 2], max: geometry.size };
+    let plot =
+        Area::around([[0.0, geometry.densities[0]], [geometry.width, geometry.densities[1]]]);
     let boxes: Vec<_> =
         geometry.branches.iter().map(|branch| Area::around(branch.outline.clone())).collect();
     assert!(boxes.len() > 20);
