@@ -14,7 +14,7 @@ const DOMINANT_SHARE: f64 = 0.95;
 /// Counts are noted if the totals of their rows differ so many times over, after this share of the rows
 /// is passed over at either end.
 const UNEVEN: f64 = 3.0;
-const EXTREME_SHARE: f64 = 0.05;
+const EXTREME_SHARE: f64 = 0.02;
 /// Whole numbers are taken for counts in at least so many columns, with this share of zeros among them.
 /// Ratings and pixels never differ so much in their totals, and incomes and populations have no zeros.
 const FEWEST_COUNTED: usize = 5;

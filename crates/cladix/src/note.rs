@@ -203,7 +203,7 @@ impl Explain for Note {
                 names.remedy(Setting::Scale.to(Scaling::Z))
             ),
             Self::RawCounts { ratio, transform } => format!(
-                "these look like raw counts, and the items' totals differ {ratio:.0} times over, which \
+                "these look like raw counts, and the items' totals differ about {ratio:.0} times over, which \
                  weighs on the distances; {} compares their make-up instead",
                 names.remedy(Setting::Transform.to(Transform::listed(transform)))
             ),

@@ -70,8 +70,7 @@ fn measure_and_method(prepared: &Prepared) -> Result<(Measure, AnyMethod), Error
     prepared.table().ok_or(Error::NeedsRows)?;
     let measure = prepared.settings().measure().ok_or(Error::OwnParts)?;
     match prepared.settings().joining() {
-        Joining::Method(method) => Ok((measure, method.into())),
-        Joining::Further(method) => Ok((measure, method)),
+        Joining::Method(method) => Ok((measure, method)),
         Joining::Own(_) => Err(Error::OwnParts),
     }
 }

@@ -8,7 +8,7 @@ use cladix::io::Options;
 use cladix::ndarray::{Array2, Axis, array, concatenate};
 use cladix::text::{Terms, Weighting};
 use cladix::{
-    Analysis, Cause, ConsensusSettings, Dataset, Error, ErrorClass, Fitted, HeatmapCells, Input,
+    Analysis, Cause, Clustering, ConsensusSettings, Dataset, Error, ErrorClass, Fitted, HeatmapCells, Input,
     Measure, Method, Missing, Note, Prepared, Scaling, Scatter, Settings, Table, Transform,
 };
 
@@ -42,7 +42,7 @@ fn distances(prepared: &Prepared) -> Vec<f64> {
 }
 
 fn heights(analysis: &Analysis) -> Vec<f64> {
-    analysis.tree().unwrap().to_merges().unwrap().heights().collect()
+    Clustering::merges(analysis).unwrap().0.heights().collect()
 }
 
 fn under(measure: Measure) -> Settings {
@@ -72,7 +72,7 @@ fn for_genes() -> Settings {
 fn counts_give_scikit_learns_tree_and_figures_of_their_genes() {
     let expected = &stored("preparing_py")["from_counts"];
     let genes = gene_counts(for_genes());
-    assert_same_tree(&genes.tree().unwrap().to_merges().unwrap(), &merges(&expected["tree"]), 1e-9);
+    assert_same_tree(&Clustering::merges(&genes).unwrap().0, &merges(&expected["tree"]), 1e-9);
     assert!(genes.dataset().describe().starts_with("24 rows × 240 columns (g001,"));
     assert_eq!(genes.original().unwrap().names.len(), 240);
 

@@ -39,7 +39,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let style = args.style.to_style()?;
+    let mut style = args.style.to_style()?;
     args.cells.check()?;
     let formats = &and_pictures(&[Csv, Npy, Text]);
     let outputs = Outputs::plan(&args.common.options.output, formats)?;
@@ -65,6 +65,7 @@ pub fn run(args: &Args) -> Outcome {
     let tree = has_tree.then(|| session.tree()).transpose()?;
     let clusters = args.cut.given().map(|request| session.cut(&request)).transpose()?;
     let clusters = clusters.as_ref().map(|clusters| &clusters.partition);
+    style.cluster_names = clusters.and_then(|of| analysis.cluster_names(of)).unwrap_or_default();
     // A figure reads only what it has pixels for, and the tree's own matrix is gone by now.
     let has_numbers = outputs.formats().any(|format| !PICTURES.contains(&format));
     let copy =

@@ -115,7 +115,7 @@ enum Export {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let style = args.style.to_style()?;
+    let mut style = args.style.to_style()?;
     args.cells.check()?;
     args.check_sides()?;
     let formats = &and_pictures(&[Csv]);
@@ -143,7 +143,9 @@ pub fn run(args: &Args) -> Outcome {
     session.say_notes(&heatmap.notes);
     if let Some(partition) = &heatmap.rows.clusters {
         session.say_clusters(partition);
-        say_agreement(&session, partition, &heatmap.cells.items);
+        let of_all = for_all_items(partition, &heatmap.cells.items, analysis.labels().len());
+        session.say_agreement(&of_all);
+        style.cluster_names = analysis.cluster_names(&of_all).unwrap_or_default();
     }
     let figure = args.marked(args.cells.applied(figures::clustermap(&heatmap)))?;
     let clusters = |side: &HeatmapSide| {
@@ -160,13 +162,13 @@ pub fn run(args: &Args) -> Outcome {
     })
 }
 
-/// For a `partition` of only these `items`.
-fn say_agreement(session: &Session, partition: &Partition, items: &[usize]) {
-    let mut clusters = vec![Partition::UNASSIGNED; session.analysis.labels().len()];
+/// A `partition` of only these `items`, with the rest of so many in `all` unassigned.
+fn for_all_items(partition: &Partition, items: &[usize], all: usize) -> Partition {
+    let mut clusters = vec![Partition::UNASSIGNED; all];
     for (&item, &cluster) in items.iter().zip(partition.clusters()) {
         clusters[item] = cluster;
     }
-    session.say_agreement(&Partition::from_numbers(clusters));
+    Partition::from_numbers(clusters)
 }
 
 impl Args {

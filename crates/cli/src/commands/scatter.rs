@@ -26,7 +26,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let run =
+    let mut run =
         args.shared.start(Needs { set_aside: args.colour_by.as_slice(), ..Needs::default() })?;
     let session = &run.session;
     let analysis = &session.analysis;
@@ -38,6 +38,7 @@ pub fn run(args: &Args) -> Outcome {
     let partition = session.cut(&args.shared.cut.request())?.partition;
     session.say_agreement(&partition);
     say(&scatter.summary());
+    run.style.cluster_names = analysis.cluster_names(&partition).unwrap_or_default();
     let titles = scatter.axis_titles();
     let figure = render::ScatterPlot {
         labels: (!args.no_labels).then(|| analysis.labels()),

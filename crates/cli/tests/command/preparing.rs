@@ -2,7 +2,8 @@
 
 use crate::common::Folder;
 
-const AGREES: &str = "\": 1.000";
+/// The end of the line that says that the clusters are the known groups.
+const AGREES: &str = "\": 1\n";
 
 #[test]
 fn counts_become_an_annotated_heatmap_and_every_result_names_the_steps() {

@@ -25,21 +25,19 @@ fn scalings() -> impl Strategy<Value = Recipe> {
 
 fn recipes() -> impl Strategy<Value = Recipe> {
     use Transform::*;
-    let transforms = select(
-        &[
-            &[][..],
-            &[Centre],
-            &[Rank],
-            &[Chord, Centre],
-            &[Add(10.0), Clr],
-            &[Add(10.0), Total(50.0), Log1p],
-            &[Rank, Hellinger],
-        ][..],
-    );
+    let transforms = select(vec![
+        vec![],
+        vec![Centre],
+        vec![Rank],
+        vec![Chord, Centre],
+        vec![Add(10.0), Clr],
+        vec![Add(10.0), Total(50.0), Log1p],
+        vec![Rank, Hellinger],
+    ]);
     let weights = option::of(vec(0.5..3.0, 3));
     (scalings(), transforms, option::of(2..4usize), weights, option::of(1..3usize)).prop_map(
         |(recipe, transform, top_features, column_weights, pca)| Recipe {
-            transform: transform.to_vec(),
+            transform,
             top_features,
             column_weights,
             pca,
@@ -70,7 +68,11 @@ proptest! {
         let mut table = table_of(cells.clone());
         let Ok((preparation, changes)) = recipe.fit(&mut table, &[]) else { return Ok(()) };
         let mut again = table_of(cells);
-        prop_assert_eq!(preparation.apply(&mut again).unwrap().notes, changes.notes);
+        let applied = preparation.apply(&mut again).unwrap();
+        // With components, fitting also tells what they hold.
+        if recipe.pca.is_none() {
+            prop_assert_eq!(applied.notes, changes.notes);
+        }
         prop_assert_eq!((again.labels(), again.columns()), (table.labels(), table.columns()));
         prop_assert_eq!(comparable(&cells_of(&again)), comparable(&cells_of(&table)));
     }
