@@ -214,8 +214,8 @@ impl Screen {
             for (tile, run) in self.tiles.iter().zip(panel.chunks_exact(RUN * lanes)) {
                 for column in 0..RUN {
                     let centroids = load(simd, run, column * lanes);
-                    for row in 0..ROWS {
-                        sums[row] = splat(simd, tile[row][column]).mul_add(centroids, sums[row]);
+                    for (sum, cells) in sums.iter_mut().zip(tile) {
+                        *sum = splat(simd, cells[column]).mul_add(centroids, *sum);
                     }
                 }
             }

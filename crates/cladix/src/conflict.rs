@@ -1,6 +1,6 @@
 //! Settings that would undo each other, or come to nothing.
 
-use cladix_core::{Explain, Names, Remedy, Setting};
+use cladix_core::{Explain, Names, Remedy, Setting, visible};
 use cladix_metrics::Measure;
 use cladix_prepare::{Missing, Scaling, Transform};
 
@@ -20,6 +20,10 @@ pub enum Conflict {
     NoFrequencies,
     /// Saved replicates were to be counted as unrooted.
     RootOfParts,
+    /// Saved replicates differ in this setting from the run that is to use them.
+    PartsOfAnotherRun(String),
+    /// Saved replicates of a multiscale bootstrap were to be counted as if they were of one scale.
+    ScalesWithoutData,
 }
 
 /// Refuses `settings` after which `metric` would not mean what its name says, or that it cannot follow.
@@ -152,6 +156,12 @@ impl Explain for Conflict {
                 "terms are chosen by frequency only in texts, or in a table of numbers".into()
             }
             Self::RootOfParts => "saved replicates are always counted as rooted".into(),
+            Self::PartsOfAnotherRun(ref setting) => {
+                format!("the parts and this run differ in their {}", visible(setting))
+            }
+            Self::ScalesWithoutData => "these parts are for AU p-values, which need the full \
+                data's tree; give the data before them, with the settings that made them"
+                .into(),
         }
     }
 }

@@ -37,7 +37,9 @@ pub struct Target {
 impl Target {
     fn new(format: Format, path: Option<PathBuf>) -> Self {
         match TABLES.iter().find(|(table, _)| *table == format) {
-            Some(&(_, table_format)) => Self { format: Format::Csv, table_format, path, wanted: None },
+            Some(&(_, table_format)) => {
+                Self { format: Format::Csv, table_format, path, wanted: None }
+            }
             None => Self { format, table_format: TableFormat::default(), path, wanted: None },
         }
     }

@@ -97,7 +97,8 @@ impl Session {
         Ok(session)
     }
 
-    fn of(analysis: Arc<Analysis>, options: &Options, outputs: Outputs) -> Outcome<Self> {
+    /// [`Session::start`] for an input that is already prepared, and has been described.
+    pub fn of(analysis: Arc<Analysis>, options: &Options, outputs: Outputs) -> Outcome<Self> {
         let truth = match &options.input.truth {
             Some(name) => Some(analysis.dataset().annotation(name)?.clone()),
             None => None,

@@ -30,7 +30,7 @@ mod together;
 pub use cladix_core::{Merges, Partition, Progress, Silent};
 pub use cladix_tree::Tree;
 pub use error::{Error, OutOfRange};
-pub use multiscale::{Unbiased, approximately_unbiased};
+pub use multiscale::{Multiscale, Unbiased, approximately_unbiased};
 #[cfg(feature = "serde")]
 pub use part::Part;
 pub use replicates::{Given, Replicate, Replicates};

@@ -6,12 +6,12 @@
 
 use std::f64::consts::{SQRT_2, TAU};
 
-use cladix_core::{Merges, Progress, Stage};
+use cladix_core::{Merges, Progress};
 use cladix_tree::Tree;
 use rustc_hash::FxHashMap;
 
 use crate::replicates::run;
-use crate::{Draw, Error, Failure, Resampled, Scheme};
+use crate::{Draw, Error, Failure, OutOfRange, Replicate, Replicates, Resampled, Scheme};
 
 /// Tenths of the columns.
 const SCALES: std::ops::Range<usize> = 5..15;
@@ -66,35 +66,57 @@ where
     let clades = tree.clades(&(0..tree.items()).collect::<Vec<_>>(), true);
     let mut counts: FxHashMap<_, _> =
         clades.iter().flatten().map(|&clade| (clade, [0; SCALES.end - SCALES.start])).collect();
-    let mut scales: Vec<_> =
-        SCALES.map(|tenths| (data.columns * tenths / 10) as f64 / data.columns as f64).collect();
-    scales.dedup();
+    let replicates = Multiscale::new(data);
+    let mut counted = 0;
     let mut redraws = 0;
-    for (at, &scale) in scales.iter().enumerate() {
-        let Resampled { labels, columns, iterations, seed, ref cluster, .. } = *data;
-        let scheme = Scheme::Bootstrap(scale);
-        let replicates = Resampled { labels, columns, scheme, iterations, seed, cluster };
-        let overall =
-            |_, done| progress.report(Stage::Replicates, (at as f64 + done) / scales.len() as f64);
-        run(
-            &replicates,
-            at * iterations..(at + 1) * iterations,
-            None,
-            &overall,
-            |replicate, _| {
-                for clade in replicate.tree.clades(&replicate.items, true).into_iter().flatten() {
-                    counts.entry(clade).and_modify(|counts| counts[at] += 1);
-                }
-                redraws += replicate.redraws;
-                Ok(())
-            },
-        )?;
-    }
+    run(&replicates, 0..replicates.count(), None, progress, |replicate, _| {
+        let scale = counted / data.iterations;
+        for clade in replicate.tree.clades(&replicate.items, true).into_iter().flatten() {
+            counts.entry(clade).and_modify(|counts| counts[scale] += 1);
+        }
+        counted += 1;
+        redraws += replicate.redraws;
+        Ok(())
+    })?;
     let evidence = |clade| {
         let supports = counts[&clade].map(|count| f64::from(count) / data.iterations as f64);
-        fit(&scales, &supports, data.iterations)
+        fit(&replicates.scales, &supports, data.iterations)
     };
     Ok((clades.into_iter().map(|clade| clade.map(evidence)).collect(), redraws))
+}
+
+/// The replicates behind [`approximately_unbiased`]: all those of one scale, then those of the next.
+#[derive(Debug)]
+pub struct Multiscale<'a, F> {
+    data: &'a Resampled<'a, F>,
+    scales: Vec<f64>,
+}
+
+impl<'a, F> Multiscale<'a, F> {
+    /// Each scale runs the iterations of `data`, whose scheme is not used.
+    pub fn new(data: &'a Resampled<'a, F>) -> Self {
+        let share = |tenths| (data.columns * tenths / 10) as f64 / data.columns as f64;
+        let mut scales: Vec<_> = SCALES.map(share).collect();
+        scales.dedup();
+        Self { data, scales }
+    }
+}
+
+impl<F: Fn(&Draw) -> Result<Merges, Failure> + Sync> Replicates for Multiscale<'_, F> {
+    fn labels(&self) -> &[String] {
+        self.data.labels
+    }
+
+    fn count(&self) -> usize {
+        self.scales.len().saturating_mul(self.data.iterations)
+    }
+
+    fn replicate(&self, number: usize) -> Result<Replicate, Error> {
+        let Resampled { labels, columns, iterations, seed, ref cluster, .. } = *self.data;
+        let scale = number.checked_div(iterations).and_then(|at| self.scales.get(at));
+        let scheme = Scheme::Bootstrap(*scale.ok_or(Error::BadParameter(OutOfRange::TreeNumber))?);
+        Resampled { labels, columns, scheme, iterations, seed, cluster }.replicate(number)
+    }
 }
 
 /// Weighted least squares of the supports' z-values on √r and 1/√r.

@@ -7,7 +7,7 @@ use cladix_tree::Tree;
 use serde::{Deserialize, Serialize};
 
 use crate::replicates::run;
-use crate::{Error, Given, OutOfRange, Replicate, Replicates};
+use crate::{Draw, Error, Failure, Given, OutOfRange, Replicate, Replicates};
 
 const VERSION: u64 = 1;
 
@@ -23,7 +23,7 @@ const VERSION: u64 = 1;
 /// assert_eq!(Tally::of(&joined)?.consensus(0.5)?.to_newick(), "((a:2,b:2)100:1,c:3);");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Part {
     version: u64,
     /// Whatever must agree between the parts of one run.
@@ -31,16 +31,25 @@ pub struct Part {
     /// The items as they stand in the full data's tree, if that was saved.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub order: Option<Vec<usize>>,
+    /// The number of replicates that the whole run was to have, if that was saved.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub planned: Option<usize>,
     labels: Vec<String>,
     replicates: Vec<Numbered>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Numbered {
     number: usize,
     redraws: usize,
     items: Vec<usize>,
     linkage: Vec<(usize, usize, f64, usize)>,
+}
+
+impl Numbered {
+    fn merges(&self) -> Result<Merges, cladix_core::Error> {
+        Merges::new(self.linkage.iter().copied().map(Merge::from).collect())
+    }
 }
 
 impl Part {
@@ -67,6 +76,7 @@ impl Part {
             version: VERSION,
             settings,
             order: None,
+            planned: Some(replicates.count()),
             labels: replicates.labels().to_vec(),
             replicates: made,
         })
@@ -95,33 +105,60 @@ impl Part {
     /// The replicates of all `parts` by number, whose tally is exactly that of a single run.
     ///
     /// # Errors
-    /// Two parts hold the same replicate, or differ in their settings or labels.
+    /// As for [`Part::merged`].
     pub fn join(parts: Vec<Self>) -> Result<Given, Error> {
-        let first = parts.first().ok_or(Error::BadParameter(OutOfRange::NoParts))?;
-        for (number, part) in parts.iter().enumerate() {
-            if let Some(setting) = first.difference(part) {
-                return Err(Error::PartsDiffer { part: number, setting: setting.into() });
-            }
-        }
-        let labels = first.labels.clone();
-        let mut all: Vec<_> = parts.into_iter().flat_map(|part| part.replicates).collect();
-        all.sort_by_key(|replicate| replicate.number);
-        if let Some(twice) = all.windows(2).find(|two| two[0].number == two[1].number) {
-            return Err(Error::PartsOverlap { replicate: twice[0].number });
-        }
-        let mut replicates = Vec::with_capacity(all.len());
-        for Numbered { redraws, items, linkage, .. } in all {
-            let merges = Merges::new(linkage.into_iter().map(Merge::from).collect())?;
-            let tree = Tree::from_merges(&merges, Some(vec![String::new(); labels.len()]))?;
-            replicates.push(Replicate { tree, items, redraws });
+        let Self { labels, replicates: saved, .. } = Self::merged(parts)?;
+        let mut replicates = Vec::with_capacity(saved.len());
+        for numbered in saved {
+            let unnamed = vec![String::new(); labels.len()];
+            let tree = Tree::from_merges(&numbered.merges()?, Some(unnamed))?;
+            replicates.push(Replicate { tree, items: numbered.items, redraws: numbered.redraws });
         }
         Ok(Given { weights: vec![1.0; replicates.len()], replicates, labels, rooted: true })
     }
 
-    /// The name of something in which `other` differs.
-    fn difference<'a>(&'a self, other: &'a Self) -> Option<&'a str> {
-        let mut keys = self.settings.keys().chain(other.settings.keys());
-        let setting = keys.find(|&key| self.settings.get(key) != other.settings.get(key));
-        setting.map(String::as_str).or((self.labels != other.labels).then_some("labels"))
+    /// One part with the replicates of all `parts`.
+    ///
+    /// # Errors
+    /// Two parts hold the same replicate, or differ in their settings or labels.
+    pub fn merged(parts: Vec<Self>) -> Result<Self, Error> {
+        let mut parts = parts.into_iter().enumerate();
+        let (_, mut all) = parts.next().ok_or(Error::BadParameter(OutOfRange::NoParts))?;
+        for (number, part) in parts {
+            if let Some(setting) = all.difference(&part.settings, &part.labels) {
+                return Err(Error::PartsDiffer { part: number, setting: setting.into() });
+            }
+            all.order = all.order.or(part.order);
+            all.replicates.extend(part.replicates);
+        }
+        all.replicates.sort_by_key(|replicate| replicate.number);
+        match all.replicates.windows(2).find(|two| two[0].number == two[1].number) {
+            Some(twice) => Err(Error::PartsOverlap { replicate: twice[0].number }),
+            None => Ok(all),
+        }
+    }
+
+    /// The name of something in which it differs from a run with these `settings` and `labels`.
+    pub fn difference<'a>(
+        &'a self,
+        settings: &'a BTreeMap<String, String>,
+        labels: &[String],
+    ) -> Option<&'a str> {
+        let mut keys = self.settings.keys().chain(settings.keys());
+        let setting = keys.find(|&key| self.settings.get(key) != settings.get(key));
+        setting.map(String::as_str).or((self.labels != labels).then_some("labels"))
+    }
+
+    /// What the clustering gave for a `draw` of the same run, if its replicate is here.
+    pub fn outcome(&self, draw: &Draw) -> Option<Result<Merges, Failure>> {
+        let place = self.replicates.binary_search_by_key(&draw.number, |saved| saved.number);
+        let saved = &self.replicates[place.ok()?];
+        Some(if saved.items != draw.rows {
+            Err(Failure::Other("the saved part has the items in another order".into()))
+        } else if draw.redraws < saved.redraws {
+            Err(Failure::Undefined("a distance was undefined".into()))
+        } else {
+            saved.merges().map_err(|error| Failure::Other(error.to_string()))
+        })
     }
 }

@@ -30,6 +30,8 @@ pub struct Draw {
     pub columns: Vec<usize>,
     /// All items, in the order in which to cluster them.
     pub rows: Vec<usize>,
+    /// How many draws of this replicate came before, and were [undefined](Failure::Undefined).
+    pub redraws: usize,
 }
 
 /// Why a [`Draw`] gave no tree.
@@ -144,18 +146,19 @@ impl<F: Fn(&Draw) -> Result<Merges, Failure>> Resampled<'_, F> {
         let items = self.labels.len();
         let size = self.scheme.size(self.columns)?;
         let mut sampler = Sampler::new(self.seed, number as u64);
-        let mut draw = Draw { number, columns: Vec::new(), rows: sampler.distinct(items, items) };
-        let mut redraws = 0;
+        let rows = sampler.distinct(items, items);
+        let mut draw = Draw { number, columns: Vec::new(), rows, redraws: 0 };
         loop {
             draw.columns = self.draw_columns(number, size, &mut sampler);
             match (self.cluster)(&draw) {
                 Ok(merges) => {
                     let tree = Tree::from_merges(&merges, Some(vec![String::new(); items]))?;
-                    return Ok((Replicate { tree, items: draw.rows.clone(), redraws }, draw));
+                    let items = draw.rows.clone();
+                    return Ok((Replicate { tree, items, redraws: draw.redraws }, draw));
                 }
                 Err(Failure::Undefined(message)) if self.scheme.is_random() => {
-                    redraws += 1;
-                    if redraws == MOST_DRAWS {
+                    draw.redraws += 1;
+                    if draw.redraws == MOST_DRAWS {
                         return Err(Error::AllDrawsFailed { replicate: number, message });
                     }
                 }

@@ -179,7 +179,8 @@ impl Host for Caller {
     }
 
     fn wanted(&self) -> Vec<Wanted> {
-        let wanted = |name: &String| if name == TABLE { Wanted::Table } else { Wanted::File(name.clone()) };
+        let wanted =
+            |name: &String| if name == TABLE { Wanted::Table } else { Wanted::File(name.clone()) };
         self.formats.iter().map(wanted).collect()
     }
 

@@ -61,12 +61,10 @@ pub fn cdist(
     let out = out.as_slice_mut()?;
     let (height, columns) = with_view!(first, |view| view.dim());
     let width = with_view!(second, |view| view.nrows());
-    run(py, Effort::of_pairs(height + width, columns, out.len()), || {
-        match (first, second) {
-            (Rows::Double(a), Rows::Double(b)) => fill_between(a, b, measure, weights, out),
-            (Rows::Single(a), Rows::Single(b)) => fill_between(a, b, measure, weights, out),
-            _ => Err(Raised::data("both arrays must be of one type")),
-        }
+    run(py, Effort::of_pairs(height + width, columns, out.len()), || match (first, second) {
+        (Rows::Double(a), Rows::Double(b)) => fill_between(a, b, measure, weights, out),
+        (Rows::Single(a), Rows::Single(b)) => fill_between(a, b, measure, weights, out),
+        _ => Err(Raised::data("both arrays must be of one type")),
     })
 }
 

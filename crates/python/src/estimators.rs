@@ -10,8 +10,8 @@ use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 
 use crate::error::Raised;
-use crate::hierarchy::{Matrix, Vector, engine, with_tree};
 use crate::given::Handed;
+use crate::hierarchy::{Matrix, Vector, engine, with_tree};
 use crate::items::{Metric, measure};
 use crate::work::{Effort, Interruptible, run};
 
@@ -84,12 +84,15 @@ pub fn hdbscan_of_graph<'py>(
     alpha: f64,
 ) -> Matrix<'py> {
     let py = starts.py();
-    let (starts, others, distances) = (starts.as_slice()?, others.as_slice()?, distances.as_slice()?);
+    let (starts, others, distances) =
+        (starts.as_slice()?, others.as_slice()?, distances.as_slice()?);
     let rows = || starts.windows(2).map(|ends| ends[0]..ends[1]);
     let merges = run(py, Effort::of_pairs(starts.len(), 0, others.len()), || {
-        let core = |row: &[f64]| *row.to_vec().select_nth_unstable_by(min_samples - 1, f64::total_cmp).1;
+        let core =
+            |row: &[f64]| *row.to_vec().select_nth_unstable_by(min_samples - 1, f64::total_cmp).1;
         let cores: Vec<_> = rows().map(|row| core(&distances[row])).collect();
-        let cells = rows().enumerate().flat_map(|(i, row)| row.map(move |at| ([i, others[at]], at)));
+        let cells =
+            rows().enumerate().flat_map(|(i, row)| row.map(move |at| ([i, others[at]], at)));
         let reach = |([i, j], at): ([usize; 2], usize)| {
             ([i, j], (distances[at] / alpha).max(cores[i]).max(cores[j]))
         };
@@ -202,8 +205,13 @@ impl Placer {
                 None => {
                     let job = items.job();
                     let distances = job.distances()?;
-                    let fitted =
-                        Membership::fit(distances, partition, row_weights, closeness, &Interruptible);
+                    let fitted = Membership::fit(
+                        distances,
+                        partition,
+                        row_weights,
+                        closeness,
+                        &Interruptible,
+                    );
                     Rule::OfDistances(fitted?)
                 }
             };
@@ -225,7 +233,11 @@ impl Placer {
                     Error::check_count("distances in a row", self.items, cells.shape().1)?;
                     let rows = cells.into_dense()?;
                     let place = |row: &[f64]| membership.place(row).unwrap_or_default();
-                    rows.as_slice().expect("cells lie by rows").chunks(self.items).map(place).collect()
+                    rows.as_slice()
+                        .expect("cells lie by rows")
+                        .chunks(self.items)
+                        .map(place)
+                        .collect()
                 }
             };
             let label = |place: Placement| place.cluster.map_or(-1, |cluster| self.labels[cluster]);

@@ -30,10 +30,26 @@ pub fn fill<T: Float>(
     }
     let pairs = Pairs { first, second, columns };
     vectorized!(|_| match measure {
-        Measure::Euclidean => pairs.fill(out, #[inline(always)] |a, b| squares(a, b).sqrt()),
-        Measure::SqEuclidean => pairs.fill(out, #[inline(always)] |a, b| squares(a, b)),
-        Measure::Cityblock => pairs.fill(out, #[inline(always)] |a, b| sums(a, b, |a, b| [(a - b).abs()])[0]),
-        Measure::Cosine => pairs.fill(out, #[inline(always)] |a, b| cosine(a, b)),
+        Measure::Euclidean => pairs.fill(
+            out,
+            #[inline(always)]
+            |a, b| squares(a, b).sqrt()
+        ),
+        Measure::SqEuclidean => pairs.fill(
+            out,
+            #[inline(always)]
+            |a, b| squares(a, b)
+        ),
+        Measure::Cityblock => pairs.fill(
+            out,
+            #[inline(always)]
+            |a, b| sums(a, b, |a, b| [(a - b).abs()])[0]
+        ),
+        Measure::Cosine => pairs.fill(
+            out,
+            #[inline(always)]
+            |a, b| cosine(a, b)
+        ),
         _ => false,
     })
 }

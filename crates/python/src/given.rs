@@ -2,7 +2,9 @@
 
 use cladix::core::sprs::CsMatView;
 use cladix::core::{Bytes, Values};
-use cladix::io::{self, Content, Entry, Options, Ordered, Reading, TableFormat, Tabular, TextColumns};
+use cladix::io::{
+    self, Content, Entry, Options, Ordered, Reading, TableFormat, Tabular, TextColumns,
+};
 use cladix::linkage::Rows;
 use cladix::metrics::SparseDistances;
 use cladix::ndarray::ArrayView1;
@@ -78,7 +80,8 @@ impl Handed<'_> {
         Ok(match (self, self.view()?, metric) {
             (Self::Array(array), ..) => array.items(metric)?,
             (_, Given::Sparse(cells), Some(metric)) => {
-                let distances = SparseDistances::new(cells, measure(metric)?).map_err(Raised::from)?;
+                let distances =
+                    SparseDistances::new(cells, measure(metric)?).map_err(Raised::from)?;
                 Items::Given(Box::new(distances))
             }
             _ => Err(Raised::data("the data must be rows or a square"))?,
@@ -93,7 +96,8 @@ impl Handed<'_> {
             Self::Sparse(width, starts, columns, values) => {
                 let starts = starts.as_slice()?;
                 let shape = (starts.len().saturating_sub(1), *width);
-                let cells = CsMatView::try_new(shape, starts, columns.as_slice()?, values.as_slice()?);
+                let cells =
+                    CsMatView::try_new(shape, starts, columns.as_slice()?, values.as_slice()?);
                 Given::Sparse(cells.map_err(|(.., fault)| Raised::data(fault))?)
             }
             Self::Texts(labels, documents) => Given::Texts(labels, documents),

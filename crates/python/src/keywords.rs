@@ -53,7 +53,9 @@ pub fn grammar() -> Vec<(String, Vec<Keyword>)> {
         help: grammar.respell(&option.get_help().map(ToString::to_string).unwrap_or_default()),
     };
     let commands = grammar.0.get_subcommands().filter(|command| options(command).next().is_some());
-    commands.map(|command| (command.get_name().into(), options(command).map(keyword).collect())).collect()
+    commands
+        .map(|command| (command.get_name().into(), options(command).map(keyword).collect()))
+        .collect()
 }
 
 fn options(command: &Command) -> impl Iterator<Item = &Arg> {
@@ -117,7 +119,8 @@ impl Grammar {
         };
         let keyword = named(ContextKind::InvalidArg);
         let value = error.get(ContextKind::InvalidValue).map(ToString::to_string);
-        let choices = error.get(ContextKind::ValidValue).map(|all| format!("expected one of {all}"));
+        let choices =
+            error.get(ContextKind::ValidValue).map(|all| format!("expected one of {all}"));
         let cause = std::error::Error::source(error).map(ToString::to_string).or(choices);
         match (error.kind(), value, cause) {
             (ErrorKind::ArgumentConflict, ..) => {
@@ -158,9 +161,10 @@ impl Grammar {
         let mut respelled = Vec::new();
         let mut words = text.split(' ').map(Word::of).peekable();
         while let Some(word) = words.next() {
-            let Some(option) = Some(word.core).filter(|core| core.starts_with('-')).and_then(|core| {
-                self.find(if core == "-o" { "--output" } else { core })
-            }) else {
+            let Some(option) = Some(word.core)
+                .filter(|core| core.starts_with('-'))
+                .and_then(|core| self.find(if core == "-o" { "--output" } else { core }))
+            else {
                 respelled.push([word.before, word.core, word.after].concat());
                 continue;
             };

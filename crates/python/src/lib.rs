@@ -1,6 +1,7 @@
 //! The native half of the Python package: arrays in, the library called, arrays out.
 
 mod command;
+mod dask;
 mod distance;
 mod error;
 mod estimators;
@@ -33,16 +34,18 @@ mod _native {
     #[pymodule_export]
     use super::command::{Kept, run};
     #[pymodule_export]
-    use super::estimators::{Placer, agglomerate, hdbscan, hdbscan_of_graph, stable_clusters};
-    #[pymodule_export]
-    use super::keywords::{Keyword, grammar};
+    use super::dask::{Replica, spread_linkage};
     #[pymodule_export]
     use super::distance::{cdist, check_room, pdist};
+    #[pymodule_export]
+    use super::estimators::{Placer, agglomerate, hdbscan, hdbscan_of_graph, stable_clusters};
     #[pymodule_export]
     use super::hierarchy::{
         cophenet, cophenetic_correlation, cut_tree, flat_clusters, heads, highest_below,
         inconsistent, leaves_list, linkage, lowest_threshold, optimal_leaf_ordering,
     };
+    #[pymodule_export]
+    use super::keywords::{Keyword, grammar};
     #[pymodule_export]
     use super::main;
     #[pymodule_export]

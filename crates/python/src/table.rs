@@ -16,7 +16,9 @@ pub fn columns_of(table: &dyn Tabular) -> Vec<(String, Column)> {
     let mut columns: Vec<_> = table.header().into_iter().map(empty).collect();
     for row in 0..table.height() {
         let mut places = columns.iter_mut();
-        table.row(row, &mut |entry| places.next().expect("it is as long as the header").1.push(entry));
+        table.row(row, &mut |entry| {
+            places.next().expect("it is as long as the header").1.push(entry)
+        });
     }
     columns
 }
@@ -25,10 +27,16 @@ impl Column {
     fn push(&mut self, entry: Entry) {
         let as_text = |number: f64| (!number.is_nan()).then(|| number.to_string());
         match (&mut *self, entry) {
-            (Self::Numbers(numbers), Entry::Number(number) | Entry::Typed { number: Some(number), .. }) => {
+            (
+                Self::Numbers(numbers),
+                Entry::Number(number) | Entry::Typed { number: Some(number), .. },
+            ) => {
                 numbers.push(number);
             }
-            (Self::Numbers(numbers), Entry::Undefined | Entry::Empty | Entry::Typed { text: "", .. }) => {
+            (
+                Self::Numbers(numbers),
+                Entry::Undefined | Entry::Empty | Entry::Typed { text: "", .. },
+            ) => {
                 numbers.push(f64::NAN);
             }
             (Self::Numbers(numbers), _) => {

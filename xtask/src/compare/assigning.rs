@@ -8,12 +8,9 @@ use cladix::ndarray::{Array2, Axis, s};
 use cladix::{Analysis, Cells, Cut, Dataset, Method, Settings, Table};
 use cladix_testkit::{decaying, embeddings};
 
-use super::Row;
 use super::clock::{report, time_prepared};
 use super::files::table_of;
 use super::peers;
-
-pub const ROWS: &[Row] = &[("N7", || to_centroids(None))];
 
 const FITTED: usize = 5000;
 const NEW: usize = 100_000;

@@ -17,9 +17,6 @@ use super::files::table_of;
 use super::peers::{self, check, check_and_report, scratch};
 use crate::tools::{output, r};
 
-pub const ROWS: &[super::Row] =
-    &[("N3", ward_on_a_grid), ("N4", || divisive(None)), ("N8", sparse_list)];
-
 const PHOTOGRAPH: (usize, usize) = (427, 640);
 const DIGITS: (usize, usize) = (2000, 64);
 
@@ -41,7 +38,7 @@ fn link(linker: &dyn Linker<f64>, job: Job<f64>) -> Result<Merges> {
     Ok(linker.link_with(job, &mut Workspace::default(), &Silent)?)
 }
 
-fn ward_on_a_grid() -> Result<()> {
+pub fn ward_on_a_grid() -> Result<()> {
     let photograph = shipped("building.py:photograph", 3)?;
     let (height, width) = PHOTOGRAPH;
     for times in [1, 10] {
@@ -103,7 +100,7 @@ pub fn divisive(file: Option<&Path>) -> Result<()> {
 }
 
 /// From a file of each item's 20 nearest neighbours to the tree.
-fn sparse_list() -> Result<()> {
+pub fn sparse_list() -> Result<()> {
     let path = scratch("neighbours.csv")?;
     let options =
         io::Options { kind: Some(io::Kind::Distances), absent: Some(1.0), ..Default::default() };

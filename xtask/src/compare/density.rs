@@ -18,9 +18,6 @@ use super::files::table_of;
 use super::peers;
 use crate::tools::{output, r};
 
-pub const ROWS: &[super::Row] =
-    &[("N1", || few_columns(None)), ("N2", || many_columns(None)), ("N5", || dynamic_cut(None))];
-
 const LEAST_SIZE: usize = 20;
 /// The rows of N2 that scikit-learn is given.
 const ROWS_FOR_SCIKIT_LEARN: usize = 5000;

@@ -11,6 +11,7 @@ mod figures;
 mod files;
 mod many_columns;
 mod matrix;
+mod package;
 mod pairing;
 mod peers;
 mod points;
@@ -25,58 +26,74 @@ use std::process::Command;
 use anyhow::{Result, bail, ensure};
 use cladix::Method;
 
-/// Each row of the comparison, by name.
-type Row = (&'static str, fn() -> Result<()>);
+use Row::{Fixed, OfFile};
 
-const ROWS: &[Row] = &[
-    ("H1", || many_columns::beside_peers(None)),
-    ("H2", many_columns::five_times_the_rows),
-    ("H3", many_columns::ward_of_components),
-    ("H4", || many_columns::other_methods(None)),
-    ("H5", || many_columns::any_metric(&[Method::Average, Method::Complete, Method::Weighted])),
-    ("H6", || many_columns::hard(None)),
-    ("D1", distances::common),
-    ("D2", distances::others),
-    ("D3", distances::wide),
-    ("L1", matrix::reducible),
-    ("L2", matrix::single),
-    ("L3", matrix::inverting),
-    ("L4", matrix::small),
-    ("L5", matrix::awkward_input),
-    ("P1", points::reducible),
-    ("P2", points::ward_in_a_plane),
-    ("P3", points::single),
-    ("P4", points::ward_of_a_million),
-    ("P5", points::all_pairs_methods),
-    ("P7", points::awkward_input),
-    ("P8", points::choice_of_engine),
-    ("T1", trees::optimal_order),
-    ("T2", trees::indices),
-    ("T3", trees::large),
-    ("T4", trees::components),
-    ("C1", consensus::subsamples),
-    ("C2", consensus::unbiased),
-    ("F1", figures::beside_python),
-    ("F2", figures::large),
-    ("I1", files::csv_file),
-    ("I2", files::generated_texts),
-    ("S1", sizes::entry_points),
-    ("S2", sizes::commands),
-];
-
-fn rows() -> impl Iterator<Item = &'static Row> {
-    [ROWS, preparing::ROWS, assigning::ROWS, building::ROWS, density::ROWS, pairing::ROWS]
-        .into_iter()
-        .flatten()
+/// How a row of the comparison is run.
+enum Row {
+    /// On its own input.
+    Fixed(fn() -> Result<()>),
+    /// On a file if one is given, as `NAME=FILE`, and otherwise on its own input.
+    OfFile(fn(Option<&Path>) -> Result<()>),
 }
 
-/// Runs the named rows, or all. A path is compared as a job of its own. `H1=FILE`, `H4=FILE` and
-/// `H6=FILE` take their embeddings from a file, and `H5=METHOD` runs only that method.
+const ROWS: &[(&str, Row)] = &[
+    ("H1", OfFile(many_columns::beside_peers)),
+    ("H2", Fixed(many_columns::five_times_the_rows)),
+    ("H3", Fixed(many_columns::ward_of_components)),
+    ("H4", OfFile(many_columns::other_methods)),
+    (
+        "H5",
+        Fixed(|| many_columns::any_metric(&[Method::Average, Method::Complete, Method::Weighted])),
+    ),
+    ("H6", OfFile(many_columns::hard)),
+    ("D1", Fixed(distances::common)),
+    ("D2", Fixed(distances::others)),
+    ("D3", Fixed(distances::wide)),
+    ("L1", Fixed(matrix::reducible)),
+    ("L2", Fixed(matrix::single)),
+    ("L3", Fixed(matrix::inverting)),
+    ("L4", Fixed(matrix::small)),
+    ("L5", Fixed(matrix::awkward_input)),
+    ("P1", Fixed(points::reducible)),
+    ("P2", Fixed(points::ward_in_a_plane)),
+    ("P3", Fixed(points::single)),
+    ("P4", Fixed(points::ward_of_a_million)),
+    ("P5", Fixed(points::all_pairs_methods)),
+    ("P7", Fixed(points::awkward_input)),
+    ("P8", Fixed(points::choice_of_engine)),
+    ("T1", Fixed(trees::optimal_order)),
+    ("T2", Fixed(trees::indices)),
+    ("T3", Fixed(trees::large)),
+    ("T4", Fixed(trees::components)),
+    ("C1", Fixed(consensus::subsamples)),
+    ("C2", Fixed(consensus::unbiased)),
+    ("F1", Fixed(figures::beside_python)),
+    ("F2", Fixed(figures::large)),
+    ("I1", Fixed(files::csv_file)),
+    ("I2", Fixed(files::generated_texts)),
+    ("S1", Fixed(sizes::entry_points)),
+    ("S2", Fixed(sizes::commands)),
+    ("N1", OfFile(density::few_columns)),
+    ("N2", OfFile(density::many_columns)),
+    ("N3", Fixed(building::ward_on_a_grid)),
+    ("N4", OfFile(building::divisive)),
+    ("N5", OfFile(density::dynamic_cut)),
+    ("N5G", OfFile(pairing::bakers_gamma)),
+    ("N6", OfFile(preparing::counts_to_tree)),
+    ("N7", OfFile(assigning::to_centroids)),
+    ("N8", Fixed(building::sparse_list)),
+    ("N9", Fixed(preparing::each_step)),
+    ("Y1", Fixed(package::functions)),
+    ("G2", OfFile(package::on_dask)),
+];
+
+/// Runs the named rows, or all. A path is compared as a job of its own, and `H5=METHOD` runs only that
+/// method.
 pub fn run(wanted: &[String]) -> Result<()> {
     println!(
         "| Work | Peer | Its time | Ours | Ratio | Its peak | Our peak |\n|---|---|--:|--:|--:|--:|--:|"
     );
-    let all = rows().map(|&(name, _)| name).filter(|_| wanted.is_empty());
+    let all = names().filter(|_| wanted.is_empty());
     // Each gets a process, so that its peak holds no memory that an earlier one left behind.
     for name in all.chain(wanted.iter().map(String::as_str)) {
         let status = Command::new(std::env::current_exe()?).args(["compare-one", name]).status()?;
@@ -85,20 +102,20 @@ pub fn run(wanted: &[String]) -> Result<()> {
     Ok(())
 }
 
-pub fn run_one(name: &str) -> Result<()> {
-    match name.split_once('=') {
-        Some(("H1", file)) => return many_columns::beside_peers(Some(file.as_ref())),
-        Some(("H4", file)) => return many_columns::other_methods(Some(file.as_ref())),
-        Some(("H5", method)) => return many_columns::any_metric(&[method.parse()?]),
-        Some(("H6", file)) => return many_columns::hard(Some(file.as_ref())),
-        _ => {}
+pub fn run_one(wanted: &str) -> Result<()> {
+    let (name, argument) =
+        wanted.split_once('=').map_or((wanted, None), |(name, argument)| (name, Some(argument)));
+    let row = ROWS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+    match (row, argument) {
+        (Some(("H5", _)), Some(method)) => many_columns::any_metric(&[method.parse()?]),
+        (Some((_, OfFile(row))), file) => row(file.map(Path::new)),
+        (Some((_, Fixed(row))), None) => row(),
+        (Some((_, Fixed(_))), Some(_)) => bail!("{name} takes no file"),
+        (None, _) if Path::new(wanted).exists() => files::any(wanted.as_ref()),
+        (None, _) => bail!("{wanted} is neither a file nor one of {:?}", Vec::from_iter(names())),
     }
-    match rows().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
-        Some((_, row)) => row(),
-        None if Path::new(name).exists() => files::any(name.as_ref()),
-        None => bail!(
-            "{name} is neither a file nor one of {:?}",
-            rows().map(|(name, _)| name).collect::<Vec<_>>()
-        ),
-    }
+}
+
+fn names<'a>() -> impl Iterator<Item = &'a str> {
+    ROWS.iter().map(|&(name, _)| name)
 }

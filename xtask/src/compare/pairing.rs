@@ -15,8 +15,6 @@ use super::files::table_of;
 use super::peers;
 use crate::tools::{output, r};
 
-pub const ROWS: &[super::Row] = &[("N5G", || bakers_gamma(None))];
-
 /// The rows that dendextend is given.
 const ROWS_FOR_R: usize = 200;
 /// Those that we go on to, as far as the table has them.

@@ -13,8 +13,6 @@ use cladix_testkit::{Random, decaying};
 use super::clock::{shape, time, time_prepared};
 use super::peers::{self, check_and_report, flat};
 
-pub const ROWS: &[super::Row] = &[("N6", || counts_to_tree(None)), ("N8", each_step)];
-
 const FEATURES: usize = 2000;
 const COMPONENTS: usize = 20;
 
@@ -65,7 +63,7 @@ fn single_cells(cells: usize, genes: usize) -> Result<String> {
     Ok(format!("{banner}\n{genes} {cells} {}\n{entries}", entries.lines().count()))
 }
 
-fn each_step() -> Result<()> {
+pub fn each_step() -> Result<()> {
     for (rows, columns) in [(50, 20), (100_000, 100)] {
         let cells = decaying(rows, columns, 8).mapv(f64::exp);
         for name in ["log1p", "hellinger", "clr", "rank"] {
@@ -87,7 +85,7 @@ fn step(name: &str, recipe: &Recipe, cells: &Array2<f64>, job: &[&str]) -> Resul
     };
     let table = || Ok(Table::new(cells.clone(), None, None)?);
     let (timing, (table, _)) = time_prepared("cladix", table, fit)?;
-    let work = format!("N8 {name}, {}", shape(cells));
+    let work = format!("N9 {name}, {}", shape(cells));
     let theirs = peers::run(job, Some(cells))?;
     // Centred values may lie near zero, so they are compared from further off.
     let shifted = |cells: Vec<f64>| Vec::from_iter(cells.into_iter().map(|cell| cell + 100.0));

@@ -8,16 +8,16 @@ mod neighbours;
 mod note;
 mod pairs;
 mod rules;
-mod wait;
 mod settings;
+mod wait;
 
 pub use cladix_linkage::Across;
 pub use connect::Connect;
+pub use device::Device;
 pub use error::Error;
 pub use method::AnyMethod;
 pub use note::Note;
 pub use settings::Building;
-pub use device::Device;
 
 pub(crate) use method::Joining;
 pub(crate) use neighbours::Neighbours;

@@ -7,7 +7,7 @@ use super::run::Run;
 use super::settings::{ConsensusSettings, Target};
 use super::together::TOGETHER;
 use crate::clustering::ordered_without_data;
-use crate::{Cause, Clustering, Error, LeafOrder, Note, Prepared};
+use crate::{Clustering, Error, LeafOrder, Note, Prepared};
 
 /// What the share of given trees that have a clade is called.
 pub const SUPPORT: &str = "support";
@@ -64,9 +64,6 @@ impl Consensus {
             None => Ok(Clustering::of(prepared)?.tree),
         };
         if settings.target == Target::Unbiased {
-            if settings.vary != ConsensusSettings::default().vary || settings.clusters.is_some() {
-                return Err(Cause::BesideUnbiased.into());
-            }
             return Self::unbiased(&run, full_tree()?, progress);
         }
         let tally = run.tally(settings.clusters.as_ref())?;

@@ -1,19 +1,24 @@
 //! A run in parts, which are saved and joined later.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use cladix_consensus::{Given, Part, Replicates};
+use cladix_consensus::{Given, Multiscale, Part, Replicates};
 use cladix_core::Progress;
 use cladix_tree::Tree;
 
 use super::consensus::{Consensus, SUPPORT};
 use super::run::{AGREEMENT, BOOTSTRAP, Run, SUBSAMPLE};
-use super::settings::ConsensusSettings;
+use super::settings::{ConsensusSettings, Target};
 use crate::{Cause, Clustering, Conflict, Data, Dataset, Error, Note, Prepared};
 
+/// The entry that marks the parts of a multiscale bootstrap.
+const AT_EACH_SCALE: &str = "replicates at each scale";
+
 impl Consensus {
-    /// Just the replicates with these `numbers`, from 0, to be joined by [`Consensus::of_parts`], and
-    /// their notes.
+    /// Just the replicates with these `numbers`, from 0, and their notes. Parts are joined by
+    /// [`Consensus::of_parts`], or with the data as [`ConsensusSettings::made`]. For
+    /// [`Target::Unbiased`] the numbers run through all the scales, and only the second way serves.
     ///
     /// # Errors
     /// As for [`Consensus::of`].
@@ -23,14 +28,16 @@ impl Consensus {
         numbers: Range<usize>,
     ) -> Result<(Part, Vec<Note>), Error> {
         let run = Run::new(prepared, settings)?;
-        let mut record = prepared.record().entries;
-        record.insert("support".into(), run.measure.into());
-        record.insert("resampling".into(), format!("{:?}", settings.vary));
-        record.insert("seed".into(), prepared.settings().seed.to_string());
-        record.insert("data".into(), fingerprint(prepared));
+        let record = record(prepared, settings, run.measure, run.iterations);
         let progress = &**prepared.progress();
-        let mut part = run.count(|replicates| Part::of(replicates, numbers, record, progress))?;
-        part.order = Some(Clustering::of(prepared)?.tree.layout().order);
+        let is_first = numbers.start == 0;
+        let mut part = run.count(|draws| match settings.target {
+            Target::Unbiased => Part::of(&Multiscale::new(draws), numbers, record, progress),
+            _ => Part::of(draws, numbers, record, progress),
+        })?;
+        if is_first {
+            part.order = Some(Clustering::of(prepared)?.tree.layout().order);
+        }
         Ok((part, run.notes()))
     }
 
@@ -39,6 +46,7 @@ impl Consensus {
     /// # Errors
     /// The parts overlap, or differ in their settings or data.
     pub fn of_parts(parts: Vec<Part>, cutoff: f64, progress: &dyn Progress) -> Result<Self, Error> {
+        check_of_one_scale(&parts)?;
         let saved = parts.first().and_then(|part| part.settings.get("support"));
         let measure = [BOOTSTRAP, SUBSAMPLE, AGREEMENT]
             .into_iter()
@@ -55,6 +63,18 @@ impl Consensus {
                 &format!("; {absent} of the first {numbered} replicates are in no part");
         }
         Ok(consensus)
+    }
+
+    /// All the replicates in the parts that `datasets` hold, for [`ConsensusSettings::made`].
+    ///
+    /// # Errors
+    /// One is not a part; or they overlap, or differ in their settings or data.
+    pub fn made_in(datasets: Vec<Dataset>) -> Result<Option<Part>, Error> {
+        match trees_or_parts(datasets)? {
+            (trees, _) if !trees.is_empty() => Err(Cause::MixedInputs.into()),
+            (_, parts) if parts.is_empty() => Ok(None),
+            (_, parts) => Ok(Some(Part::merged(parts)?)),
+        }
     }
 
     /// [`Consensus::of_trees`] or [`Consensus::of_parts`], whichever the `datasets` hold.
@@ -85,9 +105,35 @@ impl Consensus {
         progress: &dyn Progress,
     ) -> Result<Self, Error> {
         let (trees, parts) = trees_or_parts(datasets)?;
+        check_of_one_scale(&parts)?;
         let given = if parts.is_empty() { Given::new(trees, None)? } else { Part::join(parts)? };
         Self::of_given_shares(&given, count, progress)
     }
+}
+
+/// Whatever must agree between the parts of one run.
+pub fn record(
+    prepared: &Prepared,
+    settings: &ConsensusSettings,
+    measure: &str,
+    iterations: usize,
+) -> BTreeMap<String, String> {
+    let mut record = prepared.record().entries;
+    record.insert("support".into(), measure.into());
+    record.insert("resampling".into(), format!("{:?}", settings.vary));
+    record.insert("seed".into(), prepared.settings().seed.to_string());
+    record.insert("data".into(), fingerprint(prepared));
+    if settings.target == Target::Unbiased {
+        record.insert(AT_EACH_SCALE.into(), iterations.to_string());
+    }
+    record
+}
+
+fn check_of_one_scale(parts: &[Part]) -> Result<(), Cause> {
+    if parts.iter().any(|part| part.settings.contains_key(AT_EACH_SCALE)) {
+        return Err(Cause::Conflict(Conflict::ScalesWithoutData));
+    }
+    Ok(())
 }
 
 /// One of the two lists is empty.

@@ -115,7 +115,7 @@ impl<'a> Replicator<'a> {
     }
 
     fn distances(&self, draw: &Draw) -> Result<Source, Cause> {
-        let Draw { number, columns, rows } = draw;
+        let Draw { number, columns, rows, .. } = draw;
         let all = match self.sources.len() {
             0 => self.measured,
             count => Measured::from(&self.sources[number / self.joinings.len() % count]),

@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
-use cladix_consensus::{Draw, Failure, Resampled, Scheme, Tally};
+use cladix_consensus::{Draw, Failure, Part, Resampled, Scheme, Tally};
 use cladix_core::{Merges, Partition};
 use cladix_tree::{Cut, Tree};
 
+use super::parts::record;
 use super::recut::Recut;
 use super::replicator::Replicator;
-use super::settings::{ConsensusSettings, Vary};
+use super::settings::{ConsensusSettings, Target, Vary};
 use crate::{Cause, Conflict, CutRequest, Error, Note, Place, Prepared};
 
 const USUAL_ITERATIONS: usize = 100;
@@ -25,6 +26,7 @@ pub struct Run<'a> {
     prepared: &'a Prepared,
     replicator: Replicator<'a>,
     scheme: Scheme,
+    made: Option<&'a Part>,
     pub iterations: usize,
     /// What the agreement of the replicates is called.
     pub measure: &'static str,
@@ -35,7 +37,11 @@ pub struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    pub fn new(prepared: &'a Prepared, settings: &ConsensusSettings) -> Result<Self, Error> {
+    pub fn new(prepared: &'a Prepared, settings: &'a ConsensusSettings) -> Result<Self, Error> {
+        let is_plain = settings.vary == ConsensusSettings::default().vary;
+        if settings.target == Target::Unbiased && (!is_plain || settings.clusters.is_some()) {
+            return Err(Cause::BesideUnbiased.into());
+        }
         let replicator = Replicator::new(prepared, &settings.vary)?;
         let columns = prepared.width_to_draw();
         let scheme = match &settings.vary {
@@ -71,7 +77,14 @@ impl<'a> Run<'a> {
             Some(CutRequest::Exactly(cut)) if cut.may_leave_out() => Some(cut),
             _ => None,
         };
-        Ok(Self { prepared, replicator, scheme, iterations, measure, variation, cut })
+        let made = settings.made.as_ref();
+        if let Some(made) = made {
+            let record = record(prepared, settings, measure, iterations);
+            if let Some(setting) = made.difference(&record, prepared.labels()) {
+                return Err(Cause::Conflict(Conflict::PartsOfAnotherRun(setting.into())).into());
+            }
+        }
+        Ok(Self { prepared, replicator, scheme, made, iterations, measure, variation, cut })
     }
 
     pub fn notes(&self) -> Vec<Note> {
@@ -97,6 +110,9 @@ impl<'a> Run<'a> {
         let failures = Mutex::new(BTreeMap::new());
         let failures = || failures.lock().expect("nothing panics under the lock");
         let cluster = |draw: &Draw| {
+            if let Some(outcome) = self.made.and_then(|made| made.outcome(draw)) {
+                return outcome;
+            }
             self.replicator.cluster(draw).map_err(|cause| {
                 let labels = draw.rows.iter().map(|&row| self.prepared.labels()[row].clone());
                 let error = Error::by_label(cause, labels.collect());

@@ -1,4 +1,4 @@
-use cladix_consensus::Scheme;
+use cladix_consensus::{Part, Scheme};
 use cladix_core::Partition;
 use cladix_linkage::Method;
 
@@ -22,6 +22,8 @@ pub struct ConsensusSettings {
     /// The cut that gave them. One that may leave items unassigned is made again in each replicate.
     /// Otherwise each is cut into as many clusters.
     pub cut: Option<CutRequest>,
+    /// Replicates of this run that were [made elsewhere](crate::Consensus::part). Any others are made here.
+    pub made: Option<Part>,
 }
 
 impl Default for ConsensusSettings {
@@ -32,6 +34,7 @@ impl Default for ConsensusSettings {
             target: Target::Consensus(Target::MAJORITY),
             clusters: None,
             cut: None,
+            made: None,
         }
     }
 }

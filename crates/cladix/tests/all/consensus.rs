@@ -83,8 +83,7 @@ fn shortcuts_give_what_clustering_each_draw_plainly_gives() {
             vary: Vary::Columns(scheme),
             iterations: Some(20),
             target: Target::Consensus(0.0),
-            clusters: None,
-            cut: None,
+            ..ConsensusSettings::default()
         };
         let ours = analysis(
             cells.clone(),

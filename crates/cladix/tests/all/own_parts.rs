@@ -44,8 +44,7 @@ proptest! {
             vary: cladix::Vary::columns(Some(0.9), false),
             iterations: Some(5),
             target: Target::Support,
-            clusters: None,
-            cut: None,
+            ..ConsensusSettings::default()
         };
         let supports = |analysis: &Analysis| {
             let tree = analysis.consensus(&support).unwrap().tree;

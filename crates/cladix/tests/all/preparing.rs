@@ -8,8 +8,9 @@ use cladix::io::Options;
 use cladix::ndarray::{Array2, Axis, array, concatenate};
 use cladix::text::{Terms, Weighting};
 use cladix::{
-    Analysis, Cause, Clustering, ConsensusSettings, Dataset, Error, ErrorClass, Fitted, HeatmapCells, Input,
-    Measure, Method, Missing, Note, Prepared, Scaling, Scatter, Settings, Table, Transform,
+    Analysis, Cause, Clustering, ConsensusSettings, Dataset, Error, ErrorClass, Fitted,
+    HeatmapCells, Input, Measure, Method, Missing, Note, Prepared, Scaling, Scatter, Settings,
+    Table, Transform,
 };
 
 use crate::common::peers::{from_value, merges, numbers, stored};

@@ -1,12 +1,13 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
+use cladix::consensus::Part;
 use cladix::core::{counted, named, rounded};
 use cladix::io::Matrix;
 use cladix::render::{Clustermap, Dendrogram, Margin, Orientation, Style};
 use cladix::{
-    Clusters, Consensus, ConsensusSettings, Cut, CutRequest, Dataset, Partition, Record, Target,
-    Vary, figures, listings,
+    Clusters, Consensus, ConsensusSettings, Cut, CutRequest, Data, Dataset, Partition, Record,
+    Target, Vary, figures, listings,
 };
 
 use crate::args::{CellArgs, CutArgs, Marks, Options, Step, StyleArgs, TreeArgs};
@@ -15,7 +16,7 @@ use crate::format::{Format, Format::*, and_pictures};
 use crate::messages::{say, say_note};
 use crate::output::Outputs;
 use crate::session::{Needs, Session, read, set_up};
-use crate::{picture, progress, tree_file};
+use crate::{host, picture, progress, tree_file};
 
 const FORMATS: [Format; 4] = [Newick, Csv, Text, Dot];
 const SHARE_FORMATS: [Format; 2] = [Csv, Newick];
@@ -30,7 +31,7 @@ const SHARE_FORMATS: [Format; 2] = [Csv, Newick];
   cladix consensus bootstrap.nwk --cutoff 0.7
   cladix consensus big.csv --replicates 0..500 -o part1.json")]
 pub struct Args {
-    /// Data to resample; or files of trees; or the parts of one run
+    /// Data to resample, and any parts of its run that are made; or only the parts; or files of trees
     #[arg(required = true)]
     paths: Vec<PathBuf>,
     /// The number of replicates [default: 100, or one for each band or setting]
@@ -58,7 +59,7 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["cutoff", "support", "au", "order"])]
     together: bool,
     /// Save only replicates A to B - 1, counted from 0, as JSON to be joined later
-    #[arg(long, value_name = "A..B", value_parser = range, conflicts_with_all = ["support", "au", "together", "cutoff", "order", "CutArgs"])]
+    #[arg(long, value_name = "A..B", value_parser = range, conflicts_with_all = ["support", "together", "cutoff", "order", "CutArgs"])]
     replicates: Option<Range<usize>>,
     /// Count given trees as rooted
     #[arg(long, conflicts_with = "unrooted")]
@@ -106,13 +107,24 @@ pub fn run(mut args: Args) -> Outcome {
     let outputs = Outputs::plan(&args.options.output, &formats)?;
     set_up(&args.options)?;
     let set_aside = args.figure.marks.set_aside();
-    let datasets = args.paths.iter().map(|path| read(path, &args.options, &set_aside, &outputs));
-    let mut datasets = datasets.collect::<Outcome<Vec<_>>>()?;
-    if datasets.len() > 1 || datasets[0].data.is_clustered() {
-        args.count_given(datasets, &outputs, &style)
-    } else {
-        args.resample(datasets.remove(0), outputs, &style)
-    }
+    let read = |path: &PathBuf| read(path, &args.options, &set_aside, &outputs);
+    let kept = host::kept(&set_aside)?;
+    let unread = &args.paths[usize::from(kept.is_some())..];
+    let mut datasets = unread.iter().map(read).collect::<Outcome<Vec<_>>>()?;
+    let is_part = |dataset: &Dataset| matches!(dataset.data, Data::Part(_));
+    let session = match kept {
+        Some(analysis) => Session::of(analysis, &args.options, outputs)?,
+        None if datasets[0].data.is_clustered() || !datasets[1..].iter().all(is_part) => {
+            return args.count_given(datasets, &outputs, &style);
+        }
+        None => {
+            let why = "the trees that are made here are rooted";
+            refuse_any(&[("--rooted", args.rooted), ("--unrooted", args.unrooted)], why)?;
+            let needs = Needs { lists: args.vary == Some(Varied::Settings), ..Needs::default() };
+            Session::with(&args.paths[0], datasets.remove(0), &args.options, &needs, outputs)?
+        }
+    };
+    args.resample(&session, Consensus::made_in(datasets)?, &style)
 }
 
 impl Args {
@@ -155,19 +167,12 @@ impl Args {
         self.write(&consensus, Dendrogram::new(&consensus.tree), &marks, outputs, style)
     }
 
-    fn resample(&self, dataset: Dataset, outputs: Outputs, style: &Style) -> Outcome {
-        if self.rooted || self.unrooted {
-            return Err(Failure::usage(
-                "--rooted and --unrooted are for given trees; those made here are rooted",
-            ));
-        }
-        let needs = Needs { lists: self.vary == Some(Varied::Settings), ..Needs::default() };
-        let session = Session::with(&self.paths[0], dataset, &self.options, &needs, outputs)?;
+    fn resample(&self, session: &Session, made: Option<Part>, style: &Style) -> Outcome {
         let analysis = &session.analysis;
         let marks = self.figure.marks.find(analysis.dataset(), &self.options.input, style)?;
-        let settings = self.settings(&session)?;
+        let settings = self.settings(session, made)?;
         if let Some(numbers) = &self.replicates {
-            if self.iterations.is_some_and(|iterations| iterations < numbers.end) {
+            if !self.au && self.iterations.is_some_and(|iterations| iterations < numbers.end) {
                 return Err(Failure::usage("--replicates must lie within --iterations"));
             }
             let (part, notes) = Consensus::part(analysis, &settings, numbers.clone())?;
@@ -199,7 +204,7 @@ impl Args {
         self.write(&consensus, figure, &marks, outputs, style)
     }
 
-    fn settings(&self, session: &Session) -> Outcome<ConsensusSettings> {
+    fn settings(&self, session: &Session, made: Option<Part>) -> Outcome<ConsensusSettings> {
         let listed = &self.options.settings;
         let vary = match self.vary {
             None => Vary::columns(self.fraction, self.replace),
@@ -217,7 +222,7 @@ impl Args {
             Some(request) => Some(session.cut(request)?.partition),
             None => None,
         };
-        Ok(ConsensusSettings { vary, iterations: self.iterations, target, clusters, cut })
+        Ok(ConsensusSettings { vary, iterations: self.iterations, target, clusters, cut, made })
     }
 
     /// Writes the tree of the `consensus`, and draws it from its `usual` figure.

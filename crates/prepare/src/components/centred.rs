@@ -16,6 +16,9 @@ use super::packed::{Packed, subtract_along};
 use crate::Error;
 use crate::spread::Spread;
 
+/// A matrix, as what it makes of some vectors.
+type Product<'a> = Box<dyn Fn(&[Vec<f64>]) -> Vectors + 'a>;
+
 /// With up to so many columns for each axis, forming the covariance costs less than the passes that it
 /// saves. Beyond the most, its shares take too much memory.
 const FEW_COLUMNS_PER_AXIS: usize = 100;
@@ -104,7 +107,7 @@ impl<'a> Centred<'a> {
     }
 
     /// The covariance times any vectors, in the way that is fastest for finding so many `axes`.
-    pub fn covariance(&self, axes: usize) -> Box<dyn Fn(&[Vec<f64>]) -> Vectors + '_> {
+    pub fn covariance(&self, axes: usize) -> Product<'_> {
         let width = self.centres.len();
         let few_columns = (FEW_COLUMNS_PER_AXIS * axes).min(MOST_COLUMNS_TO_FORM).min(self.items());
         match self.cells {

@@ -1,7 +1,8 @@
 """Fast, exact hierarchical clustering.
 
 `cladix.hierarchy` and `cladix.distance` stand in for SciPy's modules, and `cladix.sklearn` for
-scikit-learn's estimators. `cladix.cluster` is the whole pipeline of the `cladix` command.
+scikit-learn's estimators. `cladix.cluster` is the whole pipeline of the `cladix` command, and
+`cladix.dask` spreads large jobs over a cluster.
 """
 
 import importlib
@@ -39,7 +40,7 @@ __all__ = [
     "limit_threads",
     "run",
 ]
-_MODULES = ["distance", "hierarchy", "options", "sklearn"]
+_MODULES = ["dask", "distance", "hierarchy", "options", "sklearn"]
 
 
 def __getattr__(name: str) -> Any:

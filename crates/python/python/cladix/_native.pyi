@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from ._arrays import Doubles, Reals
 from ._metrics import Measure
 from ._running import Request
+from .dask._searches import Workers
 
 VERSION: str
 
@@ -77,3 +78,13 @@ class Kept:
 
 def grammar() -> list[tuple[str, list[Keyword]]]: ...
 def run(request: Request, hear: Callable[[str], None]) -> tuple[dict[str, Any], Kept | None]: ...
+def spread_linkage(
+    workers: Workers, data: Reals, metric: Measure, method: str, fewest_products: int | None
+) -> Doubles: ...
+
+@final
+class Replica:
+    def __new__(cls, start: NDArray[np.uint32]) -> Replica: ...
+    def answer(
+        self, task: NDArray[np.uint32], changes: list[NDArray[np.uint32]]
+    ) -> NDArray[np.uint32]: ...

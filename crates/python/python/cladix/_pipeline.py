@@ -32,7 +32,7 @@ def cluster(
     Every option of `cladix tree` is a keyword: `--scale-rows z` is `scale_rows="z"`, and `--as` is
     `kind`. `cladix.options.Tree` lists them.
     """
-    return Clustering(_first_run("tree", "cladix.cluster", [data], frame, options))
+    return Clustering(first_run("tree", "cladix.cluster", [data], frame, options))
 
 
 def run(command: str, *inputs: Any, frame: Library | None = None, **options: Any) -> Output:
@@ -40,16 +40,17 @@ def run(command: str, *inputs: Any, frame: Library | None = None, **options: Any
 
     The `inputs` are as for `cluster`; `bytes` are the content of a file.
     """
-    return Output(_first_run(command, f"cladix.{command}", list(inputs), frame, options))
+    return Output(first_run(command, f"cladix.{command}", list(inputs), frame, options))
 
 
-def _first_run(
+def first_run(
     command: str,
     function: str,
     inputs: list[Any],
     frame: Library | None,
     options: Mapping[str, Any],
 ) -> Run:
+    """The run of a `command` on inputs that are yet to be read, recorded as a call of `function`."""
     if frame not in (None, *LIBRARIES):
         raise ValueError(f"`frame` must be pandas or polars, not {frame!r}")
     names = [repr(name_of(data)) if is_path(data) else "data" for data in inputs]

@@ -101,9 +101,7 @@ def linkage(
     first. The optimal order takes 18 n² bytes.
     """
     y = reals(y)
-    _check_method(method)
-    if method in _EUCLIDEAN_METHODS and metric != "euclidean" and y.ndim == 2:
-        raise ValueError(f"`method={method}` requires the distance metric to be Euclidean")
+    check_method(method, metric if y.ndim == 2 else "euclidean")
     _warn_of_square(y)
     y, measure = _items(y, metric)
     Z = _native.linkage(y, measure, method)
@@ -201,7 +199,7 @@ def fclusterdata(
     X = reals(X)
     if X.ndim != 2:
         raise TypeError("The observation matrix X must be an n by m array.")
-    _check_method(method)
+    check_method(method)
     return fcluster(_native.linkage(*_items(X, metric), method), t, criterion, depth, R)
 
 
@@ -257,9 +255,12 @@ def leaves_list(Z: ArrayLike) -> NDArray[np.int32]:
     return _native.leaves_list(_table_of_doubles(Z))
 
 
-def _check_method(method: str) -> None:
+def check_method(method: str, metric: Metric = "euclidean") -> None:
+    """Refuses what SciPy's `linkage` does."""
     if method not in _METHODS:
         raise ValueError(f"Invalid method: {method}")
+    if method in _EUCLIDEAN_METHODS and metric != "euclidean":
+        raise ValueError(f"`method={method}` requires the distance metric to be Euclidean")
 
 
 def _items(y: Reals, metric: Metric) -> tuple[Reals, Measure | None]:
