@@ -37,7 +37,9 @@ def type_of(keyword: _native.Keyword) -> str:
 def class_of(name: str, bases: list[str], keywords: list[_native.Keyword]) -> str:
     lines = [f"class {name}({', '.join(bases or ['TypedDict'])}, total=False):"]
     for keyword in keywords:
-        lines += textwrap.wrap(keyword.help, 100, initial_indent="    #: ", subsequent_indent="    #: ")
+        lines += textwrap.wrap(
+            keyword.help, 100, initial_indent="    #: ", subsequent_indent="    #: "
+        )
         lines += [f"    {each}: {type_of(keyword)}" for each in [keyword.name, *keyword.aliases]]
     return "\n".join(lines if keywords else [*lines, "    pass"]) + "\n"
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 import numpy as np
-from harness import Peer, job, main, points
 from sklearn.neighbors import NearestCentroid
+
+from harness import Peer, job, main, points
 
 
 @job

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from harness import Peer, job, main, points
 from sklearn.cluster import ward_tree
 from sklearn.datasets import load_digits, load_sample_image
 from sklearn.feature_extraction.image import grid_to_graph
+
+from harness import Peer, job, main, points
 
 
 @job

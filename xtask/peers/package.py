@@ -72,7 +72,9 @@ def works(X: Any) -> Iterator[Work]:
     # Only without core distances does HDBSCAN have no ties to settle.
     hdbscan = {"min_cluster_size": 3, "min_samples": 1, "copy": True}
     for name, settings in [("AgglomerativeClustering", {}), ("HDBSCAN", hdbscan)]:
-        ours, theirs = (getattr(each, name)(**settings) for each in (cladix.sklearn, sklearn.cluster))
+        ours, theirs = (
+            getattr(each, name)(**settings) for each in (cladix.sklearn, sklearn.cluster)
+        )
         peers: dict[str, Call] = {"scikit-learn": partial(theirs.fit_predict, X)}
         yield name, partial(ours.fit_predict, X), peers, lambda a, b: adjusted_rand_score(a, b) == 1
 

@@ -115,12 +115,14 @@ pub struct Selecting {
     allow_single_cluster: bool,
 }
 
+type ByItem<'py, T> = Bound<'py, PyArray1<T>>;
+
 /// Each item's cluster or -1, and the strength of its membership.
 #[pyfunction]
 pub fn stable_clusters<'py>(
     matrix: PyReadonlyArray2<'py, f64>,
     settings: Selecting,
-) -> PyResult<(Bound<'py, PyArray1<isize>>, Bound<'py, PyArray1<f64>>)> {
+) -> PyResult<(ByItem<'py, isize>, ByItem<'py, f64>)> {
     let cut = Stable {
         min_size: settings.min_cluster_size,
         selection: settings.cluster_selection_method.parse().map_err(Raised::settings)?,

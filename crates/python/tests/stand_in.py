@@ -5,10 +5,9 @@
 
 from functools import partial
 
-import pytest
-
 import cladix.hierarchy
 import cladix.sklearn
+import pytest
 
 # Tests of what is no part of the public interface, with the private name.
 PRIVATE = {

@@ -8,14 +8,13 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
+import cladix
 import numpy as np
 import pytest
-from conftest import noise, printed_by
-from numpy.testing import assert_array_equal
-
-import cladix
 from cladix import hierarchy
 from cladix.distance import cdist, pdist
+from conftest import noise, printed_by
+from numpy.testing import assert_array_equal
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it forks, or sets limits")
 

@@ -9,6 +9,7 @@ import warnings
 from pathlib import Path
 from typing import Any
 
+import cladix
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -20,8 +21,6 @@ from conftest import DATA, noise
 from numpy.testing import assert_allclose, assert_array_equal
 from pandas.testing import assert_frame_equal
 from scipy.spatial.distance import pdist, squareform
-
-import cladix
 
 pytestmark = pytest.mark.filterwarnings("ignore::cladix.Note")
 
@@ -64,13 +63,18 @@ def test_later_steps_keep_the_settings_and_agree_with_the_command() -> None:
     given = [CARS, "--scale", "z", "--method", "ward", "--ignore", "cyl,am"]
     result = cladix.cluster(CARS, scale="z", method="ward", ignore=["cyl", "am"], frame="pandas")
     assert_same_table(result.cut(k=[2, 5]), table_from("cut", *given, "-k", "2,5"))
-    assert_same_table(result.cut(k=3, with_data=True), table_from("cut", *given, "-k3", "--with-data"))
+    assert_same_table(
+        result.cut(k=3, with_data=True), table_from("cut", *given, "-k3", "--with-data")
+    )
     assert_same_table(result.methods(), table_from("methods", *given[:3], *given[5:]))
     consensus = command("consensus", *given, "--iterations", 20).stdout
     assert result.consensus(iterations=20).content("nwk") == consensus
     other = table_from("cut", *given[:3], *given[5:], "--method", "single", "-k", 3)
     assert_same_table(result.cut(k=3, method="single"), other)
-    assert_array_equal(result.step("distances").table(), table_from("distances", *given[:3], *given[5:]).iloc[:, 1:])
+    assert_array_equal(
+        result.step("distances").table(),
+        table_from("distances", *given[:3], *given[5:]).iloc[:, 1:],
+    )
 
 
 def test_every_container_gives_scipys_tree() -> None:
@@ -87,7 +91,9 @@ def test_every_container_gives_scipys_tree() -> None:
     ]:
         assert_allclose(cladix.cluster(data).linkage, expected, rtol=1e-12)
     for distances in [pdist(X), squareform(pdist(X))]:
-        assert_array_equal(cladix.cluster(distances, kind="distances").linkage, theirs.average(pdist(X)))
+        assert_array_equal(
+            cladix.cluster(distances, kind="distances").linkage, theirs.average(pdist(X))
+        )
 
 
 def test_a_frame_is_its_file_and_gets_its_own_kind_back() -> None:
@@ -130,7 +136,11 @@ def test_categories_and_their_order_count_under_gower() -> None:
 
 def test_clusters_line_up_with_a_frame_whose_rows_were_left_out() -> None:
     frame = pd.DataFrame(
-        {"x": [0, 9, None, 0.5, 9.5], "y": [0, 9, None, 1, 8], "on": pd.date_range("2020", periods=5)},
+        {
+            "x": [0, 9, None, 0.5, 9.5],
+            "y": [0, 9, None, 1, 8],
+            "on": pd.date_range("2020", periods=5),
+        },
         index=[50, 40, 30, 20, 10],
     )
     result = cladix.cluster(frame, columns=["x", "y"], missing="drop-rows", k=2)
@@ -151,7 +161,9 @@ def test_keywords_take_values_where_the_command_takes_columns_and_files() -> Non
     assert_allclose(result.linkage[:, 2], theirs.ward(X.repeat(weights, axis=0))[-5:, 2])
     assert cladix.cluster(X, labels=names, drop=["a, b"]).labels == names[1:]
     diets = pd.DataFrame({"diet": ["meat", "seeds"] * 3}, index=names)
-    svg = cladix.cluster(X, labels=names, annotations=diets).dendrogram(colour_by="diet").text("svg")
+    svg = (
+        cladix.cluster(X, labels=names, annotations=diets).dendrogram(colour_by="diet").text("svg")
+    )
     assert "seeds" in svg
     assert "seeds" in result.dendrogram(color_by=diets["diet"]).text("svg")
     doubled = cladix.cluster(pd.DataFrame(X, columns=["u", "v"]), column_weights={"v": 2})
@@ -173,33 +185,54 @@ def test_a_model_assigns_new_rows_after_any_way_of_keeping_it(tmp_path: Path) ->
     expected = [((centroids - row) ** 2).sum(axis=1).idxmin() for _, row in new.iterrows()]
     assert result.assign(new, k=3)["cluster"].tolist() == expected
     result.model(k=3).save(tmp_path / "model.json")
-    for model in [cladix.Model.read(tmp_path / "model.json"), pickle.loads(pickle.dumps(result.model(k=3)))]:
+    for model in [
+        cladix.Model.read(tmp_path / "model.json"),
+        pickle.loads(pickle.dumps(result.model(k=3))),
+    ]:
         assert model.assign(new.iloc[:, ::-1])["cluster"].tolist() == expected
 
 
 def test_two_trees_are_compared() -> None:
     first, second = (cladix.cluster(CARS, method=method) for method in ["ward", "single"])
     expected = np.corrcoef(theirs.cophenet(first.linkage), theirs.cophenet(second.linkage))[0, 1]
-    for output in [first.compare(second), cladix.run("compare", pd.read_csv(CARS), method=["ward", "single"])]:
+    for output in [
+        first.compare(second),
+        cladix.run("compare", pd.read_csv(CARS), method=["ward", "single"]),
+    ]:
         table = output.table()
         measures = dict(zip(table["measure"], table["value"], strict=True))
         assert measures["cophenetic"] == pytest.approx(expected)
 
 
 def test_the_parts_of_a_consensus_join() -> None:
-    parts = [cladix.run("consensus", CARS, replicates=each).content("json") for each in ["0..4", "4..9"]]
+    parts = [
+        cladix.run("consensus", CARS, replicates=each).content("json") for each in ["0..4", "4..9"]
+    ]
     whole = cladix.run("consensus", CARS, iterations=9)
     assert cladix.run("consensus", *parts).text("nwk") == whole.text("nwk")
 
 
 def test_figures_show_in_a_notebook_and_save_in_any_format(tmp_path: Path) -> None:
     result = cladix.cluster(CARS, scale="z", k=3, title="<b>Cars</b>")
-    for figure in [result, result.heatmap(), result.scatter(), result.step("score"), result.consensus()]:
+    for figure in [
+        result,
+        result.heatmap(),
+        result.scatter(),
+        result.step("score"),
+        result.consensus(),
+    ]:
         assert "&lt;b&gt;Cars" in figure._repr_mimebundle_()["image/svg+xml"]
     report = result.report()
     assert "srcdoc=" in report._repr_mimebundle_()["text/html"]
     assert "cladix.cluster(" in report.text("html")
-    starts = {"png": b"\x89PNG", "pdf": b"%PDF", "jpg": b"\xff\xd8", "nwk": b"(", "xlsx": b"PK", "json": b"{"}
+    starts = {
+        "png": b"\x89PNG",
+        "pdf": b"%PDF",
+        "jpg": b"\xff\xd8",
+        "nwk": b"(",
+        "xlsx": b"PK",
+        "json": b"{",
+    }
     result.save(*(tmp_path / f"tree.{extension}" for extension in starts))
     for extension, start in starts.items():
         assert (tmp_path / f"tree.{extension}").read_bytes().startswith(start)
@@ -250,7 +283,9 @@ def test_each_remedy_can_be_typed_as_it_stands() -> None:
         ({"truth": [1, 2]}, cladix.DataError, "expected 32 values"),
     ],
 )
-def test_errors_have_types_and_speak_of_keywords(options: Any, error: type[Exception], message: str) -> None:
+def test_errors_have_types_and_speak_of_keywords(
+    options: Any, error: type[Exception], message: str
+) -> None:
     with pytest.raises(error, match=re.escape(message)):
         cladix.cluster(CARS, **options)
 

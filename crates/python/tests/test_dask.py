@@ -8,16 +8,15 @@ import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
+import cladix
+import cladix.dask
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import DATA, noise
-from distributed import Client, LocalCluster
-
-import cladix
-import cladix.dask
 from cladix.dask._searches import Workers
 from cladix.dask._tasks import Tasks
+from conftest import DATA, noise
+from distributed import Client, LocalCluster
 
 pytestmark = pytest.mark.filterwarnings("ignore::cladix.Note")
 
@@ -27,7 +26,9 @@ CARS = DATA / "mtcars.csv"
 
 @pytest.fixture(scope="module")
 def cluster() -> Iterator[Client]:
-    local = LocalCluster(n_workers=2, threads_per_worker=2, host="127.0.0.1", dashboard_address=None)
+    local = LocalCluster(
+        n_workers=2, threads_per_worker=2, host="127.0.0.1", dashboard_address=None
+    )
     with local, Client(local, set_as_default=False) as client:
         yield client
 
@@ -72,7 +73,12 @@ def kill_workers(client: Client, count: int) -> None:
 
 @pytest.mark.parametrize(
     ("method", "metric"),
-    [("ward", "euclidean"), ("single", "euclidean"), ("average", "cosine"), ("median", "euclidean")],
+    [
+        ("ward", "euclidean"),
+        ("single", "euclidean"),
+        ("average", "cosine"),
+        ("median", "euclidean"),
+    ],
 )
 def test_the_tree_has_the_bits_of_a_local_run(
     client: Client, monkeypatch: pytest.MonkeyPatch, method: str, metric: str

@@ -2,13 +2,12 @@
 
 from typing import Any
 
+import cladix.distance as ours
 import numpy as np
 import pytest
 import scipy.spatial.distance as theirs
 from conftest import noise
 from numpy.testing import assert_allclose
-
-import cladix.distance as ours
 
 OF_NUMBERS = """braycurtis canberra chebyshev cityblock correlation cosine euclidean jensenshannon
     mahalanobis minkowski seuclidean sqeuclidean""".split()

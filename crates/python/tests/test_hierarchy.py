@@ -5,6 +5,7 @@ import itertools
 from collections.abc import Callable, Iterator
 from typing import Any
 
+import cladix.hierarchy as ours
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
@@ -13,8 +14,6 @@ import seaborn
 from conftest import noise
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import pdist, squareform
-
-import cladix.hierarchy as ours
 
 MONOTONE = ["single", "complete", "average", "weighted", "ward"]
 METHODS = [*MONOTONE, "centroid", "median"]

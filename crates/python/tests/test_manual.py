@@ -12,7 +12,9 @@ MANUAL = PROJECT / "docs" / "python.md"
 
 
 @pytest.mark.filterwarnings("ignore::cladix.Note")
-@pytest.mark.parametrize("page", [MANUAL, PROJECT / "README.md", PROJECT / "crates/python/README.md"])
+@pytest.mark.parametrize(
+    "page", [MANUAL, PROJECT / "README.md", PROJECT / "crates/python/README.md"]
+)
 def test_every_block_runs(page: Path, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     shutil.copytree(DATA, tmp_path / "examples" / "data")
     monkeypatch.chdir(tmp_path)

@@ -3,6 +3,7 @@
 import pickle
 from typing import Any
 
+import cladix.sklearn as ours
 import numpy as np
 import pytest
 import sklearn.cluster as theirs
@@ -17,8 +18,6 @@ from sklearn.neighbors import kneighbors_graph
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
-
-import cladix.sklearn as ours
 
 LINKAGES = ["ward", "complete", "average", "single"]
 BLOBS, GROUPS = make_blobs(300, centers=[[0, 0], [9, 0], [0, 9]], random_state=0)
@@ -63,7 +62,9 @@ def test_precomputed_distances_may_be_negative(linkage: str) -> None:
     X = noise(50, 6)
     settings = {"n_clusters": 5, "linkage": linkage, "metric": "precomputed"}
     found = ours.AgglomerativeClustering(**settings).fit(-X @ X.T)
-    assert_array_equal(found.labels_, theirs.AgglomerativeClustering(**settings).fit(-X @ X.T).labels_)
+    assert_array_equal(
+        found.labels_, theirs.AgglomerativeClustering(**settings).fit(-X @ X.T).labels_
+    )
 
 
 @pytest.mark.parametrize("linkage", LINKAGES)

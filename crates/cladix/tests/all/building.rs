@@ -126,7 +126,7 @@ fn shuffled_replicates_keep_their_weights_and_neighbours() {
         };
         let tree = found.consensus(&run).unwrap().tree;
         let mut below_root = tree.inner_nodes().filter(|&node| node != tree.root());
-        assert!(below_root.all(|node| tree.node(node).support == Some(1.0)));
+        assert!(below_root.all(|node| tree.node(node).support == Some(100.0)));
     }
 }
 
@@ -158,7 +158,7 @@ fn a_long_list_of_pairs_is_kept_as_one_and_gives_the_tree_of_its_matrix() {
         );
     }
     // Items that differ in their likeness to themselves leave the absent pairs no one distance.
-    let uneven = read(text + "g1,g1,120\n", options).unwrap();
+    let uneven = read(text + "g1,g1,120\ng2,g2,110\n", options).unwrap();
     assert!(matches!(uneven.data, Data::Distances { .. }));
 }
 

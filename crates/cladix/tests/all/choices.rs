@@ -126,7 +126,10 @@ fn an_unresolved_consensus_is_ordered_as_the_full_tree_whatever_the_rows_order()
         let analysis = analysis(cells.select(Axis(0), &rows), Settings::default());
         let consensus = analysis.consensus(&ConsensusSettings::default()).unwrap();
         assert_eq!(consensus.tree.layout().order, analysis.tree().unwrap().layout().order);
-        assert_eq!(consensus.notes[0].remedies(), [Setting::Support.into()]);
+        assert_eq!(
+            consensus.notes[0].remedies(),
+            [Setting::Support.into(), Setting::Together.into()]
+        );
 
         let part = |numbers| Consensus::part(&analysis, &Default::default(), numbers).unwrap().0;
         let joined = Consensus::of_parts(vec![part(0..30), part(30..100)], 0.5, &Silent).unwrap();

@@ -68,7 +68,7 @@ fn whole_weights_give_the_stable_clusters_of_repeated_rows() {
         dataset
     };
     // In the last, some rows are heavy enough for a cluster but not for a core.
-    for (min_samples, min_size) in [(4, 4), (3, 10), (9, 3)] {
+    for (min_samples, min_size) in [(4, 4), (3, 10), (6, 3)] {
         let stable = Cut::Stable(Stable::new(min_size));
         let settings = Settings { row_weights: Some("n".into()), ..hdbscan(min_samples) };
         let found = cut(weighted(), settings, stable);

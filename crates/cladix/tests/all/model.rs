@@ -136,8 +136,10 @@ fn assigned(json: &str, content: &str) -> Result<Vec<Placement>, cladix::Error> 
     Ok(model.assign(model.read_items(file.path(), &Input::default())?, &Silent)?.placements)
 }
 
+type Placed = (usize, f64);
+
 /// Each file of version 1, with new items and their clusters and distances, worked out by hand.
-const VERSION_1: [(&str, &str, [(usize, f64); 2]); 3] = [
+const VERSION_1: [(&str, &str, [Placed; 2]); 3] = [
     // Gower and average linkage of (0, red), (2, red), (8, blue) and (10, blue).
     ("model_1_members.json", "colour,size\nred,1\ngreen,9\n", [(0, 0.05), (1, 0.55)]),
     // Ward of the roots of (0, 0), (4, 0), (64, 100) and (100, 100), scaled to their ranges.

@@ -121,7 +121,10 @@ fn every_section_takes_clusters_that_leave_items_unassigned() {
     let tree = analysis.tree().unwrap();
     assert_eq!(tree.node_clusters(&clusters.partition)[..3], [None, Some(0), Some(1)]);
     let page = html(&analysis, &tree, &clusters).unwrap();
-    assert!(page.contains("fall into 2 clusters, but for 1") && !page.contains("Left out"));
+    assert!(
+        page.contains("10 fall into 2 clusters. The cut leaves 1 unassigned")
+            && !page.contains("Left out")
+    );
 
     let shown = analysis.shown(usize::MAX).unwrap();
     let rows = Margin { clusters: Some(&clusters.partition), ..Margin::of_tree(&tree) };

@@ -87,7 +87,7 @@ fn every_command_takes_every_way_of_building() {
         "score",
         "methods",
         "profile -k 3",
-        "heatmap --split cyl -o b.svg",
+        "heatmap --split-by cyl -o b.svg",
         "distances -o c.svg",
         "consensus --iterations 3",
         "report -o d.html",

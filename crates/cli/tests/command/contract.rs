@@ -110,7 +110,7 @@ fn bad_data_exits_with_1_and_bad_usage_with_2() {
     folder.fails("cladix tree line.csv --metric cosine", 1, "row 1 (\"a\") is all zeros");
     folder.fails("cladix tree line.csv -o t.json; cladix profile t.json", 1, "needs the data");
     folder.fails("cladix tree line.csv --method best", 2, "single, complete");
-    folder.fails("cladix tree line.csv -o tree.xyz", 2, "csv, npy");
+    folder.fails("cladix tree line.csv -o tree.xyz", 2, "csv, tsv, xlsx, npy");
     folder.fails("cladix cut line.csv -k 9", 2, "from 1 to 4");
     folder.fails("cladix cut line.csv --truth absent", 2, "no column \"absent\"");
     folder.fails("cladix tree $DATA/eurodist.csv --metric cosine", 2, "no rows for a metric");

@@ -248,8 +248,9 @@ fn unassigned_items_are_cluster_0_and_are_counted_where_they_are_left_out() {
         column(&folder.ok(&format!("cladix profile {options}")).out, "overall_mean"),
         ["11", "11"]
     );
+    // With itself, the three nearest of 11 are 2 and 20, which are both 9 away.
     let assigned = folder.ok("cladix assign m.json new.csv").out;
-    assert_eq!(assigned, "label,cluster,distance,novel\nnear,2,1,no\nbetween,0,10,yes\n");
+    assert_eq!(assigned, "label,cluster,distance,novel\nnear,2,1,no\nbetween,0,9,yes\n");
 }
 
 #[test]

@@ -29,7 +29,9 @@ class Column:
 def library_of(data: object, kind: str = "DataFrame") -> Library | None:
     """Whose class of this `kind` the `data` is of."""
     loaded = (name for name in LIBRARIES if sys.modules.get(name))
-    return next((name for name in loaded if isinstance(data, getattr(sys.modules[name], kind))), None)
+    return next(
+        (name for name in loaded if isinstance(data, getattr(sys.modules[name], kind))), None
+    )
 
 
 def columns_of(frame: Any) -> tuple[list[Column], bool]:

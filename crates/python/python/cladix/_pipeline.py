@@ -194,7 +194,9 @@ class Clustering:
                 return command in _SHOWING_CUT and not has_own_cut
             return offered[name].group != "settings" or name == "threads" or not reuses
 
-        inherited = {name: value for name, value in self._first.options.items() if is_inherited(name)}
+        inherited = {
+            name: value for name, value in self._first.options.items() if is_inherited(name)
+        }
         return replace(
             self._first,
             command=command,
@@ -243,7 +245,11 @@ class Model:
             table = run("assign", path, data, frame=frame, **options).table()
         if options.get("with_data"):
             return with_results(data, table) if library_of(data) else table
-        if library_of(data) != "pandas" or library_of(table) != "pandas" or options.get("transpose"):
+        if (
+            library_of(data) != "pandas"
+            or library_of(table) != "pandas"
+            or options.get("transpose")
+        ):
             return table
         if len(table) == len(data):
             return table.set_axis(data.index)

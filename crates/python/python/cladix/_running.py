@@ -69,7 +69,9 @@ class Run:
         """The result in each of `formats`, after the `files` are written."""
         options = dict(self.options)
         with limit_threads(options.pop("threads", None)), ExitStack() as stack:
-            folder = functools.cache(lambda: Path(stack.enter_context(tempfile.TemporaryDirectory())))
+            folder = functools.cache(
+                lambda: Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            )
             words = Words([f"--output={os.path.abspath(file)}" for file in files])
             for name, value in options.items():
                 words.add(grammar()[self.command][name], value, folder)

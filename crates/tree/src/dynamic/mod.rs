@@ -29,7 +29,7 @@ const RANGE_SHARE: f64 = 0.99;
 /// use cladix_tree::{Basis, Cut, Dynamic, Tree};
 ///
 /// let tree = Tree::from_newick("((((a:1,b:1):1,c:2):6,(d:1,e:1):7):2,far:10);")?;
-/// let distances = Condensed::of(&tree.cophenetic())?;
+/// let distances = Condensed::of(&tree.cophenetic()?)?;
 /// let basis = Basis { distances: Some(&distances), ..Basis::default() };
 /// let clusters = tree.cutter().cut_with(Cut::Dynamic(Dynamic::new(2)), &basis)?;
 /// assert_eq!(clusters.partition.describe(), "2 clusters, of 3 and 2 items; 1 unassigned");

@@ -153,7 +153,9 @@ def _faults(rows: Any) -> Labels:
 def _checked_distances(X: Any) -> Any:
     values = X.data if issparse(X) else X
     if np.isnan(values).any():
-        raise ValueError(f"np.nan values found in precomputed-{'sparse' if issparse(X) else 'dense'}")
+        raise ValueError(
+            f"np.nan values found in precomputed-{'sparse' if issparse(X) else 'dense'}"
+        )
     problem = "The precomputed distance matrix is expected to be symmetric, however"
     if X.shape[0] != X.shape[1]:
         raise ValueError(f"{problem} it has shape {X.shape}.")

@@ -63,7 +63,9 @@ class Space:
         if "V" not in self.parameters:
             return reals(X)
         spread = doubles(self.parameters["V"])
-        return X / spread**0.5 if spread.ndim == 1 else X @ root_of(np.linalg.inv(spread), len(spread))
+        return (
+            X / spread**0.5 if spread.ndim == 1 else X @ root_of(np.linalg.inv(spread), len(spread))
+        )
 
     def distances(self, X: Any, Y: Any = None) -> Doubles:
         return doubles(pairwise_distances(X, Y, metric=self.metric, **self.parameters))
