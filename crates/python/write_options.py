@@ -1,4 +1,4 @@
-"""Writes the types of the keywords from the command's own options. Run it when one of those changes."""
+"""Writes the types of the keywords from the command's options. Run it when one of those changes."""
 
 import textwrap
 from pathlib import Path

@@ -1,6 +1,6 @@
 """Peers of the steps before the tree. See harness.py."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -34,7 +34,7 @@ def centred_logs(cells: Any) -> Any:
 
 @job
 def transform(name: str) -> Iterator[Peer]:
-    transforms = {
+    transforms: dict[str, tuple[str, Callable[[Any], Any]]] = {
         "log1p": ("NumPy", np.log1p),
         "hellinger": ("scikit-learn", lambda cells: np.sqrt(normalize(cells, norm="l1"))),
         "clr": ("NumPy", centred_logs),

@@ -2,7 +2,7 @@
 
 use cladix::core::Bytes;
 use cladix::linkage::screen::spread::{self, Spread, Workers};
-use cladix::linkage::{DeviceFault, Error};
+use cladix::linkage::{Error, Route, Workspace};
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray1};
 use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
@@ -80,16 +80,20 @@ pub fn spread_linkage<'py>(
     if let Some(fewest_products) = fewest_products {
         screen = screen.with_fewest_products(fewest_products);
     }
+    if engine.check_screened(&items.job()).is_err() {
+        Err(Raised::settings(format!(
+            "Dask's workers cannot serve {method} linkage under {}; cladix.hierarchy.linkage can",
+            metric.0
+        )))?;
+    }
     let merges = run_long(py, items.effort().memory, &|_| Ok(()), || {
-        match engine.link_screened(items.job(), &mut screen, &Interruptible) {
-            Err(Error::Device { fault: DeviceFault::Unsuited, .. }) => {
-                Err(Raised::settings(format!(
-                    "Dask's workers cannot serve {method} linkage under {}; cladix.hierarchy.linkage can",
-                    metric.0
-                )))
-            }
-            merges => Ok(merges?),
-        }
+        let job = items.job();
+        let plan = engine.plan(&job)?;
+        // Few rows or few columns have a faster way, whose last bits are those of a local run.
+        Ok(match plan.route {
+            Route::Screen => engine.link_screened(job, &mut screen, &Interruptible),
+            _ => plan.link(job, &mut Workspace::default(), &Interruptible),
+        }?)
     });
     match screen.into_workers().exception {
         Some(exception) => Err(exception),

@@ -258,16 +258,22 @@ impl Written {
         if !options.transpose {
             options.label = options.label.or(self.label.clone().filter(|name| !name.is_empty()));
         }
+        let is_under_gower = options.text_columns == TextColumns::Categories
+            || !options.factors.is_empty()
+            || !options.ordered.is_empty();
         for (column, levels) in self.categories.iter().cloned() {
-            let is_named = options.label.as_ref() == Some(&column)
+            let is_declared = options.label.as_ref() == Some(&column)
                 || options.factors.contains(&column)
                 || options.ordered.iter().any(|ordered| ordered.column == column);
-            match (options.text_columns, levels) {
-                _ if is_named => {}
-                (TextColumns::Categories, Some(levels)) => {
-                    options.ordered.push(Ordered { column, levels });
+            if is_declared || options.text_columns == TextColumns::YesNo {
+                continue;
+            }
+            match levels {
+                _ if !is_under_gower && !options.columns.contains(&column) => {
+                    options.annotations.push(column);
                 }
-                _ => options.factors.push(column),
+                Some(levels) => options.ordered.push(Ordered { column, levels }),
+                None => options.factors.push(column),
             }
         }
         options

@@ -37,7 +37,7 @@ FORMS: list[Callable[[Any], Any]] = [
     frozen,
     lambda array: array.tolist(),
     *(
-        lambda array, dtype=dtype: array.astype(dtype)  # type: ignore[misc]
+        lambda array, dtype=dtype: array.astype(dtype)
         for dtype in ["f4", "f2", ">f8", ">f4", "g", "u1", "i2", "i8", "O"]
     ),
 ]
@@ -103,9 +103,9 @@ def test_the_number_of_threads_is_limited() -> None:
         "linkage(rows(60_000, 200), 'ward')",
         "linkage(rows(300_000, 8), 'single')",
         "linkage(rows(50_000, 50), 'complete', 'cityblock')",
-        "optimal_leaf_ordering(halves(12), rows(4096, 2))",
+        "optimal_leaf_ordering(halves(13), rows(2**13, 2))",
         "pdist(rows(8000, 300), 'minkowski', p=1.5)",
-        "cdist(rows(40, 300), rows(100_000, 300), 'minkowski', p=1.5)",
+        "cdist(rows(200, 300), rows(100_000, 300), 'minkowski', p=1.5)",
     ],
 )
 def test_ctrl_c_answers_within_half_a_second(call: str) -> None:

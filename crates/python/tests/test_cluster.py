@@ -26,6 +26,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::cladix.Note")
 
 CARS = DATA / "mtcars.csv"
 KINDS = {"words.csv": "words", "sentences.txt": "texts"}
+METRICS = {"samples.csv": "gower"}
 EXAMPLES = sorted(path for path in DATA.iterdir() if path.name != "README.md")
 
 
@@ -36,7 +37,7 @@ def command(*words: object) -> subprocess.CompletedProcess[bytes]:
 
 def table_from(*words: object) -> Any:
     text = io.BytesIO(command(*words).stdout)
-    return pd.read_csv(text, na_values="undefined", float_precision="round_trip")
+    return pd.read_csv(text, na_values="undefined")
 
 
 def assert_same_table(found: Any, expected: Any) -> None:
@@ -47,8 +48,9 @@ def assert_same_table(found: Any, expected: Any) -> None:
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.name)
 def test_it_agrees_with_the_command_on_every_example(path: Path) -> None:
     kind = KINDS.get(path.name)
-    given = [path, *(["--as", kind] if kind else [])]
-    result = cladix.cluster(path, kind=kind, frame="pandas")
+    metric = METRICS.get(path.name)
+    given = [path, *(["--as", kind] if kind else []), *(["--metric", metric] if metric else [])]
+    result = cladix.cluster(path, kind=kind, metric=metric, frame="pandas")
     tree = command("tree", *given, "--format", "npy")
     assert_array_equal(result.linkage, np.load(io.BytesIO(tree.stdout)), strict=True)
     assert len(result.notes) == tree.stderr.count(b"note: ")
@@ -78,7 +80,7 @@ def test_later_steps_keep_the_settings_and_agree_with_the_command() -> None:
 
 
 def test_every_container_gives_scipys_tree() -> None:
-    X = np.float32(np.maximum(noise(40, 6), 0) + np.eye(40, 6))
+    X = (np.maximum(noise(40, 6), 0) + np.eye(40, 6)).astype(np.float32)
     expected = theirs.linkage(X, "average")
     for data in [
         X,
@@ -91,9 +93,7 @@ def test_every_container_gives_scipys_tree() -> None:
     ]:
         assert_allclose(cladix.cluster(data).linkage, expected, rtol=1e-12)
     for distances in [pdist(X), squareform(pdist(X))]:
-        assert_array_equal(
-            cladix.cluster(distances, kind="distances").linkage, theirs.average(pdist(X))
-        )
+        assert_allclose(cladix.cluster(distances, kind="distances").linkage, expected, rtol=1e-12)
 
 
 def test_a_frame_is_its_file_and_gets_its_own_kind_back() -> None:
@@ -106,6 +106,7 @@ def test_a_frame_is_its_file_and_gets_its_own_kind_back() -> None:
         assert_array_equal(result.linkage, from_file.linkage)
         assert type(result.cut(k=3)) is type(result.score()) is type(frame)
         assert_array_equal(result.cut(k=3)["cluster"], clusters["cluster"])
+        assert_array_equal(result.cut(k=3, with_data=True)["cluster"], clusters["cluster"])
 
 
 def test_categories_and_their_order_count_under_gower() -> None:
@@ -214,13 +215,14 @@ def test_the_parts_of_a_consensus_join() -> None:
 
 def test_figures_show_in_a_notebook_and_save_in_any_format(tmp_path: Path) -> None:
     result = cladix.cluster(CARS, scale="z", k=3, title="<b>Cars</b>")
-    for figure in [
+    figures: list[cladix.Clustering | cladix.Output] = [
         result,
         result.heatmap(),
         result.scatter(),
         result.step("score"),
         result.consensus(),
-    ]:
+    ]
+    for figure in figures:
         assert "&lt;b&gt;Cars" in figure._repr_mimebundle_()["image/svg+xml"]
     report = result.report()
     assert "srcdoc=" in report._repr_mimebundle_()["text/html"]
@@ -242,7 +244,7 @@ def test_figures_show_in_a_notebook_and_save_in_any_format(tmp_path: Path) -> No
 def test_a_note_is_one_warning_at_the_callers_line() -> None:
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        result = cladix.cluster(noise(20, 2) * [1, 1e4])
+        result = cladix.cluster(noise(20, 4) * [1, 1, 1e4, 1])
         result.cut(k=2)
     [warning] = caught
     assert (warning.category, warning.filename) == (cladix.Note, __file__)

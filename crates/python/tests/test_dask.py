@@ -20,7 +20,7 @@ from distributed import Client, LocalCluster
 
 pytestmark = pytest.mark.filterwarnings("ignore::cladix.Note")
 
-ROWS = noise(3000, 96)
+ROWS = noise(6000, 128)
 CARS = DATA / "mtcars.csv"
 
 
@@ -51,7 +51,7 @@ def leftovers(client: Client) -> int:
 
 
 def after_answers(patch: pytest.MonkeyPatch, count: int, action: Callable[[], object]) -> list[int]:
-    """Does `action` once so many tasks have been answered, and gives the numbers of all that are."""
+    """Does `action` once so many tasks are answered, and gives the numbers of all that are."""
     answered: list[int] = []
     receive = Tasks.receive
 

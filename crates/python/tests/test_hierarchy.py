@@ -68,7 +68,7 @@ def test_questions_about_a_tree() -> None:
         assert_same(ours.cut_tree(Z), theirs.cut_tree(Z))
         for heights in [Z[-1, 2], 0.5, [2.0, 99.0]]:
             assert_same(ours.cut_tree(Z, height=heights), theirs.cut_tree(Z, height=heights))
-        for counts in [1, 2, [99, 1]]:
+        for counts in (1, 2, [99, 1]):
             assert_same(ours.cut_tree(Z, counts), theirs.cut_tree(Z, counts))
 
 

@@ -51,7 +51,11 @@ def test_the_same_labels_and_tree(linkage: str, is_connected: bool, cut: dict[st
     found = ours.AgglomerativeClustering(**settings).fit(X)
     expected = theirs.AgglomerativeClustering(**settings).fit(X)
     assert found.n_clusters_ == expected.n_clusters_
-    assert_array_equal(found.labels_, expected.labels_, strict=True)
+    if linkage == "single":
+        # scikit-learn's numbers follow the order of the children, which there is its search's.
+        assert adjusted_rand_score(found.labels_, expected.labels_) == 1
+    else:
+        assert_array_equal(found.labels_, expected.labels_, strict=True)
     merges = len(found.children_)
     assert_array_equal(found.children_, np.sort(expected.children_[:merges]), strict=True)
     assert_allclose(found.distances_, expected.distances_[:merges])
@@ -60,7 +64,7 @@ def test_the_same_labels_and_tree(linkage: str, is_connected: bool, cut: dict[st
 @pytest.mark.parametrize("linkage", LINKAGES[1:])
 def test_precomputed_distances_may_be_negative(linkage: str) -> None:
     X = noise(50, 6)
-    settings = {"n_clusters": 5, "linkage": linkage, "metric": "precomputed"}
+    settings: dict[str, Any] = {"n_clusters": 5, "linkage": linkage, "metric": "precomputed"}
     found = ours.AgglomerativeClustering(**settings).fit(-X @ X.T)
     assert_array_equal(
         found.labels_, theirs.AgglomerativeClustering(**settings).fit(-X @ X.T).labels_

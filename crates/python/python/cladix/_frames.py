@@ -97,7 +97,8 @@ def _of_polars(name: str, series: Any) -> Column:
 
 def table_of(columns: list[tuple[str, Any]], library: Library | None) -> Any:
     """A frame of that `library`, or else a dictionary of arrays."""
-    is_matrix = columns[0][0] == ""
+    corner, labels = columns[0]
+    is_matrix = corner == "" and list(labels) == [name for name, _ in columns[1:]]
     times: Counter[str] = Counter()
     named = {}
     for name, values in columns:

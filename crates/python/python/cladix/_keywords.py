@@ -1,4 +1,4 @@
-"""Keywords as the words of a command. Which there are, and what they mean, is the command's to say."""
+"""Keywords as the words of a command. The command says which there are, and what they mean."""
 
 import csv
 import difflib
@@ -30,7 +30,7 @@ def grammar() -> dict[str, dict[str, _native.Keyword]]:
 
 
 def known(command: str, options: Mapping[str, Any]) -> dict[str, Any]:
-    """`options` under the usual names of their keywords, or a `TypeError` for one that is unknown."""
+    """`options` under the usual names of their keywords, or a `TypeError` for an unknown one."""
     if command not in grammar():
         raise ValueError(f"{command!r} is not one of {', '.join(grammar())}")
     keywords = grammar()[command].values()

@@ -27,7 +27,7 @@ def cluster(
     """Reads, prepares and clusters `data`, just as the `cladix` command does.
 
     `data` is a path, an array, a SciPy sparse matrix, or a frame of pandas or polars. Tables come
-    back in the kind of frame that was given, or that `frame` names, or else as a dictionary of arrays.
+    back in the kind of frame that was given, or that `frame` names, or as a dictionary of arrays.
 
     Every option of `cladix tree` is a keyword: `--scale-rows z` is `scale_rows="z"`, and `--as` is
     `kind`. `cladix.options.Tree` lists them.
@@ -50,7 +50,7 @@ def first_run(
     frame: Library | None,
     options: Mapping[str, Any],
 ) -> Run:
-    """The run of a `command` on inputs that are yet to be read, recorded as a call of `function`."""
+    """The run of a `command` on inputs that are not read yet, recorded as a call of `function`."""
     if frame not in (None, *LIBRARIES):
         raise ValueError(f"`frame` must be pandas or polars, not {frame!r}")
     names = [repr(name_of(data)) if is_path(data) else "data" for data in inputs]
@@ -64,8 +64,8 @@ def first_run(
 class Clustering:
     """The tree of some data, and the steps that follow from it. A notebook shows its dendrogram.
 
-    Each step takes the options of the command of its name as keywords. One that changes how the data
-    is read or clustered holds for that step alone, which then clusters the data again.
+    Each step takes the options of the command of its name as keywords. One that changes how the
+    data is read or clustered holds for that step alone, which then clusters the data again.
     """
 
     def __init__(self, first: Run) -> None:
@@ -168,7 +168,7 @@ class Clustering:
         return self.step("report", **options)
 
     def save(self, path: StrPath, *more: StrPath, **options: Unpack[keywords.Tree]) -> None:
-        """Writes the tree in the format of each extension, such as `json`, `nwk`, `npy` or `pdf`."""
+        """Writes the tree in the format of each extension, such as `json`, `nwk` or `pdf`."""
         self.dendrogram(**options).save(path, *more)
 
     def step(self, command: str, **options: Any) -> Output:
@@ -235,7 +235,7 @@ class Model:
     def assign(
         self, data: Any, *, frame: Library | None = None, **options: Unpack[keywords.Assign]
     ) -> Any:
-        """A table with each new item's `cluster`, its `distance` from that, and whether it is `novel`.
+        """A table with each new item's `cluster`, its `distance`, and whether it is `novel`.
 
         Nothing is fitted again. Columns are matched by name.
         """
@@ -255,5 +255,6 @@ class Model:
             return table.set_axis(data.index)
         if options.get("long"):
             return table
-        beside = self.assign(data, **{**options, "with_data": True})
+        options["with_data"] = True
+        beside = self.assign(data, **options)
         return table.set_axis(data.index[beside.iloc[:, -1].notna()])

@@ -131,7 +131,7 @@ class Output:
         return "\n".join(self._run.log.lines)
 
     def table(self) -> Any:
-        """What the command writes as CSV: a frame of the input's kind, or a dictionary of arrays."""
+        """What the command writes as CSV: a frame like the input, or a dictionary of arrays."""
         return table_of(self._as(TABLE), self._run.library)
 
     def text(self, format: str = "txt") -> str:
@@ -143,7 +143,7 @@ class Output:
         return bytes(self._as(format))
 
     def save(self, path: StrPath, *more: StrPath) -> None:
-        """Writes each file in the format of its extension, and replaces none until all are whole."""
+        """Writes each file in its extension's format, and replaces none until all are whole."""
         self._run(files=[path, *more])
 
     def page(self) -> "Page":

@@ -23,8 +23,12 @@ class SettingsError(Error, ValueError):
     """A keyword is out of range, or does not fit the others or the kind of input."""
 
 
-class OutOfMemoryError(Error, MemoryError):
+# In the other order it could not be unpickled the way that Dask does it.
+class OutOfMemoryError(MemoryError, Error):
     """The work does not fit in memory."""
+
+    def __init__(self, message: str, remedies: Sequence[str] = ()) -> None:
+        Error.__init__(self, message, remedies)
 
 
 class InternalError(Error, RuntimeError):

@@ -227,7 +227,7 @@ def cophenet(Z: ArrayLike, Y: None = None) -> Doubles: ...
 @overload
 def cophenet(Z: ArrayLike, Y: ArrayLike) -> tuple[np.float64, Doubles]: ...
 def cophenet(Z: ArrayLike, Y: ArrayLike | None = None) -> Doubles | tuple[np.float64, Doubles]:
-    """The condensed heights at which items first merge; after their correlation with `Y`, if given."""
+    """The condensed heights at which items first merge; after their correlation with any `Y`."""
     Z = _table(Z)
     heights = room_for((len(Z) * (len(Z) + 1) // 2,))
     _native.cophenet(Z, heights)

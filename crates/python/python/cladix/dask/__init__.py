@@ -41,7 +41,7 @@ def linkage(
     correlation. The rows stay here, where every merge is decided; the workers get them rounded.
 
     A search of fewer products than `smallest_search`, by default some hundredths of a second's
-    worth, is done here. That changes only the time.
+    worth, is done here. So is a whole job that has a faster way, as one of few columns has.
     """
     rows = reals(X)
     check_method(method, metric)

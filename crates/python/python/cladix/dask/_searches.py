@@ -64,4 +64,4 @@ def search(points: Points, task: Message, *changes: Message) -> Message:
 
 def _aligned(message: Message) -> Message:
     """An array that came over the wire may begin at any byte."""
-    return np.require(message, requirements="CA")
+    return np.require(message, requirements=["C", "A"])

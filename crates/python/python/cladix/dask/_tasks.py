@@ -40,7 +40,7 @@ class Tasks:
         What is scattered is lost with the workers that hold it. The scheduler keeps the arguments
         of a task, and so can make this again.
         """
-        with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1EB"}):
+        with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1PB"}):
             future = self._client.submit(_Parcel(value), pure=False)
         self._stored.append(future)
         return future

@@ -154,7 +154,8 @@ def _connectivity(estimator: Any, X: Any) -> Any:
         raise ValueError("compute_full_tree must be True if distance_threshold is set.")
     if estimator.linkage == "ward" and estimator.metric not in ("euclidean", "l2"):
         raise ValueError(
-            f"{estimator.metric} was provided as metric. Ward can only work with euclidean distances."
+            f"{estimator.metric} was provided as metric. "
+            "Ward can only work with euclidean distances."
         )
     if estimator.metric == "precomputed":
         check_square(X)

@@ -26,12 +26,12 @@ _BEYOND = 1e15
 class HDBSCAN(sklearn.cluster.HDBSCAN):  # type: ignore[misc]
     """scikit-learn's estimator of this name, with `predict`.
 
-    It is exact and takes linear memory under any named metric, so `algorithm` and `leaf_size` change
-    nothing. `X` is never changed, whatever `copy` says. Without `n_jobs` it uses every core.
+    It is exact and takes linear memory under any named metric, so `algorithm` and `leaf_size`
+    change nothing. `X` is never changed, whatever `copy` says. Without `n_jobs` it uses every core.
     """
 
     def fit(self, X: ArrayLike, y: Any = None) -> Self:
-        """Clusters the rows of `X`. Noise is -1, a row with an infinity -2 and one with a NaN -3."""
+        """Clusters the rows of `X`. Noise is -1, a row with an infinity -2, one with a NaN -3."""
         self._validate_params()
         is_precomputed = self.metric == "precomputed"
         if is_precomputed and self.store_centers is not None:
@@ -105,7 +105,8 @@ class HDBSCAN(sklearn.cluster.HDBSCAN):  # type: ignore[misc]
             raise ValueError(f"n_samples={samples} while HDBSCAN requires more than one sample")
         if min_samples > samples:
             raise ValueError(
-                f"min_samples ({min_samples}) must be at most the number of samples in X ({samples})"
+                f"min_samples ({min_samples}) must be at most "
+                f"the number of samples in X ({samples})"
             )
         return min_samples
 
@@ -145,7 +146,8 @@ def _faults(rows: Any) -> Labels:
     def has(test: np.ufunc) -> NDArray[np.bool_]:
         if not issparse(rows):
             return np.asarray(test(rows).any(axis=1))
-        return np.diff(np.r_[0, test(rows.data).cumsum()][rows.indptr]) > 0
+        found_before = np.r_[0, test(rows.data).cumsum()]
+        return np.asarray(np.diff(found_before[rows.indptr]) > 0)
 
     return np.where(has(np.isnan), MISSING, np.where(has(np.isinf), INFINITE, NOISE))
 

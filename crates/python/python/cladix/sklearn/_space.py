@@ -92,7 +92,7 @@ def _in_degrees(radians: Doubles) -> Doubles:
     is_past_pole = np.cos(latitude) < 0
     latitude = np.arctan2(np.sin(latitude), abs(np.cos(latitude)))
     places = np.column_stack([latitude, np.fmod(longitude + np.pi * is_past_pole, 2 * np.pi)])
-    return np.degrees(places)
+    return doubles(np.degrees(places))
 
 
 @dataclass(eq=False)

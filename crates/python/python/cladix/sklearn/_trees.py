@@ -82,7 +82,9 @@ def labels_of(Z: Doubles, clusters: int, is_whole: bool) -> Labels:
 
 
 def _without_heights(Z: Doubles) -> Doubles:
-    return Z * np.array([1.0, 1.0, 0.0, 1.0])
+    flat = Z.copy()
+    flat[:, 2] = 0
+    return flat
 
 
 def ward_tree(
