@@ -63,7 +63,7 @@ pub fn python(script: &str) -> Result<Command> {
     Ok(command)
 }
 
-/// An R script of `xtask/peers`. R must have jsonlite, cluster, ape and pvclust.
+/// An R script of `xtask/peers`. docs/contributing.md lists the packages that R must have.
 pub fn r(script: &str) -> Command {
     let mut command = Command::new("Rscript");
     command.arg(at("xtask/peers").join(script));

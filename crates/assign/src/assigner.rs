@@ -1,12 +1,12 @@
 //! Clusters of rows, and the rows that are assigned to them.
 
-use cladix_core::{Cells, Partition, Progress};
+use cladix_core::{Cells, Meter, Partition, Progress, Stage};
 use cladix_metrics::{FittedMeasure, Measure, Options};
 
 use crate::centroids::Clustered;
 use crate::membership::checked_weights;
 use crate::nearest::Nearest;
-use crate::pass::{self, Tally};
+use crate::pass;
 use crate::references::References;
 use crate::rule::{Reduction, Rule};
 use crate::{Closeness, Error, Membership, Placement};
@@ -95,12 +95,13 @@ impl Assigner {
     pub fn assign(&self, cells: &Cells, progress: &dyn Progress) -> Result<Vec<Placement>, Error> {
         self.check()?;
         cladix_core::Error::check_count("columns", self.measure.columns(), cells.shape().1)?;
-        let tally = Tally::new(progress, cells.shape().0 * self.references.count());
-        let mut placements = self.screened(cells, &tally)?;
+        let meter =
+            Meter::of_stage(Stage::Assigning, progress, cells.shape().0 * self.references.count());
+        let mut placements = self.screened(cells, &meter)?;
         let left: Vec<_> = (0..placements.len()).filter(|&row| placements[row].is_none()).collect();
         let batch_rows = (BATCH_CELLS / self.measure.columns()).max(self.references.count());
         for rows in left.chunks(batch_rows) {
-            let found = self.measured(&cells.select_rows(rows), &tally);
+            let found = self.measured(&cells.select_rows(rows), &meter);
             let found = found.map_err(|error| self.among_all(error, cells))?;
             for (&row, placement) in rows.iter().zip(found) {
                 placements[row] = Some(placement.ok_or(Error::NoDistance(row))?);
@@ -114,7 +115,7 @@ impl Assigner {
     }
 
     /// The places that a screen finds, if the references are centroids under Euclidean distance.
-    fn screened(&self, cells: &Cells, tally: &Tally) -> Result<Vec<Option<Placement>>, Error> {
+    fn screened(&self, cells: &Cells, meter: &Meter) -> Result<Vec<Option<Placement>>, Error> {
         let none = || Ok(vec![None; cells.shape().0]);
         let suits_screen = self.rule.reduction == Reduction::Least
             && self.references.count() == self.clusters()
@@ -128,20 +129,20 @@ impl Assigner {
         let placement = |cluster, distance| self.rule.placement(cluster, distance);
         match &*self.measure.standardised(cells)? {
             Cells::Dense(rows) => {
-                nearest.search(rows.as_standard_layout().view(), tally, placement)
+                nearest.search(rows.as_standard_layout().view(), meter, placement)
             }
             Cells::Narrow(rows) => {
-                nearest.search(rows.as_standard_layout().view(), tally, placement)
+                nearest.search(rows.as_standard_layout().view(), meter, placement)
             }
             _ => none(),
         }
     }
 
-    fn measured(&self, rows: &Cells, tally: &Tally) -> Result<Vec<Option<Placement>>, Error> {
+    fn measured(&self, rows: &Cells, meter: &Meter) -> Result<Vec<Option<Placement>>, Error> {
         let count = rows.shape().0;
         let distances = self.references.after(&*self.measure.standardised(rows)?, &self.measure)?;
         let references = count..distances.items();
-        Ok(pass::over(&*distances, count, references, tally, &|_, row| self.rule.place(row))?)
+        Ok(pass::over(&*distances, count, references, meter, &|_, row| self.rule.place(row))?)
     }
 
     /// The `error` of a batch, with rows numbered as they are among all the `cells`.

@@ -5,13 +5,13 @@
 //! Σ sᵢ (1 − x·mᵢ) = (Σ sᵢ − |μ|) + |μ| (1 − x·μ / |μ|). So average linkage needs no members there.
 
 use cladix_core::memory::zeros;
-use cladix_core::{Cells, Partition};
+use cladix_core::{Cells, Meter, Partition, Stage};
 use cladix_metrics::{FittedMeasure, Measure};
 use ndarray::Array2;
 
 use crate::closeness::Linear;
 use crate::membership::{greatest, without_itself};
-use crate::pass::{self, Tally};
+use crate::pass;
 use crate::references::References;
 use crate::rule::{Reduction, Rule};
 use crate::{Closeness, Error, Progress};
@@ -46,7 +46,7 @@ impl Clustered<'_> {
         let totals: Vec<f64> = members.iter().map(total).collect();
         let references = References::new(means, self.cells, self.measure)?;
 
-        let tally = Tally::new(progress, self.partition.items());
+        let meter = Meter::of_stage(Stage::Assigning, progress, self.partition.items());
         let mut radii = Vec::new();
         for (cluster, members) in members.iter().enumerate() {
             let distances = references
@@ -54,7 +54,7 @@ impl Clustered<'_> {
                 .after(&self.cells.select_rows(members), self.measure)?;
             let centroid = members.len()..members.len() + 1;
             let of_members =
-                pass::over(&*distances, members.len(), centroid, &tally, &|at, to| {
+                pass::over(&*distances, members.len(), centroid, &meter, &|at, to| {
                     if closeness == Closeness::Centroid {
                         return to[0];
                     }

@@ -1,9 +1,9 @@
 //! The rule whose references are the members themselves, which needs only distances.
 
-use cladix_core::{Distances, Partition, Progress};
+use cladix_core::{Distances, Meter, Partition, Progress, Stage};
 
 use crate::closeness::Linear;
-use crate::pass::{self, Tally};
+use crate::pass;
 use crate::rule::{Reduction, Rule, mean_square};
 use crate::{Closeness, Error, Placement};
 
@@ -58,12 +58,16 @@ impl Membership {
             radii: Vec::new(),
             leaves_unassigned: partition.unassigned() > 0,
         };
-        let tally = Tally::new(progress, partition.sizes().iter().map(|size| size * size).sum());
+        let meter = Meter::of_stage(
+            Stage::Assigning,
+            progress,
+            partition.sizes().iter().map(|size| size * size).sum(),
+        );
         for (cluster, members) in members.iter().enumerate() {
             let weights: Vec<_> = members.iter().map(|&item| weights[item]).collect();
             let within =
                 Within { distances: &*distances.subset(members)?, weights: &weights, cluster };
-            let radius = within.radius(&mut rule, &tally)?;
+            let radius = within.radius(&mut rule, &meter)?;
             rule.radii.push(radius);
         }
         Ok(Self { references, rule })
@@ -131,11 +135,11 @@ struct Within<'a> {
 
 impl Within<'_> {
     /// How far the farthest member is from the cluster. An implied centroid gets its variance too.
-    fn radius(&self, rule: &mut Rule, tally: &Tally) -> Result<f64, Error> {
+    fn radius(&self, rule: &mut Rule, meter: &Meter) -> Result<f64, Error> {
         let references = rule.references_of(self.cluster);
         if let Reduction::ImpliedCentroid { shares, variances } = &mut rule.reduction {
             let shares = &shares[references];
-            let squares = self.each(tally, &|_, distances| mean_square(distances, shares))?;
+            let squares = self.each(meter, &|_, distances| mean_square(distances, shares))?;
             let variance = cladix_core::simd::dot(&squares, shares) / 2.0;
             variances[self.cluster] = variance;
             return Ok((greatest(&squares) - variance).max(0.0).sqrt());
@@ -164,17 +168,17 @@ impl Within<'_> {
                 _ => distance,
             }
         };
-        Ok(greatest(&self.each(tally, &from_the_rest)?))
+        Ok(greatest(&self.each(meter, &from_the_rest)?))
     }
 
     /// What `judge` makes of each member and its distances to all of them.
     fn each(
         &self,
-        tally: &Tally,
+        meter: &Meter,
         judge: &(dyn Fn(usize, &mut [f64]) -> f64 + Sync),
     ) -> Result<Vec<f64>, Error> {
         let members = self.weights.len();
-        Ok(pass::over(self.distances, members, 0..members, tally, &|member, distances| {
+        Ok(pass::over(self.distances, members, 0..members, meter, &|member, distances| {
             // An item is at no distance from itself, whatever a measure makes of that pair.
             distances[member] = 0.0;
             judge(member, distances)

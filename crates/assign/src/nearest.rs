@@ -8,11 +8,10 @@
 use cladix_core::simd::{
     Simd, SimdBase, SimdFloat, lanes, largest, load, lowest, splat, store, sums,
 };
-use cladix_core::{Float, parallel, vectorized};
+use cladix_core::{Float, Meter, parallel, vectorized};
 use ndarray::{ArrayView2, Axis};
 
 use crate::Error;
-use crate::pass::Tally;
 
 /// The rows of a tile, which with one vector of centroids fill AVX2's registers.
 const ROWS: usize = 12;
@@ -59,7 +58,7 @@ impl<'a> Nearest<'a> {
     pub fn search<T: Float, R: Clone + Send>(
         &self,
         rows: ArrayView2<T>,
-        tally: &Tally,
+        meter: &Meter,
         found: impl Fn(usize, f64) -> R + Sync,
     ) -> Result<Vec<Option<R>>, Error> {
         let count = self.centroids.len() / self.width;
@@ -82,7 +81,7 @@ impl<'a> Nearest<'a> {
                     }
                 }
             });
-            tally.advance(results.len() * count)
+            meter.advance(results.len() * count)
         })?;
         Ok(results)
     }

@@ -1,32 +1,13 @@
 //! One pass over the distances from some items to others, on all threads.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use cladix_core::{Distances, Error, Progress, Stage, parallel};
+use cladix_core::{Distances, Error, Meter, parallel};
 
 /// A thread holds about so many distances at a time, in as many rows as fill a kernel's tiles.
 const TASK_DISTANCES: usize = 1 << 20;
 const FEWEST_ROWS: usize = 4;
 const MOST_ROWS: usize = 48;
-
-/// Counts the pairs that have been measured, and reports them.
-pub struct Tally<'a> {
-    progress: &'a dyn Progress,
-    done: AtomicUsize,
-    total: usize,
-}
-
-impl<'a> Tally<'a> {
-    pub fn new(progress: &'a dyn Progress, total: usize) -> Self {
-        Self { progress, done: AtomicUsize::new(0), total: total.max(1) }
-    }
-
-    pub fn advance(&self, pairs: usize) -> Result<(), Error> {
-        let done = self.done.fetch_add(pairs, Relaxed) + pairs;
-        self.progress.check(Stage::Assigning, (done as f64 / self.total as f64).min(1.0))
-    }
-}
 
 /// What `judge` makes of each of the first `items` and its distances to the `references`. A distance
 /// that is undefined is NaN.
@@ -34,7 +15,7 @@ pub fn over<R: Send>(
     distances: &dyn Distances<f64>,
     items: usize,
     references: Range<usize>,
-    tally: &Tally,
+    meter: &Meter,
     judge: &(dyn Fn(usize, &mut [f64]) -> R + Sync),
 ) -> Result<Vec<R>, Error> {
     let width = references.len();
@@ -49,7 +30,7 @@ pub fn over<R: Send>(
         for ((item, row), result) in (first..).zip(rows).zip(&mut *results) {
             *result = Some(judge(item, row));
         }
-        tally.advance(results.len() * width)
+        meter.advance(results.len() * width)
     })?;
     Ok(results.into_iter().flatten().collect())
 }

@@ -38,6 +38,7 @@
 //! | [`Scores`], [`Profiles`] | Clusters, whatever made them | How good they are, and what each is like |
 //! | [`Model`](model::Model) | Clusters | What is needed to assign new items to them |
 //! | [`Comparisons`] | Metrics and methods | How each of them does |
+//! | [`Pairing`](pairing::Pairing) | Two trees | How they differ, and their tanglegram |
 //! | [`Consensus`] | [`ConsensusSettings`], or given trees | The clades that recur |
 //! | [`Scatter`], [`Heatmap`] | A [`View`], or [`HeatmapSettings`] | What those figures show |
 //!

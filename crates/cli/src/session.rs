@@ -23,7 +23,7 @@ use crate::output::{Outputs, Target};
 use crate::{ending, host, picture, progress};
 
 /// The most clusters whose names are said.
-const MOST_NAMED: usize = 20;
+pub const MOST_NAMED: usize = 20;
 
 /// What a command wants of its session.
 #[derive(Default)]

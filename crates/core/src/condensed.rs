@@ -1,11 +1,12 @@
 use std::ops::Range;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use ndarray::Array2;
 
 use crate::memory::{Buffer, Bytes};
 use crate::simd::*;
-use crate::{Distances, Error, Float, Progress, Silent, Stage, parallel, precompiled, vectorized};
+use crate::{
+    Distances, Error, Float, Meter, Progress, Silent, Stage, parallel, precompiled, vectorized,
+};
 
 /// Rows computed as one task: enough to reuse what a metric loads, few enough to stay in cache.
 const BLOCK_ROWS: usize = 48;
@@ -102,7 +103,7 @@ impl<T: Float> Condensed<T> {
         let pairs = pair_count(items) as usize;
         let mut largest = vec![T::zero(); parallel::threads_for(pairs.saturating_mul(cost))];
         let mut rows = split_rows(&mut values, items);
-        let done = AtomicUsize::new(0);
+        let meter = Meter::of_stage(Stage::Distances, progress, pairs);
         // Few items still make several tasks for each thread.
         let block_rows = BLOCK_ROWS.min(items.div_ceil(4 * largest.len() - 3).next_multiple_of(4));
         let blocks = (0..).step_by(block_rows).zip(rows.chunks_mut(block_rows));
@@ -114,9 +115,7 @@ impl<T: Float> Condensed<T> {
                 let row_largest = check_row(i, i + 1, row, &|i, j| source?.why_undefined(i, j))?;
                 *largest = largest.max(row_largest);
             }
-            let count = rows.iter().map(|row| row.len()).sum();
-            let done = done.fetch_add(count, Relaxed) + count;
-            progress.check(Stage::Distances, done as f64 / pairs.max(1) as f64)
+            meter.advance(rows.iter().map(|row| row.len()).sum())
         })?;
         let largest = largest.into_iter().fold(T::zero(), T::max);
         Ok(Self { items, values, largest })

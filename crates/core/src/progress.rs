@@ -90,19 +90,25 @@ impl Progress for Pace<'_> {
 /// Counts work that threads share, and reports it.
 pub struct Meter<'a> {
     progress: &'a dyn Progress,
+    stage: Stage,
     done: AtomicUsize,
     total: usize,
 }
 
 impl<'a> Meter<'a> {
-    /// A meter for so much work in all.
+    /// A meter for so much work on a tree.
     pub fn new(progress: &'a dyn Progress, total: usize) -> Self {
-        Self { progress, done: AtomicUsize::new(0), total: total.max(1) }
+        Self::of_stage(Stage::Linkage, progress, total)
+    }
+
+    /// A meter for so much work in this `stage`.
+    pub fn of_stage(stage: Stage, progress: &'a dyn Progress, total: usize) -> Self {
+        Self { progress, stage, done: AtomicUsize::new(0), total: total.max(1) }
     }
 
     /// Reports so much more `work` as done.
     pub fn advance(&self, work: usize) -> Result<(), Error> {
         let done = self.done.fetch_add(work, Relaxed) + work;
-        self.progress.check(Stage::Linkage, done as f64 / self.total as f64)
+        self.progress.check(self.stage, (done as f64 / self.total as f64).min(1.0))
     }
 }

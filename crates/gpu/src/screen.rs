@@ -51,6 +51,7 @@ impl Gpu {
 
     /// Has the clusters go through in parts of at most so many `bytes`, where the device would allow
     /// larger ones. It changes only the time.
+    #[doc(hidden)]
     #[must_use]
     pub fn with_largest_buffer(mut self, bytes: usize) -> Self {
         self.device.largest_buffer = self.device.largest_buffer.min(bytes);

@@ -52,6 +52,7 @@ pub use error::{BadCell, CellFault, Doubt, Error, Flaw, MatrixFault, Misfit, Pro
 pub use formats::texts::{document_label, names_a_document};
 pub use meaning::between::neighbours::LabelPairs;
 pub use meaning::table::frame::arrange;
+pub use meaning::table::levels::describes_groups;
 pub use note::Note;
 pub use options::{BothWays, Case, Decimal, Expected, Kind, Options, Ordered, TextColumns, Totals};
 pub use read::{read, read_annotations, read_bytes, read_cells, read_label_pairs, read_vector};
@@ -59,7 +60,7 @@ pub use reading::{Content, Reading};
 pub use typed::Typed;
 pub use write::aligned::write_aligned;
 pub use write::listing::{Listing, Value};
-pub use write::matrix::{Matrix, write_matrix_csv};
+pub use write::matrix::Matrix;
 pub use write::npy::write_npy;
 pub use write::output::Output;
 pub use write::tabular::{Entry, TableFormat, Tabular};

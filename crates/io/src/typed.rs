@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::Entry;
+use crate::cells::grid::Stored;
 use crate::cells::text::is_padded;
 use crate::sheet::Sheet;
 
@@ -80,6 +82,18 @@ impl Typed {
         let is_long_code = || text.len() > MOST_DIGITS && text.bytes().all(|b| b.is_ascii_digit());
         let is_number = self.holds_numbers[column] && value.is_finite();
         (is_number && is_plain() && !is_long_code()).then_some(value)
+    }
+
+    /// A cell for writing back. One from a workbook keeps its type.
+    pub fn entry(&self, row: usize, column: usize) -> Entry<'_> {
+        let text = self.text(row, column);
+        match self.sheet.stored(self.top + row, column) {
+            None => Entry::Typed { text, number: self.number(row, column) },
+            Some(Stored::Text) => Entry::Typed { text, number: None },
+            Some(Stored::Number) => text.parse().map_or(Entry::Text(text), Entry::Number),
+            Some(Stored::Moment) => Entry::Moment(text),
+            Some(Stored::Truth(truth)) => Entry::Truth(truth),
+        }
     }
 
     /// The item that a row became, unless it was left out.

@@ -12,6 +12,7 @@
 //! | [`Constrained`] | A job with a [`Graph`] | The one in which only neighbours merge |
 //! | [`Listed`] | [`ListedDistances`] | Single, complete or average linkage in memory linear in the list |
 //! | [`Diana`], [`Flexible`] | Any distances | Divisive analysis; Lance and Williams's rule with a β |
+//! | [`Hdbscan`](density::Hdbscan) | Any [`Job`] | Single linkage of mutual reachability, in linear memory |
 //! | [`Textbook`] | As `Matrix` | The obvious one, which judges the others |
 //!
 //! ```

@@ -193,7 +193,7 @@ impl Explain for Error {
                 format!("{cell} is missing ({total} in all){offered}{}", String::from_iter(failing))
             }
             Self::EmptyRow { row, rows } => format!(
-                "{} has no values; remove it, or give {} (drops {rows})",
+                "{} has no values to cluster; remove it, or give {} (drops {rows})",
                 names.row(row),
                 remedy(Missing::DropRows)
             ),
@@ -218,9 +218,10 @@ impl Explain for Error {
                 others(ways)
             ),
             Self::NewGap { row, column } => format!(
-                "{}, {} is missing, and none of the fitted rows lacked that column",
+                "{}, {} is missing, and none of the fitted rows lacked that column; give {}",
                 names.row(row),
-                names.column(column)
+                names.column(column),
+                remedy(Missing::DropRows)
             ),
             Self::BadTransform(transform) => {
                 format!("{transform} needs a finite number, and a total is above 0")

@@ -66,6 +66,10 @@ impl Gaps {
         (Self { action: Action::DropColumns(Vec::new()), categories, ..*self }, dropped.len())
     }
 
+    pub fn dropping_rows(self) -> Self {
+        Self { action: Action::DropRows, ..self }
+    }
+
     fn ways(&self, census: &Census) -> Ways {
         let height = census.in_row.len();
         let suits = |choice: &Missing| match choice {

@@ -47,6 +47,14 @@ impl Preparation {
         Self { columns: self.columns - dropped, gaps, ..self.clone() }
     }
 
+    /// The same, for tables that come [without the dropped columns](Self::without_dropped_columns), and
+    /// whose rows with a missing cell are left out.
+    #[must_use]
+    pub fn dropping_rows(&self) -> Self {
+        let preparation = self.without_dropped_columns();
+        Self { gaps: preparation.gaps.dropping_rows(), ..preparation }
+    }
+
     /// How much each column of the prepared table is to count, unless the components took that in.
     pub fn column_weights(&self) -> Option<&[f64]> {
         self.column_weights.as_deref()

@@ -43,10 +43,14 @@ impl Column {
                 *self = Self::Texts(numbers.iter().copied().map(as_text).collect());
                 self.push(entry);
             }
-            (Self::Texts(texts), Entry::Text(text) | Entry::Typed { text, .. }) => {
+            (
+                Self::Texts(texts),
+                Entry::Text(text) | Entry::Typed { text, .. } | Entry::Moment(text),
+            ) => {
                 texts.push(Some(text.into()));
             }
             (Self::Texts(texts), Entry::Number(number)) => texts.push(as_text(number)),
+            (Self::Texts(texts), Entry::Truth(truth)) => texts.push(Some(truth.to_string())),
             (Self::Texts(texts), Entry::Undefined | Entry::Empty) => texts.push(None),
         }
     }

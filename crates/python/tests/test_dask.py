@@ -166,3 +166,14 @@ def test_what_the_workers_cannot_do_is_refused(client: Client) -> None:
         cladix.dask.linkage(np.ones(3), client=client)
     with pytest.raises(cladix.ReadError, match="absent.csv"):
         cladix.dask.consensus("absent.csv", client=client)
+
+
+def test_keywords_of_reading_are_the_datas_and_not_the_parts(client: Client) -> None:
+    cases: list[tuple[Any, dict[str, Any]]] = [
+        (CARS, {"ignore": "cyl", "drop": "Valiant", "kind": "table"}),
+        (DATA / "texts", {"stop_words": "english", "most_frequent": 50}),
+        (noise(9, 12), {"labels": list("abcdefghi")}),
+    ]
+    for data, options in cases:
+        spread = cladix.dask.consensus(data, client=client, **options)
+        assert spread.text("nwk") == cladix.run("consensus", data, **options).text("nwk")

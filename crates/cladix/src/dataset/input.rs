@@ -13,6 +13,9 @@ pub struct Input {
     pub options: Options,
     /// How texts become rows.
     pub terms: Terms,
+    /// Whether a file of text is one document. Otherwise it takes [`Kind::Texts`](cladix_io::Kind), and
+    /// has one on each line.
+    pub is_one_text: bool,
     /// A file of names for the items, one per line.
     pub labels: Option<PathBuf>,
     /// A table of annotations, matched to the items by the labels in its first column.

@@ -62,12 +62,14 @@ pub struct Dataset {
     pub(crate) columns_as_read: Option<Arc<[String]>>,
     /// How the file was read.
     pub(crate) options: Box<Options>,
+    pub(crate) is_from_folder: bool,
     is_from_texts: bool,
 }
 
 impl From<Data> for Dataset {
     fn from(data: Data) -> Self {
         Self {
+            is_from_folder: false,
             is_from_texts: matches!(data, Data::Terms { .. }),
             names_columns: !are_numbered(data.columns()),
             data,

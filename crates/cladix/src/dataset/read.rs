@@ -53,7 +53,7 @@ impl Dataset {
         if let Some(file) = &input.labels {
             options.labels = Some(cladix_io::read_lines(file, &options)?);
         }
-        let lines = Lines::of(name, &mut options, &input.terms);
+        let lines = Lines::of(name, &mut options, input);
         let dataset = read(&options)
             .map_err(Cause::from)
             .and_then(|reading| Self::of_reading(reading, &options, &input.terms, lines));
@@ -68,6 +68,7 @@ impl Dataset {
         } else if options.case.is_some() && dataset.table().is_none() {
             return Err(Cause::CaseWithoutText.into());
         }
+        dataset.is_from_folder = name.is_dir();
         dataset.files.extend(input.labels.iter().chain(&input.annotations).cloned());
         dataset.options = Options { labels: None, expected: None, ..options }.into();
         Ok(dataset)

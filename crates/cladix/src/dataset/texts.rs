@@ -7,7 +7,7 @@ use cladix_io::{Content, Kind, Options, arrange, document_label, names_a_documen
 use cladix_text::{TermTable, Terms, Weighting};
 
 use super::read::check_label_count;
-use super::{Data, Dataset};
+use super::{Data, Dataset, Input};
 use crate::shown::picked;
 use crate::{Cause, Note};
 
@@ -33,9 +33,10 @@ pub enum Lines {
 
 impl Lines {
     /// A file that is to be segmented is text, whether or not the `options` say so.
-    pub fn of(path: &Path, options: &mut Options, terms: &Terms) -> Self {
+    pub fn of(path: &Path, options: &mut Options, input: &Input) -> Self {
         let is_file = path.is_file() || path == "-";
-        if terms.segment.is_none() || !is_file {
+        let is_segmented = input.terms.segment.is_some();
+        if !is_file || !(is_segmented || input.is_one_text) {
             return Self::Documents;
         }
         let name = path.file_name().filter(|_| path != "-").unwrap_or("text".as_ref());

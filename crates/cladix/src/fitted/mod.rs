@@ -70,6 +70,12 @@ impl Fitted {
         &self.preparation
     }
 
+    /// The same, but that new rows with a missing cell are left out, whatever became of fitted ones.
+    #[must_use]
+    pub fn dropping_rows(self) -> Self {
+        Self { preparation: self.preparation.dropping_rows(), ..self }
+    }
+
     /// [`Dataset::read`] with [`Fitted::input`].
     ///
     /// # Errors
@@ -176,7 +182,7 @@ impl Fitted {
     }
 }
 
-/// How gaps are treated was settled in fitting, so no other way is on offer.
+/// No way of treating gaps that has to be fitted is on offer.
 fn for_new_rows(error: cladix_prepare::Error) -> cladix_prepare::Error {
     use cladix_prepare::Error::{MissingCell, NewGap};
 

@@ -21,6 +21,9 @@ pub struct Habits {
     ordered: Vec<(String, Vec<String>)>,
     /// Whether the options left every column in.
     pub took_all_columns: bool,
+    /// Whether each text was a file, and not a line.
+    #[cfg_attr(feature = "serde", serde(default))]
+    texts_are_files: bool,
 }
 
 impl Habits {
@@ -38,6 +41,7 @@ impl Habits {
             took_all_columns: options.columns.is_empty()
                 && options.ignore.is_empty()
                 && original.names == numbered(original.names.len()),
+            texts_are_files: dataset.is_from_texts() && dataset.is_from_folder,
         }
     }
 
@@ -54,7 +58,11 @@ impl Fitted {
         let mut input = input.clone();
         let options = &mut input.options;
         if let Some(terms) = &self.terms {
-            options.kind.get_or_insert(Kind::Texts);
+            if self.reading.texts_are_files && options.kind.is_none() {
+                input.is_one_text = true;
+            } else {
+                options.kind.get_or_insert(Kind::Texts);
+            }
             return Input { terms: terms.clone(), ..input };
         }
         let habits = &self.reading;

@@ -6,8 +6,8 @@ use cladix_io::{Entry, Tabular, Typed, Value};
 use super::clusters::{
     Column, cluster_column, ending, in_groups, placement_columns, strength_column,
 };
-use crate::model::{self, Assignments};
-use crate::{Cutting, Dataset, Error, Note, Prepared, scores};
+use crate::model::Assignments;
+use crate::{Columns, Cutting, Dataset, Error, Note, Prepared, scores};
 
 /// Every row and column of the input, and then the results, which are empty for a row that was left out.
 ///
@@ -53,16 +53,16 @@ impl<'a> WithData<'a> {
             results.push((format!("silhouette{ending}"), widths.into_iter().map(value).collect()));
             results.extend(strength_column(cutting, &ending));
         }
-        Ok(Self { notes, ..Self::new(Source::of(prepared), results) })
+        Ok(Self {
+            notes,
+            ..Self::new(Source::of(prepared.dataset(), prepared.original()), results)
+        })
     }
 
-    /// With the `cluster`, the `distance` and whether it is `novel` for each new item.
-    ///
-    /// # Errors
-    /// The cells were not kept as they were typed.
-    pub fn assigned(assignments: &'a Assignments) -> Result<Self, Error> {
-        let typed = assignments.dataset.typed.as_ref().ok_or(model::Error::NotTyped)?;
-        Ok(Self::new(Source::Typed(typed), placement_columns(&assignments.placements)))
+    /// With the `cluster`, the `distance` and whether it is `novel` for each new item. Unless their cells
+    /// were kept as they were typed, the items have only their labels and annotations.
+    pub fn assigned(Assignments { dataset, placements }: &'a Assignments) -> Self {
+        Self::new(Source::of(dataset, None), placement_columns(placements))
     }
 
     /// Just the rows that [`groups`](super::groups) has, in that order.
@@ -119,10 +119,10 @@ enum Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    fn of(prepared: &'a Prepared) -> Self {
-        match &prepared.dataset().typed {
+    fn of(dataset: &'a Dataset, original: Option<Columns<'a>>) -> Self {
+        match &dataset.typed {
             Some(typed) => Self::Typed(typed),
-            None => Self::Read(AsRead::of(prepared)),
+            None => Self::Read(AsRead::of(dataset, original)),
         }
     }
 
@@ -153,10 +153,7 @@ impl Tabular for Source<'_> {
         match self {
             Self::Typed(typed) => {
                 for column in 0..typed.header().len() {
-                    put(Entry::Typed {
-                        text: typed.text(row, column),
-                        number: typed.number(row, column),
-                    });
+                    put(typed.entry(row, column));
                 }
             }
             Self::Read(read) => read.row(row, put),
@@ -173,11 +170,9 @@ struct AsRead<'a> {
 }
 
 impl<'a> AsRead<'a> {
-    fn of(prepared: &'a Prepared) -> Self {
-        let dataset = prepared.dataset();
+    fn of(dataset: &'a Dataset, original: Option<Columns<'a>>) -> Self {
         let mut annotations = Vec::from_iter(&dataset.annotations);
         annotations.retain(|annotation| Some(&annotation.name) != dataset.label_column.as_ref());
-        let original = prepared.original();
         let names = original.iter().flat_map(|columns| columns.names).map(String::as_str);
         let mut columns: Vec<_> = names.enumerate().collect();
         columns.retain(|(_, name)| annotations.iter().all(|annotation| annotation.name != *name));

@@ -18,8 +18,6 @@ pub enum Error {
     Malformed(String),
     /// The clusters cannot take a row.
     Assign(cladix_assign::Error),
-    /// The cells of new items were not kept as they were typed.
-    NotTyped,
 }
 
 impl Explain for Error {
@@ -41,9 +39,6 @@ impl Explain for Error {
             }
             Self::Malformed(reason) => format!("the model is damaged: {}", visible(reason)),
             Self::Assign(error) => error.explain(names),
-            Self::NotTyped => {
-                "only a table of text or a workbook can be given back with its data".into()
-            }
         }
     }
 }
@@ -51,7 +46,7 @@ impl Explain for Error {
 impl Error {
     pub(crate) fn class(&self) -> ErrorClass {
         match self {
-            Self::NeedsRows | Self::OwnParts | Self::NotTyped => ErrorClass::Settings,
+            Self::NeedsRows | Self::OwnParts => ErrorClass::Settings,
             _ => ErrorClass::Data,
         }
     }

@@ -23,6 +23,8 @@ struct File<'a> {
     settings: Cow<'a, BTreeMap<String, String>>,
     preparation: Cow<'a, Fitted>,
     clusters: Cow<'a, Assigner>,
+    #[serde(default, skip_serializing_if = "<[String]>::is_empty")]
+    majorities: Cow<'a, [String]>,
 }
 
 /// What any version starts with.
@@ -44,6 +46,7 @@ impl Model {
             settings: Cow::Borrowed(&self.record.entries),
             preparation: Cow::Borrowed(&self.fitted),
             clusters: Cow::Borrowed(&self.assigner),
+            majorities: Cow::Borrowed(&self.majorities),
         };
         serde_json::to_writer(&mut *out, &file)?;
         out.write_all(b"\n")
@@ -86,6 +89,7 @@ impl Model {
             record: Record { entries: file.settings.into_owned() },
             fitted: file.preparation.into_owned(),
             assigner: file.clusters.into_owned(),
+            majorities: file.majorities.into_owned(),
         })
     }
 }

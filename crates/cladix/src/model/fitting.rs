@@ -43,7 +43,7 @@ impl Model {
         let options = Options { pairwise: prepared.allows_gaps(), ..prepared.options() };
         let training = Training { cells: table.cells(), measure, options, partition, closeness };
         let assigner = prepared.labelled(Assigner::fit(&training, &**prepared.progress()))?;
-        Ok(Self { record: prepared.record(), fitted, assigner })
+        Ok(Self { record: prepared.record(), fitted, assigner, majorities: Vec::new() })
     }
 
     /// Refuses data that no model can be made of, before its tree is built.

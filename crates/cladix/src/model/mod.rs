@@ -27,10 +27,11 @@ mod file;
 mod fitting;
 mod note;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use cladix_assign::Assigner;
-use cladix_core::Progress;
+use cladix_core::{Annotation, Partition, Progress};
 
 pub use assignments::Assignments;
 pub use cladix_assign::Placement;
@@ -38,7 +39,7 @@ pub use error::Error;
 pub use fitting::closeness_of;
 pub use note::Note;
 
-use crate::{Dataset, Fitted, Input, Record};
+use crate::{Dataset, Fitted, Input, Record, Transform};
 
 /// Clusters, and all that is needed to treat new items as their members were treated.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,6 +47,8 @@ pub struct Model {
     record: Record,
     fitted: Fitted,
     assigner: Assigner,
+    /// Each cluster's commonest known group, in words, unless none were known.
+    majorities: Vec<String>,
 }
 
 impl Model {
@@ -64,10 +67,45 @@ impl Model {
         self.assigner.clusters()
     }
 
-    /// What whoever passes the model on should know: whether it contains rows of the data.
+    /// The same, but that it remembers the commonest of the known groups in each cluster of the
+    /// `partition` that it was made of.
+    #[must_use]
+    pub fn with_truth(self, truth: &Annotation, partition: &Partition) -> Self {
+        let texts = truth.texts();
+        let mut counts = vec![BTreeMap::new(); partition.count()];
+        for (text, cluster) in texts.iter().zip(partition.iter()) {
+            if let Some((text, cluster)) = text.as_ref().zip(cluster) {
+                *counts[cluster].entry(text).or_insert(0) += 1;
+            }
+        }
+        let describe = |counts: &BTreeMap<&String, usize>| {
+            let known: usize = counts.values().sum();
+            let commonest = counts.iter().rev().max_by_key(|&(_, count)| count);
+            commonest
+                .map_or_else(String::new, |(group, count)| format!("{group}, {count} of {known}"))
+        };
+        Self { majorities: counts.iter().map(describe).collect(), ..self }
+    }
+
+    /// The commonest [known group](Model::with_truth) of a `cluster`, such as "madison, 10 of 18".
+    pub fn majority(&self, cluster: usize) -> Option<&str> {
+        self.majorities.get(cluster).map(String::as_str).filter(|words| !words.is_empty())
+    }
+
+    /// The same, but that new rows with a missing cell are left out.
+    #[must_use]
+    pub fn dropping_rows(self) -> Self {
+        Self { fitted: self.fitted.dropping_rows(), ..self }
+    }
+
+    /// What whoever passes the model on should know: whether it contains rows or values of the data.
     pub fn notes(&self) -> Vec<crate::Note> {
-        let held = Some(self.assigner.rows_held()).filter(|&rows| rows > 0);
-        held.map(|rows| crate::Note::Model(Note::HoldsRows(rows))).into_iter().collect()
+        let rows = self.assigner.rows_held();
+        let transforms = self.record.entries.get("transform").map_or("", String::as_str);
+        let has_ranks = transforms.split(',').any(|name| name.parse() == Ok(Transform::Rank));
+        let notes =
+            [(rows > 0).then_some(Note::HoldsRows(rows)), has_ranks.then_some(Note::HoldsValues)];
+        notes.into_iter().flatten().map(crate::Note::Model).collect()
     }
 
     /// Reads new items as the clustered ones were read. `input` has what is special to this file.

@@ -79,7 +79,7 @@ pub fn of_clusters(
 ) -> Result<Vec<Vec<Mark>>, Cause> {
     let mut texts = Vec::new();
     let mut numbers = Vec::new();
-    for annotation in side_annotations(prepared) {
+    for annotation in side_annotations(prepared).filter(|of| cladix_io::describes_groups(of)) {
         match &annotation.values {
             Values::Categories(values) => texts.push(Factor::of_texts(&annotation.name, values)),
             Values::Numbers(values) => numbers.push((annotation.name.as_str(), &values[..])),

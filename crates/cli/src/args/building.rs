@@ -11,7 +11,7 @@ use crate::failure::Outcome;
 #[derive(clap::Args)]
 pub struct BuildingArgs {
     /// Merge only neighbours: in the order of the rows, among the N nearest, or as a file of pairs of labels lists them
-    #[arg(long, value_name = "order|knn:N|FILE")]
+    #[arg(long, value_name = "order|knn:N|FILE", hide_short_help = true)]
     connect: Option<Connect>,
     /// Measure two neighbouring clusters across all their members, or only across their edges, as scikit-learn does
     #[arg(long, value_name = "members|edges", default_value_t, hide_short_help = true)]

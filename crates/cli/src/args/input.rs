@@ -25,7 +25,7 @@ pub struct InputArgs {
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     ignore: Vec<String>,
     /// Leave these items out
-    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    #[arg(long, value_name = "A,B", value_delimiter = ',', hide_short_help = true)]
     drop: Vec<String>,
     /// A column of known groups to compare a cut with; it is not clustered
     #[arg(long, value_name = "COL")]
@@ -40,10 +40,16 @@ pub struct InputArgs {
     #[arg(long, hide_short_help = true)]
     also_cluster: bool,
     /// The markers of a missing cell, in place of the usual ones
-    #[arg(long, value_name = "A,B", value_delimiter = ',', allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "A,B",
+        value_delimiter = ',',
+        allow_hyphen_values = true,
+        hide_short_help = true
+    )]
     na: Option<Vec<String>>,
     /// Columns of categories, even if they hold numbers
-    #[arg(long, value_name = "A,B", value_delimiter = ',', hide_short_help = true)]
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
     factors: Vec<String>,
     /// A column of categories with an order; give it again for another
     #[arg(long, value_name = "COL=low,mid,high", hide_short_help = true)]
@@ -67,34 +73,34 @@ pub struct InputArgs {
     #[arg(long, value_name = "X", value_parser = finite, allow_negative_numbers = true, hide_short_help = true)]
     absent: Option<f64>,
     /// Whether the first row holds names
-    #[arg(long, value_name = "yes|no", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
+    #[arg(long, value_name = "yes|no", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true, hide_short_help = true)]
     header: Option<bool>,
     /// Skip this many lines above the table
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", hide_short_help = true)]
     skip: Option<usize>,
     /// What becomes of rows that look like totals: skip or keep
-    #[arg(long, value_name = "HOW")]
+    #[arg(long, value_name = "HOW", hide_short_help = true)]
     totals: Option<Totals>,
     /// The character between cells, or tab or space
-    #[arg(long, value_name = "CHAR", value_parser = separator)]
+    #[arg(long, value_name = "CHAR", value_parser = separator, hide_short_help = true)]
     separator: Option<u8>,
     /// The decimal mark: point or comma
-    #[arg(long, value_name = "MARK")]
+    #[arg(long, value_name = "MARK", hide_short_help = true)]
     decimal: Option<Decimal>,
     /// The text encoding if it is not UTF-8, such as windows-1252
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", hide_short_help = true)]
     pub encoding: Option<String>,
     /// The sheet of a workbook
     #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
     /// Which tree of a file with several, from 1
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", hide_short_help = true)]
     pub tree: Option<usize>,
     /// Names for the rows of an NPY or Matrix Market file [default: features.tsv, genes.tsv or peaks.bed beside a .mtx]
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", hide_short_help = true)]
     row_names: Option<PathBuf>,
     /// Names for its columns [default: barcodes.tsv beside it]
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", hide_short_help = true)]
     column_names: Option<PathBuf>,
     #[command(flatten)]
     pub terms: TermsArgs,
@@ -107,28 +113,34 @@ pub struct TermsArgs {
     #[arg(long, value_name = "N|all", visible_alias = "mfw", value_parser = count_or_all)]
     pub most_frequent: Option<usize>,
     /// Count runs of N characters instead of words
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", hide_short_help = true)]
     ngrams: Option<usize>,
     /// Count runs of N words
-    #[arg(long, value_name = "N", conflicts_with = "ngrams")]
+    #[arg(long, value_name = "N", conflicts_with = "ngrams", hide_short_help = true)]
     word_ngrams: Option<usize>,
     /// Count just the terms in this file
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["most_frequent", "cull"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["most_frequent", "cull"], hide_short_help = true)]
     vocabulary: Option<PathBuf>,
     /// Remove a language's stop words, or those in a file
     #[arg(long, value_name = "LANGUAGE|FILE")]
     stop_words: Option<String>,
     /// Reduce words to their stems
-    #[arg(long, value_name = "LANGUAGE")]
+    #[arg(long, value_name = "LANGUAGE", hide_short_help = true)]
     stem: Option<Language>,
     /// Keep only terms that this share of the documents use
-    #[arg(long, value_name = "SHARE", default_value_t = 0.0, allow_negative_numbers = true)]
+    #[arg(
+        long,
+        value_name = "SHARE",
+        default_value_t = 0.0,
+        allow_negative_numbers = true,
+        hide_short_help = true
+    )]
     cull: f64,
     /// Cut each document, or one file, into segments of N words
     #[arg(long, value_name = "N")]
     segment: Option<usize>,
     /// What a cell holds: counts, relative or tfidf
-    #[arg(long, value_name = "NAME", default_value_t = Weighting::Relative)]
+    #[arg(long, value_name = "NAME", default_value_t = Weighting::Relative, hide_short_help = true)]
     weighting: Weighting,
 }
 
@@ -167,6 +179,7 @@ impl InputArgs {
         };
         let terms = self.terms.to_terms(&options)?;
         Ok(Input {
+            is_one_text: false,
             options,
             terms,
             labels: self.labels.clone(),

@@ -15,7 +15,7 @@ pub struct SettingsArgs {
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     metric: Vec<Dissimilarity>,
     /// Minkowski's power
-    #[arg(long, allow_negative_numbers = true)]
+    #[arg(long, allow_negative_numbers = true, hide_short_help = true)]
     p: Option<f64>,
     /// single, complete, average, weighted, ward, ward-d, centroid, median, flexible, diana or hdbscan [default: average; ward for texts]
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
@@ -26,13 +26,13 @@ pub struct SettingsArgs {
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     transform: Vec<Transform>,
     /// Cluster on the N columns of greatest variance
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", hide_short_help = true)]
     top_features: Option<usize>,
     /// Scale each column: none, z or range
     #[arg(long, value_name = "HOW", default_value_t)]
     scale: Scaling,
     /// Scale each item: none, z or range
-    #[arg(long, value_name = "HOW", default_value_t)]
+    #[arg(long, value_name = "HOW", default_value_t, hide_short_help = true)]
     scale_rows: Scaling,
     /// As how many copies some columns count; the others have 1
     #[arg(long, value_name = "A=2,B=0.5", value_delimiter = ',', hide_short_help = true)]
@@ -45,27 +45,27 @@ pub struct SettingsArgs {
     pub row_weights: Option<String>,
     /// What to do about missing cells: drop-rows, drop-columns, pairwise or mean
     #[arg(long, value_name = "HOW")]
-    missing: Option<Missing>,
+    pub missing: Option<Missing>,
     /// The largest share of its cells that a row may lack under pairwise [default: 0.5]
-    #[arg(long, value_name = "SHARE", allow_negative_numbers = true)]
+    #[arg(long, value_name = "SHARE", allow_negative_numbers = true, hide_short_help = true)]
     max_missing: Option<f64>,
     /// The order of the leaves: merge, count, distance, input or optimal
     #[arg(long, value_name = "HOW")]
     pub order: Option<LeafOrder>,
     /// auto, matrix, points, kodama or textbook
-    #[arg(long, value_name = "NAME", default_value_t)]
+    #[arg(long, value_name = "NAME", default_value_t, hide_short_help = true)]
     engine: Engine,
     /// single or double
-    #[arg(long, value_name = "NAME", default_value_t)]
+    #[arg(long, value_name = "NAME", default_value_t, hide_short_help = true)]
     precision: Precision,
     /// The most memory for a tree's matrix and lists, such as 500MB [default: 4GB]
-    #[arg(long, value_name = "SIZE", value_parser = size)]
+    #[arg(long, value_name = "SIZE", value_parser = size, hide_short_help = true)]
     max_memory: Option<Bytes>,
     /// The number of threads [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), hide_short_help = true)]
     pub threads: Option<u16>,
     /// The seed of every random choice
-    #[arg(long, value_name = "N", default_value_t = Settings::default().seed)]
+    #[arg(long, value_name = "N", default_value_t = Settings::default().seed, hide_short_help = true)]
     seed: u64,
 }
 

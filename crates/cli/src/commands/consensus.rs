@@ -6,7 +6,7 @@ use cladix::core::{counted, named, rounded};
 use cladix::io::Matrix;
 use cladix::render::{Clustermap, Dendrogram, Margin, Orientation, Style};
 use cladix::{
-    Clusters, Consensus, ConsensusSettings, Cut, CutRequest, Data, Dataset, Partition, Record,
+    Clusters, Consensus, ConsensusSettings, Cut, CutRequest, Dataset, Input, Partition, Record,
     Target, Vary, figures, listings,
 };
 
@@ -108,23 +108,26 @@ pub fn run(mut args: Args) -> Outcome {
     set_up(&args.options)?;
     let set_aside = args.figure.marks.set_aside();
     let read = |path: &PathBuf| read(path, &args.options, &set_aside, &outputs);
-    let kept = host::kept(&set_aside)?;
-    let unread = &args.paths[usize::from(kept.is_some())..];
-    let mut datasets = unread.iter().map(read).collect::<Outcome<Vec<_>>>()?;
-    let is_part = |dataset: &Dataset| matches!(dataset.data, Data::Part(_));
-    let session = match kept {
+    let (path, further) = args.paths.split_first().expect("a path is required");
+    let session = match host::kept(&set_aside)? {
         Some(analysis) => Session::of(analysis, &args.options, outputs)?,
-        None if datasets[0].data.is_clustered() || !datasets[1..].iter().all(is_part) => {
-            return args.count_given(datasets, &outputs, &style);
-        }
         None => {
+            let dataset = read(path)?;
+            if dataset.data.is_clustered() {
+                let datasets = [Ok(dataset)].into_iter().chain(further.iter().map(read));
+                return args.count_given(datasets.collect::<Outcome<_>>()?, &outputs, &style);
+            }
             let why = "the trees that are made here are rooted";
             refuse_any(&[("--rooted", args.rooted), ("--unrooted", args.unrooted)], why)?;
             let needs = Needs { lists: args.vary == Some(Varied::Settings), ..Needs::default() };
-            Session::with(&args.paths[0], datasets.remove(0), &args.options, &needs, outputs)?
+            Session::with(path, dataset, &args.options, &needs, outputs)?
         }
     };
-    args.resample(&session, Consensus::made_in(datasets)?, &style)
+    // The options of reading are the data's, and no part's.
+    let parts = further.iter().map(|path| host::read(path, &Input::default()));
+    let parts = parts.collect::<Outcome<Vec<_>>>()?;
+    session.outputs.spare(further.iter())?;
+    args.resample(&session, Consensus::made_in(parts)?, &style)
 }
 
 impl Args {

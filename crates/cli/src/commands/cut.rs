@@ -56,7 +56,10 @@ pub fn run(args: &Args) -> Outcome {
 
     let cuttings = session.cuts(&request)?;
     let partition = &cuttings[0].clusters.partition;
-    let model = args.save_model.as_ref().map(|_| analysis.model(partition)).transpose()?;
+    let mut model = args.save_model.as_ref().map(|_| analysis.model(partition)).transpose()?;
+    if let Some(truth) = &session.truth {
+        model = model.map(|model| model.with_truth(truth, partition));
+    }
     session.say_notes(&model.as_ref().map_or_else(Vec::new, Model::notes));
     let table: Box<dyn Tabular> = if args.with_data {
         let table = WithData::of(analysis, &cuttings)?;

@@ -62,7 +62,7 @@ impl Cli {
         match self {
             Self::Tree(args) => tree::run(&args),
             Self::Cut(args) => cut::run(&args),
-            Self::Assign(args) => assign::run(&args),
+            Self::Assign(args) => assign::run(args),
             Self::Distances(args) => distances::run(&args),
             Self::Score(args) => score::run(&args),
             Self::Methods(args) => methods::run(&args),

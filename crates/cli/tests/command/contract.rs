@@ -152,6 +152,27 @@ fn parts_join_into_the_single_run() {
 }
 
 #[test]
+fn parts_after_their_data_stand_in_for_its_replicates() {
+    let folder = Folder::new();
+    // Under cosine some draws leave the last row all zeros, and are drawn again.
+    folder.write("x.csv", "n,a,b,c,d,e,f\np,1,2,3,4,1,9\nq,2,2,3,5,1,0\nr,9,1,1,0,4,2\ns,8,2,0,1,5,1\nt,3,0,0,0,0,7\n");
+    let data = "cladix consensus x.csv";
+    let options = "--ignore f --metric cosine --iterations 20";
+    for (parts, target, last) in [("", "--support -k 2", 20), ("--au", "--au", 100)] {
+        folder.ok(&format!("{data} {options} {parts} --replicates 0..7 -o a.json"));
+        folder.ok(&format!("{data} {options} {parts} --replicates 9..{last} -o b.json"));
+        let whole = folder.ok(&format!("{data} {options} {target} --format csv"));
+        assert!(whole.err.contains("drawn again"), "{}", whole.err);
+        let joined = folder.ok(&format!("{data} b.json a.json {options} {target} --format csv"));
+        assert_eq!((joined.out, joined.err), (whole.out, whole.err));
+        folder.fails(&format!("{data} a.json {options} {target} --seed 9"), 2, "their seed");
+    }
+    folder.fails("cladix consensus a.json b.json", 2, "give the data before them");
+    folder.ok("sed -i 's/\"items\":\\[\\([0-9]\\),\\([0-9]\\)/\"items\":[\\2,\\1/' a.json");
+    folder.fails(&format!("{data} a.json {options} --au"), 1, "another order");
+}
+
+#[test]
 fn a_doubtful_file_gets_options_that_settle_it() {
     let folder = Folder::new();
     for (content, options) in [

@@ -305,3 +305,54 @@ fn texts_that_were_held_back_join_their_own_kind() {
     assert!(ran.err.contains("adjusted Rand index with \"prefix\": 1"), "{}", ran.err);
     folder.fails("cladix assign m.json new --most-frequent 5", 2, "the model decides");
 }
+
+#[test]
+fn a_model_of_a_folder_takes_a_lone_file_as_one_text_and_names_its_group() {
+    let folder = Folder::new();
+    folder.ok("cladix cut $DATA/texts --drop diary_3 -k 3 --truth prefix --save-model m.json");
+    let among_all = folder.ok("cladix assign m.json $DATA/texts | grep diary_3").out;
+    let alone = folder.ok("cladix assign m.json $DATA/texts/diary_3.txt");
+    assert_eq!(alone.out, format!("label,cluster,distance,novel\n{among_all}"));
+    assert!(alone.err.contains("is mostly diary, 2 of 2"), "{}", alone.err);
+    let with_data = folder.ok("cladix assign m.json $DATA/texts --with-data").out;
+    assert!(with_data.starts_with("label,prefix,cluster,distance,novel\n"), "{with_data}");
+    folder.fails("cladix assign m.json $DATA/mtcars.csv", 1, "texts");
+}
+
+#[test]
+fn faults_in_new_rows_are_named_with_a_way_out() {
+    let folder = Folder::new();
+    folder.write("x.csv", "id,x,size\na,0,S\nb,1,S\nc,20,L\nd,21,L\n");
+    folder.ok("cladix cut x.csv --ordered size=S,L -k 2 --save-model g.json");
+    folder.ok("cladix cut x.csv --method ward -k 2 --save-model w.json");
+    folder.write("gap.csv", "id,x,size\ne,,S\nf,19,L\n");
+    folder.fails("cladix assign w.json gap.csv", 1, "--missing drop-rows");
+    let assigned = folder.ok("cladix assign w.json gap.csv --missing drop-rows --with-data").out;
+    assert_eq!(assigned, "id,x,size,cluster,distance,novel\ne,,S,,,\nf,19,L,2,1.5,yes\n");
+    folder.write("twice.csv", "id,x,x\ne,1,20\n");
+    folder.fails("cladix assign w.json twice.csv", 1, "two columns are called \"x\"");
+    folder.write("short.csv", "id,x\ne,1\n");
+    folder.fails("cladix assign g.json short.csv", 1, "lack");
+}
+
+#[test]
+fn a_model_of_ranks_says_that_it_holds_the_values() {
+    let cut = "cladix cut $DATA/USArrests.csv --method ward -k 3 --save-model m.json --transform";
+    let folder = Folder::new();
+    assert!(folder.ok(&format!("{cut} sqrt,rank")).err.contains("contains the values"));
+    assert!(!folder.ok(&format!("{cut} sqrt")).err.contains("contains"));
+}
+
+#[test]
+fn dates_and_identifiers_explain_no_cluster() {
+    let folder = Folder::new();
+    let row = |at: usize| {
+        let side = at / 10;
+        format!("r{at},{},2020-01-0{},{at},kind{side}\n", 100 * side + at % 3, side + 1)
+    };
+    let rows = String::from_iter((0..20).map(row));
+    folder.write("x.csv", format!("name,x,seen,Sample Number,kind\n{rows}"));
+    let profile = folder.ok("cladix profile x.csv --columns x -k 2").out;
+    assert!(profile.contains("kind=kind0"), "{profile}");
+    assert!(!profile.contains("seen") && !profile.contains("Sample"), "{profile}");
+}

@@ -13,6 +13,17 @@ pub struct Grid<'a> {
     pub separator: Option<u8>,
     /// Whether cells of the first column were merged over several rows.
     pub has_merged_labels: bool,
+    /// For a workbook, what each cell is stored as.
+    pub stored: Vec<Stored>,
+}
+
+/// The type that a workbook gives a cell.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stored {
+    Text,
+    Number,
+    Moment,
+    Truth(bool),
 }
 
 /// The text of many cells, and where each begins. A cell ends `gap` bytes before the next start.
@@ -35,11 +46,11 @@ pub struct Row {
 
 impl Grid<'_> {
     pub fn into_owned(self) -> Grid<'static> {
-        let Self { chunks, rows, comments, separator, has_merged_labels } = self;
+        let Self { chunks, rows, comments, separator, has_merged_labels, stored } = self;
         let owned =
             |Chunk { text, starts, gap }| Chunk { text: text.into_owned().into(), starts, gap };
         let chunks = chunks.into_iter().map(owned).collect();
-        Grid { chunks, rows, comments, separator, has_merged_labels }
+        Grid { chunks, rows, comments, separator, has_merged_labels, stored }
     }
 
     pub fn length(&self, row: usize) -> usize {
@@ -60,6 +71,10 @@ impl Grid<'_> {
         let chunk = &self.chunks[row.chunk as usize];
         let at = row.first_cell as usize + column;
         trimmed(&chunk.text[chunk.starts[at] as usize..(chunk.starts[at + 1] - chunk.gap) as usize])
+    }
+
+    pub fn stored(&self, row: usize, column: usize) -> Option<Stored> {
+        self.stored.get(self.rows[row].first_cell as usize + column).copied()
     }
 
     pub fn cells(

@@ -24,6 +24,8 @@ pub enum Misfit {
     Level { column: String, level: String },
     /// The options leave no column to cluster.
     NothingLeft,
+    /// Several columns have this name, and one was expected.
+    Twice(String),
     /// No encoding has this name.
     Encoding(String),
     /// The `name` given for a `setting` is none of the `known` columns, items or sheets.
@@ -54,11 +56,14 @@ impl Explain for Misfit {
                 names.remedy(Setting::Long)
             ),
             Self::Level { column, level } => format!(
-                "{} in column {} is not among the levels of {}",
+                "{} in column {} is not among the levels that {} declared",
                 quoted(level),
                 quoted(column),
                 names.remedy(Setting::Ordered)
             ),
+            Self::Twice(name) => {
+                format!("two columns are called {}; rename or remove one", quoted(name))
+            }
             Self::NothingLeft => "no column is left to cluster".into(),
             Self::Encoding(name) => {
                 format!("{} {name} is not a known encoding", names.remedy(Setting::Encoding))

@@ -9,7 +9,7 @@ use cladix_core::memory::Bytes;
 use cladix_core::{Setting, push_exact};
 
 use crate::bytes::load::{MOST_BYTES, too_large};
-use crate::cells::grid::{Chunk, Grid, Row};
+use crate::cells::grid::{Chunk, Grid, Row, Stored};
 use crate::cells::text::UNCALCULATED;
 use crate::directory::Directory;
 use crate::{Doubt, Error, Flaw, Kind, Options};
@@ -135,6 +135,7 @@ fn grid(workbook: &mut Workbook, sheet: &str, cells: &[Cell]) -> Result<Grid<'st
     let merged = if has_gaps { merged(workbook, sheet)? } else { Vec::new() };
     let mut text = String::new();
     let mut starts = vec![0];
+    let mut stored = Vec::new();
     let mut rows = Vec::<Row>::new();
     let mut merged_labels = 0;
     for in_row in lines {
@@ -147,14 +148,24 @@ fn grid(workbook: &mut Workbook, sheet: &str, cells: &[Cell]) -> Result<Grid<'st
             let own = in_row.binary_search_by_key(&column, |&((_, column), _)| column).ok();
             let from_above = merged_over(cells, &merged, (row, column));
             merged_labels += usize::from(at == 0 && from_above.is_some());
-            if let Some((_, cell)) = from_above.or(own.map(|own| &in_row[own])) {
-                push_cell(&mut text, cell);
-            }
+            let cell = from_above.or(own.map(|own| &in_row[own]));
+            let cell = cell.map_or(&Data::Empty, |(_, cell)| cell);
+            push_cell(&mut text, cell);
+            stored.push(stored_as(cell));
             starts.push(u32::try_from(text.len()).map_err(|_| too_large())?);
         }
     }
     let chunks = vec![Chunk { text: text.into(), starts, gap: 0 }];
-    Ok(Grid { chunks, rows, has_merged_labels: merged_labels > 0, ..Grid::default() })
+    Ok(Grid { chunks, rows, stored, has_merged_labels: merged_labels > 0, ..Grid::default() })
+}
+
+fn stored_as(cell: &Data) -> Stored {
+    match cell {
+        Data::Int(_) | Data::Float(_) => Stored::Number,
+        Data::DateTime(_) | Data::DateTimeIso(_) | Data::DurationIso(_) => Stored::Moment,
+        &Data::Bool(truth) => Stored::Truth(truth),
+        _ => Stored::Text,
+    }
 }
 
 fn push_cell(text: &mut String, cell: &Data) {

@@ -1,5 +1,7 @@
 //! What the options ask of each column and each item, in any container.
 
+use std::collections::HashSet;
+
 use cladix_core::Setting;
 
 use crate::directory::{Directory, match_columns, others};
@@ -67,7 +69,7 @@ impl Choice {
         let usage = if chosen.places.is_empty() { Use::Unstated } else { Use::SetAside };
         let mut columns = vec![Asked { usage, ..Asked::default() }; names.len()];
         if let Some(expected) = &options.expected {
-            follow(expected, names, &mut columns);
+            follow(expected, names, &mut columns)?;
         }
         // Annotations that are not found may be those of a side file.
         for column in options.shown.iter().filter_map(|name| directory.only(name)) {
@@ -144,8 +146,14 @@ impl Choice {
 }
 
 /// Chooses the `expected` ones among the `columns` of these `names`, if there are any.
-fn follow(expected: &Expected, names: &[String], columns: &mut [Asked]) {
-    let found: Vec<_> = match_columns(names, &expected.columns).into_iter().flatten().collect();
+fn follow(expected: &Expected, names: &[String], columns: &mut [Asked]) -> Result<(), Error> {
+    let mut found: Vec<_> = match_columns(names, &expected.columns).into_iter().flatten().collect();
+    found.sort_unstable();
+    let taken: HashSet<_> = found.iter().map(|&column| &names[column]).collect();
+    let mut left_over = others(names.len(), &found).into_iter().map(|column| &names[column]);
+    if let Some(name) = left_over.find(|name| taken.contains(name)) {
+        return Err(Misfit::Twice(name.clone()).into());
+    }
     // Numbers in place of names say nothing of which other columns there may be.
     if expected.are_named && !found.is_empty() {
         columns.fill(Asked { usage: Use::SetAside, ..Asked::default() });
@@ -156,12 +164,17 @@ fn follow(expected: &Expected, names: &[String], columns: &mut [Asked]) {
     for column in match_columns(names, &expected.factors).into_iter().flatten() {
         columns[column].scale = Some(Scale::Factor);
     }
+    Ok(())
 }
 
 fn scales(directory: &Directory, options: &Options) -> Result<Vec<(usize, Scale)>, Error> {
     let factors = directory.find_all(&options.factors, Setting::Factors)?;
     let mut scales: Vec<_> = factors.into_iter().map(|column| (column, Scale::Factor)).collect();
     for (at, ordered) in options.ordered.iter().enumerate() {
+        // Whoever expects the column will say that it is lacking.
+        if options.expected.is_some() && directory.only(&ordered.column).is_none() {
+            continue;
+        }
         let columns =
             directory.find_all(std::slice::from_ref(&ordered.column), Setting::Ordered)?;
         scales.extend(columns.into_iter().map(|column| (column, Scale::Ordered(at))));

@@ -9,7 +9,7 @@ use super::notation;
 use super::outline::{Outline, Shifted};
 use super::tools::{self, Layout};
 use super::values::{Parser, Seen, is_text};
-use crate::cells::grid::{Grid, unguarded};
+use crate::cells::grid::{Grid, Stored, unguarded};
 use crate::cells::markers::Markers;
 use crate::cells::number::could_be_number;
 use crate::directory::others;
@@ -107,6 +107,12 @@ impl<'a> Sheet<'a> {
             short_header: self.short_header,
             has_units: self.has_units,
         }
+    }
+
+    /// What a workbook stores a cell as. The sheet must not be turned.
+    pub fn stored(&self, row: usize, column: usize) -> Option<Stored> {
+        let Shifted { row, shift } = self.rows[row];
+        self.grid.stored(row, self.columns[column].checked_sub(shift)?)
     }
 
     pub fn height(&self) -> usize {

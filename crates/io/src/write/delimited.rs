@@ -51,7 +51,10 @@ impl Lines {
             Entry::Number(number) => push_exact(&mut self.text, number),
             // The sign of a number starts no formula.
             Entry::Typed { text, .. } if is_numeral(text) => self.push_text(text),
-            Entry::Text(text) | Entry::Typed { text, .. } => self.push_text(&guarded(text)),
+            Entry::Text(text) | Entry::Typed { text, .. } | Entry::Moment(text) => {
+                self.push_text(&guarded(text))
+            }
+            Entry::Truth(truth) => self.text.push_str(if truth { "TRUE" } else { "FALSE" }),
             Entry::Undefined => self.text.push_str(UNDEFINED),
             Entry::Empty => {}
         }

@@ -69,6 +69,7 @@ impl From<Entry<'_>> for Value {
         match entry {
             Entry::Text(text) | Entry::Typed { text, number: None } => text.into(),
             Entry::Number(number) | Entry::Typed { number: Some(number), .. } => number.into(),
+            Entry::Moment(_) | Entry::Truth(_) => entry.shown().into(),
             Entry::Undefined => Self::Undefined,
             Entry::Empty => Self::Empty,
         }

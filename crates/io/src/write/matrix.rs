@@ -1,8 +1,6 @@
 //! A labelled matrix that is written without being held.
 
-use std::io::{self, Write};
-
-use super::tabular::{Entry, TableFormat, Tabular};
+use super::tabular::{Entry, Tabular};
 
 /// A labelled matrix that gives one row at a time, perhaps on several threads.
 #[derive(Clone, Copy)]
@@ -32,22 +30,4 @@ impl Tabular for Matrix<'_> {
             put(Entry::Number(number));
         }
     }
-}
-
-/// Writes a [`Matrix`] as CSV.
-///
-/// ```
-/// let labels = ["a", "b"].map(String::from);
-/// let mut csv = Vec::new();
-/// cladix_io::write_matrix_csv(&mut csv, &labels, &labels, &|row, cells| cells[1 - row] = 2.5)?;
-/// assert_eq!(csv, b",a,b\na,0,2.5\nb,2.5,0\n");
-/// # Ok::<(), std::io::Error>(())
-/// ```
-pub fn write_matrix_csv(
-    out: &mut dyn Write,
-    labels: &[String],
-    columns: &[String],
-    fill: &(dyn Fn(usize, &mut [f64]) + Sync),
-) -> io::Result<()> {
-    TableFormat::Csv.write(&Matrix { labels, columns, fill }, out)
 }

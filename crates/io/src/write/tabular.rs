@@ -35,6 +35,10 @@ pub enum Entry<'a> {
         /// What a workbook holds for it, if it was read as a number.
         number: Option<f64>,
     },
+    /// A date, a time of day or both, as in `2020-01-31 06:00:00`.
+    Moment(&'a str),
+    /// True or false.
+    Truth(bool),
     /// An index that has no value here.
     Undefined,
     /// Nothing.
@@ -45,7 +49,10 @@ impl Entry<'_> {
     /// The cell for reading: numbers rounded, control characters escaped.
     pub fn shown(self) -> String {
         match self {
-            Self::Text(text) | Self::Typed { text, .. } => visible(text).into_owned(),
+            Self::Text(text) | Self::Typed { text, .. } | Self::Moment(text) => {
+                visible(text).into_owned()
+            }
+            Self::Truth(truth) => truth.to_string(),
             Self::Number(number) => rounded(number, 4),
             Self::Undefined => UNDEFINED.into(),
             Self::Empty => String::new(),

@@ -13,6 +13,8 @@ const MOST_ROWS: usize = 1_048_575;
 const MOST_COLUMNS: usize = 16_384;
 /// The digits that a spreadsheet keeps of a number.
 const MOST_DIGITS: usize = 15;
+/// The digits of a number with its country's code.
+const SHORTEST_TELEPHONE: usize = 7;
 /// The widths of the columns follow so many of the first rows, in characters.
 const ROWS_MEASURED: usize = 200;
 const NARROWEST: usize = 8;
@@ -97,9 +99,25 @@ fn write_cell(sheet: &mut Worksheet, row: u32, column: u16, entry: Entry) -> Res
             }
         }
         Entry::Text(text) | Entry::Typed { text, .. } => sheet.write_string(row, column, text),
+        Entry::Moment(text) => match ExcelDateTime::parse_from_str(text) {
+            Ok(moment) => {
+                sheet.write_datetime_with_format(row, column, moment, &format_of_moment(text))
+            }
+            // No spreadsheet shows a negative duration, or a date before 1900.
+            Err(_) => sheet.write_string(row, column, text),
+        },
+        Entry::Truth(truth) => sheet.write_boolean(row, column, truth),
         Entry::Undefined => sheet.write_string(row, column, UNDEFINED),
     }
     .map(drop)
+}
+
+fn format_of_moment(text: &str) -> Format {
+    Format::new().set_num_format(match (text.contains('-'), text.contains(':')) {
+        (true, true) => "yyyy-mm-dd hh:mm:ss",
+        (true, false) => "yyyy-mm-dd",
+        (false, _) => "[hh]:mm:ss",
+    })
 }
 
 /// The format that shows the last zeros of a number such as 1.50.
@@ -111,12 +129,14 @@ fn format_with_zeros(text: &str) -> Option<Format> {
         .then(|| Format::new().set_num_format(format!("0.{}", "0".repeat(decimals.len()))))
 }
 
-/// Whether each column has a typed number that would not survive as one, such as the postcode 02134 or
-/// a card's sixteen digits. Such a column is text throughout.
+/// Whether each column has a typed number that would not survive as one, such as the postcode 02134, the
+/// telephone +4412345 or a card's sixteen digits. Such a column is text throughout.
 fn columns_of_codes(table: &dyn Tabular) -> Vec<bool> {
     let is_code = |text: &str| {
-        let is_whole = text.len() > 1 && text.bytes().all(|byte| byte.is_ascii_digit());
-        is_whole && (text.starts_with('0') || text.len() > MOST_DIGITS)
+        let digits = text.strip_prefix('+').unwrap_or(text);
+        let is_whole = digits.len() > 1 && digits.bytes().all(|byte| byte.is_ascii_digit());
+        let is_telephone = text.starts_with('+') && digits.len() >= SHORTEST_TELEPHONE;
+        is_whole && (is_telephone || digits.starts_with('0') || digits.len() > MOST_DIGITS)
     };
     let mut holds_codes = vec![false; table.header().len()];
     for row in 0..table.height() {
@@ -135,7 +155,7 @@ fn widths(table: &dyn Tabular) -> Vec<usize> {
     for row in 0..table.height().min(ROWS_MEASURED) {
         let mut column = 0;
         table.row(row, &mut |entry| {
-            if let Entry::Text(text) | Entry::Typed { text, .. } = entry {
+            if let Entry::Text(text) | Entry::Typed { text, .. } | Entry::Moment(text) = entry {
                 widths[column] = widths[column].max(width_of(text));
             }
             column += 1;

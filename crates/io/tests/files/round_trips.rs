@@ -1,7 +1,7 @@
 //! What is written reads back, whether this crate wrote it or another program's habits did.
 
 use cladix_core::{Annotation, Condensed, Distances, Values};
-use cladix_io::{Content, Decimal, Kind, Listing, Options, Totals, write_matrix_csv};
+use cladix_io::{Content, Decimal, Kind, Listing, Matrix, Options, TableFormat, Totals};
 use cladix_testkit::{seeded, strategy};
 use ndarray::{Array2, aview1};
 use proptest::num::f64::{NEGATIVE, NORMAL, POSITIVE, SUBNORMAL, ZERO};
@@ -227,7 +227,7 @@ proptest! {
         let columns = names("x", cells.ncols());
         let mut streamed = Vec::new();
         let fill = |row: usize, numbers: &mut [f64]| numbers.copy_from_slice(&cells.row(row).to_vec());
-        write_matrix_csv(&mut streamed, labels, &columns, &fill)?;
+        TableFormat::Csv.write(&Matrix { labels, columns: &columns, fill: &fill }, &mut streamed)?;
         let mut listed = Vec::new();
         Listing::matrix(labels, &columns, |row, column| cells[[row, column]]).write_csv(&mut listed)?;
         prop_assert_eq!(&streamed, &listed);

@@ -81,6 +81,8 @@ fn text_stays_text_in_a_workbook() {
     );
     assert_eq!(cells(&Typed(&["90210", "02134"])), [text("90210"), text("02134")]);
     assert_eq!(cells(&Typed(&["4111111111111111"])), [text("4111111111111111")]);
+    assert_eq!(cells(&Typed(&["+4412345"])), [text("+4412345")]);
+    assert_eq!(cells(&Typed(&["+15"])), [Data::Float(15.0)]);
     assert_eq!(cells(&Listing::new(["label"], [["12".into()]])), [text("12")]);
 }
 
@@ -94,4 +96,37 @@ fn what_a_sheet_cannot_hold_is_refused() {
     assert_fails(TableFormat::Xlsx.check_size(2, 16_385), &["16384 columns"]);
     let long = Listing::new(["a", "b"], [[1.0.into(), "x".repeat(40_000).into()]]);
     assert_fails(TableFormat::Xlsx.write(&long, &mut Vec::new()), &["row 1, column 2"]);
+}
+
+#[cfg(feature = "xlsx")]
+#[test]
+fn the_cells_of_a_workbook_keep_their_types() {
+    const ROW: [Entry; 7] = [
+        Entry::Number(17.0),
+        Entry::Number(1.5),
+        Entry::Typed { text: "1000", number: None },
+        Entry::Moment("2007-11-16"),
+        Entry::Moment("2007-11-16 06:30:00"),
+        Entry::Moment("26:30:00"),
+        Entry::Truth(true),
+    ];
+    struct Twice;
+
+    impl Tabular for Twice {
+        fn header(&self) -> Vec<&str> {
+            vec!["id", "x", "code", "day", "start", "length", "paid"]
+        }
+
+        fn height(&self) -> usize {
+            2
+        }
+
+        fn row(&self, _: usize, put: &mut dyn FnMut(Entry)) {
+            ROW.into_iter().for_each(put);
+        }
+    }
+
+    let options = cladix_io::Options { keep_typed: true, columns: vec!["x".into()], ..plain() };
+    let typed = read(written(TableFormat::Xlsx, &Twice), options).unwrap().typed.unwrap();
+    assert_eq!(Vec::from_iter((0..ROW.len()).map(|column| typed.entry(1, column))), ROW);
 }

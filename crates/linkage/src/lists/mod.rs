@@ -220,9 +220,20 @@ impl<S: Source> Clusters for Listed<S> {
             *self.entry(query.cluster) = Entry { list, absorbed: None };
         }
         let lists = self.source.refill(&self.history, &due, log)?;
+        let mut refilled: Vec<u32> = lists.iter().map(|&(cluster, _)| cluster).collect();
+        refilled.sort_unstable();
         self.adopt(lists);
-        self.is_spent = false;
-        share_queries(queries, self.effort(), log, |queries| self.nearest(queries))
+        // Merges only raise costs, so a list that ran dry stays so until it is filled.
+        let were_spent = std::mem::take(&mut self.is_spent);
+        let may_answer =
+            |query: &&mut Query| were_spent || refilled.binary_search(&query.cluster).is_ok();
+        let hopeful: Vec<&mut Query> = queries.iter_mut().filter(may_answer).collect();
+        let mut answers: Vec<Query> = hopeful.iter().map(|query| **query).collect();
+        share_queries(&mut answers, self.effort(), log, |queries| self.nearest(queries))?;
+        for (query, answer) in hopeful.into_iter().zip(answers) {
+            *query = answer;
+        }
+        Ok(())
     }
 
     fn merge(&mut self, a: u32, b: u32, cost: f64) -> f64 {

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use cladix_core::Partition;
+use cladix_core::{Annotation, Partition, Values};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::cells::text::{composed, is_moment, yes_or_no};
@@ -64,6 +64,16 @@ pub fn settle_case(levels: &mut Levels, column: &str, case: Option<Case>) -> Res
 /// Without letter case, and the like slips of typing: the width of the letters, and a full stop.
 fn folded(level: &str) -> String {
     level.strip_suffix('.').unwrap_or(level).nfkc().flat_map(char::to_lowercase).collect()
+}
+
+/// Whether an annotation may say what a group of items is like, unlike remarks, dates and identifiers.
+pub fn describes_groups(Annotation { name, values }: &Annotation) -> bool {
+    match values {
+        Values::Numbers(_) => !names_a_key(name),
+        Values::Categories(texts) => {
+            are_categories(name, texts.iter().flatten().map(String::as_str))
+        }
+    }
 }
 
 /// Whether a column of text sorts the items into kinds, unlike remarks, dates and identifiers.

@@ -6,7 +6,7 @@ mod content;
 mod faults;
 pub mod frame;
 mod items;
-mod levels;
+pub mod levels;
 pub mod long;
 mod roles;
 mod statistics;

@@ -3,7 +3,6 @@
 The workers need the same release of cladix as the client.
 """
 
-import os
 from dataclasses import replace
 from typing import Any, Unpack
 
@@ -14,7 +13,6 @@ from .. import _native
 from .. import options as keywords
 from .._arrays import Doubles, reals
 from .._frames import Library
-from .._inputs import is_path
 from .._metrics import name_of
 from .._pipeline import first_run
 from .._running import TABLE, Output
@@ -65,9 +63,7 @@ def consensus(
     """
     if options.get("replicates") is not None:
         raise SettingsError("`replicates` is for sharing a run out by hand; give `iterations`")
-    if is_path(data):
-        data = os.path.abspath(data)
     run = first_run("consensus", "cladix.consensus", [data], frame, options)
     with Tasks(client or get_client()) as tasks:
         parts = parts_of(run, tasks)
-    return Output(replace(run, inputs=[data, *parts]), TABLE)
+    return Output(replace(run, inputs=[*run.inputs, *parts]), TABLE)

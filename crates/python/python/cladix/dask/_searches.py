@@ -51,6 +51,10 @@ class Points:
     def __reduce__(self) -> tuple[type["Points"], tuple[Message]]:
         return Points, (self._start,)
 
+    def __sizeof__(self) -> int:
+        """What it takes to send. Dask must not think that writing it to disk would free more."""
+        return self._start.nbytes
+
     def replica(self) -> _native.Replica:
         with self._lock:
             self._replica = self._replica or _native.Replica(_aligned(self._start))

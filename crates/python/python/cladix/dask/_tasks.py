@@ -1,6 +1,8 @@
 """The tasks of one call, none of which outlives it."""
 
+import threading
 from collections.abc import Callable
+from concurrent.futures import CancelledError
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Any, Self
@@ -10,6 +12,7 @@ from distributed import Client, Future
 
 # So long may a call be deaf to Ctrl-C.
 PATIENCE_SECONDS = 0.1
+_STORING = threading.Lock()
 
 
 class Tasks:
@@ -40,7 +43,8 @@ class Tasks:
         What is scattered is lost with the workers that hold it. The scheduler keeps the arguments
         of a task, and so can make this again.
         """
-        with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1PB"}):
+        # The setting is the whole process's, so two calls must not restore each other's.
+        with _STORING, dask.config.set({"distributed.admin.large-graph-warning-threshold": "1PB"}):
             future = self._client.submit(_Parcel(value), pure=False)
         self._stored.append(future)
         return future
@@ -56,6 +60,8 @@ class Tasks:
             future = self._done.get(timeout=PATIENCE_SECONDS)
             if future in self._running:
                 return self._take(future)
+        if self._client.status == "closed":
+            raise CancelledError("the client was closed")
         return None
 
     def _take(self, future: Future[Any]) -> tuple[int, Any] | None:
