@@ -107,6 +107,11 @@ impl Screen for Gpu {
     fn search(&self, batch: &Batch, progress: &dyn Progress) -> Result<Vec<Shortlist>, Error> {
         self.search_from(FIRST_LENGTH, batch, progress)
     }
+
+    /// On an H100, 12 is faster than 24 for 100,000 embeddings.
+    fn list_length(&self, usual: usize) -> usize {
+        usual / 2
+    }
 }
 
 #[cfg(test)]

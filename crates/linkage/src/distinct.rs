@@ -52,6 +52,8 @@ impl Distinct {
     pub fn keep(&mut self, rows: &[u32]) {
         if self.columns <= NARROW {
             self.copy_rows(rows);
+        } else if rows.is_sorted() {
+            self.close_gaps(rows);
         } else {
             self.swap_rows(rows);
         }
@@ -79,6 +81,19 @@ impl Distinct {
             }
         });
         self.cells = kept;
+    }
+
+    fn close_gaps(&mut self, rows: &[u32]) {
+        let mut end = 0;
+        for run in rows.chunk_by(|row, next| row + 1 == *next) {
+            let start = run[0] as usize * self.columns;
+            let length = run.len() * self.columns;
+            if start != end {
+                self.cells.copy_within(start..start + length, end);
+            }
+            end += length;
+        }
+        self.cells.truncate(end);
     }
 
     fn swap_rows(&mut self, rows: &[u32]) {

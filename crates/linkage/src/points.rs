@@ -184,8 +184,8 @@ impl Points {
     ) -> Result<(), Error> {
         points.keep(&log.names);
         if let Some(cost) = Cost::of_centres(self.measure, method) {
-            let list_length =
-                self.list_length.unwrap_or(screened::list_length(points.sizes.len(), cost));
+            let usual = screened::list_length(points.sizes.len(), cost);
+            let list_length = self.list_length.unwrap_or(screen.list_length(usual));
             let screening = Screening { screen, list_length, pace };
             return screened::link(points, method, cost, screening, log);
         }

@@ -56,6 +56,12 @@ pub trait Screen: Send + Sync {
     /// A shortlist for each query. It must not depend on the other queries, nor on how the work
     /// is shared out.
     fn search(&self, batch: &Batch, progress: &dyn Progress) -> Result<Vec<Shortlist>, Error>;
+
+    /// The length of the lists, where the processor's would have the `usual` one. Long lists spare
+    /// searches, but are work for the processor to keep.
+    fn list_length(&self, usual: usize) -> usize {
+        usual
+    }
 }
 
 /// How tight the bounds should be. A screen with one kind of arithmetic may ignore it.
