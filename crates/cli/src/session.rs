@@ -316,7 +316,11 @@ fn with_terms_chosen(dataset: Dataset, terms: Terms) -> Outcome<Dataset> {
 
 /// What was read and how it will be clustered, in a line.
 pub fn summary(path: &Path, analysis: &Analysis, unused: &[&str]) -> String {
-    described(path, &analysis.dataset().describe(), &analysis.record(), unused)
+    let line = described(path, &analysis.dataset().describe(), &analysis.record(), unused);
+    match analysis.adapter() {
+        Some(adapter) => format!("{line}; screened on {adapter}"),
+        None => line,
+    }
 }
 
 /// A file, `what` it holds, and the settings of `record` that are not `unused`.

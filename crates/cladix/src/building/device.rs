@@ -5,7 +5,6 @@ use cladix_linkage::density::Hdbscan;
 use cladix_linkage::screen::Screen;
 use cladix_linkage::{Job, Route};
 
-use super::Note;
 use crate::{Cause, Prepared, engine};
 
 /// Where neighbours are screened. The merges are always decided on the processor.
@@ -22,7 +21,7 @@ named!(Device { "cpu" => Self::Cpu, "gpu" => Self::Gpu });
 
 /// A GPU that is open, and serves the job of some prepared data.
 pub struct Card {
-    name: String,
+    pub name: String,
     screen: Box<dyn Fn() -> Box<dyn Screen> + Send + Sync>,
 }
 
@@ -52,10 +51,6 @@ impl Card {
     #[cfg(not(feature = "gpu"))]
     fn open() -> Result<Self, Cause> {
         Err(super::Error::NoGpu.into())
-    }
-
-    pub fn note(&self) -> Note {
-        Note::ScreenedOn(self.name.clone())
     }
 
     /// The merges of the data that the card was opened for.

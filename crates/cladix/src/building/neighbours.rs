@@ -26,8 +26,7 @@ impl Neighbours {
     pub fn of(prepared: &Prepared) -> Result<(Self, Vec<crate::Note>), Error> {
         rules::check(prepared, prepared.settings().joining())?;
         if let Some(card) = prepared.labelled(Card::for_job_of(prepared))? {
-            let note = crate::Note::Building(card.note());
-            return Ok((Self { graph: None, card: Some(card) }, vec![note]));
+            return Ok((Self { graph: None, card: Some(card) }, Vec::new()));
         }
         let (graph, notes) = match &prepared.settings().building.connect {
             None | Some(Connect::Nearest(_)) => return Ok(Default::default()),

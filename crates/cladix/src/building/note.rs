@@ -1,4 +1,4 @@
-use cladix_core::{Explain, Names, Setting, counted, rounded, some_of, visible};
+use cladix_core::{Explain, Names, Setting, counted, rounded, some_of};
 
 /// What the data's owner should know about building a tree.
 #[derive(Clone, Debug, PartialEq)]
@@ -11,8 +11,6 @@ pub enum Note {
     UnknownNeighbours { pairs: usize, labels: Vec<String> },
     /// The file of neighbours has so many columns after its labels.
     FurtherColumns(usize),
-    /// The neighbours are screened on the GPU of this name.
-    ScreenedOn(String),
     /// The [coefficient](cladix_linkage::Diana::coefficient) of a divisive tree.
     DivisiveCoefficient(f64),
 }
@@ -33,7 +31,6 @@ impl Explain for Note {
                 "every row of the file of neighbours is an edge, whatever stands in its {}",
                 counted(*count, "further column")
             ),
-            Self::ScreenedOn(name) => format!("neighbours are screened on {}", visible(name)),
             Self::DivisiveCoefficient(coefficient) => format!(
                 "the divisive coefficient is {}; the nearer to 1, the more distinct the clusters",
                 rounded(*coefficient, 4)

@@ -159,6 +159,11 @@ impl Prepared {
         }
     }
 
+    /// The name of the GPU that screens the neighbours, if the settings ask for one.
+    pub fn adapter(&self) -> Option<&str> {
+        Some(&self.neighbours().card.as_ref()?.name)
+    }
+
     /// The distances of the items, computed on demand unless they were given. The first call copies
     /// the rows into the form that the metric wants.
     ///
