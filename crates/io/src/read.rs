@@ -185,6 +185,13 @@ fn unpacked(bytes: Vec<u8>) -> Result<Vec<u8>, Error> {
 /// Reads the `bytes` of the file at `path`, beside which there may be others.
 fn interpret(bytes: Vec<u8>, path: Option<&Path>, options: &Options) -> Result<Reading, Error> {
     encoding(options)?;
+    #[cfg(feature = "sparse")]
+    if options.encoding.is_none()
+        && let Some(numbers) = crate::formats::matrix_market::read_packed(&bytes, options.transpose)
+    {
+        drop(bytes);
+        return from_array(numbers.into(), Format::MatrixMarket, path, options);
+    }
     let bytes = unpacked(bytes)?;
     let mut reading = if bytes.starts_with(npy::MAGIC) {
         let numbers = npy::read(&bytes)?;

@@ -21,6 +21,9 @@ const ALIASES: [(&str, &str); 8] = [
     ("cp949", "euc-kr"),
 ];
 
+/// The bytes of text that a thread takes at a time.
+pub const PIECE: usize = 1 << 18;
+
 /// The lines of a text file, without the spaces around them or empty lines at the end. Of the
 /// `options` only the encoding counts.
 ///
@@ -76,7 +79,6 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
 
 /// Whole lines, a quarter of a megabyte at a time, for threads to share.
 pub fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
-    const PIECE: usize = 1 << 18;
     std::iter::from_fn(move || {
         let rest = text.as_bytes().get(PIECE..).unwrap_or_default();
         let line_end = memchr::memchr2(b'\n', b'\r', rest)

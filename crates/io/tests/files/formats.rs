@@ -77,6 +77,54 @@ mod matrix_market {
         assert_eq!(cells_of(&reading), array![[0.0, 0.0, 1.5], [4.0, 0.0, 0.0]]);
     }
 
+    /// A file of several pieces, column by column, whose lines have this `end`.
+    fn large(end: &str) -> (String, ndarray::Array2<f64>) {
+        let cell = |(row, column)| ((row * 7 + column * 3) % 11 * (row % 13)) as f64;
+        let cells = ndarray::Array2::from_shape_fn((400, 200), cell);
+        let mut lines = Vec::new();
+        for ((column, row), cell) in cells.t().indexed_iter().filter(|(_, cell)| **cell != 0.0) {
+            lines.push(format!("{} {} {cell}", row + 1, column + 1));
+        }
+        let banner = "%%MatrixMarket matrix coordinate integer general";
+        (format!("{banner}\n400 200 {}\n{}", lines.len(), lines.join(end)), cells)
+    }
+
+    #[test]
+    fn a_large_file_is_the_same_packed_or_turned_however_its_lines_end() {
+        for end in ["\n", "\r\n", "\r", "\n\n", " \n \n\t"] {
+            let (text, cells) = large(end);
+            let (front, back) = text.as_bytes().split_at(300_001);
+            for bytes in [text.clone().into(), [gzip(front), gzip(back)].concat()] {
+                assert_eq!(cells_of(&read(&bytes, plain()).unwrap()), cells);
+                let turned = read(&bytes, Options { transpose: true, ..plain() });
+                assert_eq!(cells_of(&turned.unwrap()), cells.t());
+            }
+        }
+    }
+
+    #[test]
+    fn a_flaw_late_in_a_packed_file_is_named() {
+        let (text, _) = large("\n");
+        let line = format!("line {}", text.lines().count() + 1);
+        let with = |more: &str| read(gzip(format!("{text}\n{more}").as_bytes()), plain());
+        assert_fails(with(&"401 1 1\n".repeat(9)), &[&line, "up to 400"]);
+        assert_fails(with("1 1 1\n"), &["line 2", "promises"]);
+        let mut packed = gzip(text.as_bytes());
+        let checksum = packed.len() - 8;
+        packed[checksum] ^= 1;
+        assert_fails(read(packed, plain()), &["gzip"]);
+    }
+
+    #[test]
+    fn entries_out_of_order_are_sorted_and_repeated_ones_added() {
+        let text =
+            "%%MatrixMarket matrix coordinate real general\n2 3 4\n1 3 1\n1 1 2\n2 2 3\n2 2 4";
+        assert_eq!(
+            cells_of(&read(text, plain()).unwrap()),
+            array![[2.0, 0.0, 1.0], [0.0, 7.0, 0.0]]
+        );
+    }
+
     #[test]
     fn a_symmetric_pattern_is_mirrored() {
         let text = "%%MatrixMarket matrix coordinate pattern symmetric\n2 2 2\n2 1\n2 2\n";
