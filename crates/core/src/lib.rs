@@ -49,6 +49,8 @@ pub use union_find::UnionFind;
 
 // The toolbox of the sibling crates. It may change in any release.
 #[doc(hidden)]
+pub mod math;
+#[doc(hidden)]
 pub mod memory;
 #[doc(hidden)]
 pub mod parallel;

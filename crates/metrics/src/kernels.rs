@@ -1,10 +1,10 @@
 //! What each measure does with one column of a pair, and with its sums at the end.
 
 use cladix_core::Float;
+use cladix_core::math::{atan, ln, pow, to_float};
 use cladix_core::simd::*;
 
 use crate::Measure;
-use crate::math::{atan, ln, pow, to_float};
 
 /// The Earth's mean radius in kilometres (IUGG).
 pub const EARTH_RADIUS: f64 = 6371.0088;

@@ -19,7 +19,6 @@ mod fitted;
 mod formula;
 mod gaps;
 mod kernels;
-mod math;
 mod measure;
 mod metric;
 mod panels;

@@ -1,8 +1,11 @@
 //! The choice of the columns that vary most.
 
-use cladix_core::Cells;
+use std::ops::Range;
+
 use cladix_core::memory::zeros;
 use cladix_core::sprs::CsMat;
+use cladix_core::{Cells, parallel};
+use ndarray::{Array2, Axis};
 
 use crate::spread::Spread;
 
@@ -10,6 +13,9 @@ use crate::spread::Spread;
 const ROUNDING: f64 = 1e-12;
 
 const LEFT_OUT: u32 = u32::MAX;
+
+/// The rows that a thread selects from at a time.
+const TASK_ROWS: usize = 64;
 
 /// The places, ascending, of the `count` greatest `variances`, and of the earlier of equals.
 ///
@@ -52,25 +58,77 @@ pub fn choose(
 
 /// Just these `columns`, which are ascending. That spares sparse cells their being turned twice.
 pub fn select(cells: &Cells, columns: &[usize]) -> Result<Cells, cladix_core::Error> {
-    let Cells::Sparse(rows) = cells else { return Ok(cells.select_columns(columns)) };
+    match cells {
+        Cells::Dense(cells) => Ok(select_dense(cells, columns)?.into()),
+        Cells::Sparse(rows) => Ok(select_sparse(rows, columns)?.into()),
+        _ => Ok(cells.select_columns(columns)),
+    }
+}
+
+fn select_dense(cells: &Array2<f64>, columns: &[usize]) -> Result<Array2<f64>, cladix_core::Error> {
+    let shape = (cells.nrows(), columns.len());
+    let selected = Array2::from_shape_vec(shape, zeros(shape.0 as u128 * shape.1 as u128)?);
+    let mut selected = selected.expect("the length fits");
+    let parts = cells.axis_chunks_iter(Axis(0), TASK_ROWS);
+    let tasks = parts.zip(selected.axis_chunks_iter_mut(Axis(0), TASK_ROWS));
+    parallel::for_each(parallel::threads_for(cells.len()), tasks, |(part, mut selected)| {
+        for (row, mut selected) in part.rows().into_iter().zip(selected.rows_mut()) {
+            for (cell, &column) in selected.iter_mut().zip(columns) {
+                *cell = row[column];
+            }
+        }
+    });
+    Ok(selected)
+}
+
+fn select_sparse(rows: &CsMat<f64>, columns: &[usize]) -> Result<CsMat<f64>, cladix_core::Error> {
     let mut places = vec![LEFT_OUT; rows.cols()];
     for (place, &column) in (0..).zip(columns) {
         places[column] = place;
     }
+    let threads = parallel::threads_for(2 * rows.nnz());
+    let height = rows.rows();
+    let runs = (0..height).step_by(TASK_ROWS).map(|first| first..height.min(first + TASK_ROWS));
+    let old_starts = rows.proper_indptr();
+    let count_kept = |row: usize| {
+        let stored = &rows.indices()[old_starts[row]..old_starts[row + 1]];
+        stored.iter().filter(|&&column| places[column] != LEFT_OUT).count()
+    };
+    let counts = parallel::map(threads, runs.clone(), |run| Vec::from_iter(run.map(count_kept)));
     let mut starts = vec![0];
-    let mut indices = zeros(rows.nnz() as u128)?;
-    let mut values = zeros(rows.nnz() as u128)?;
-    let mut end = 0;
-    for row in rows.outer_iterator() {
-        // Each cell is written, and kept or not, since a branch could not be foreseen.
-        for (&column, &cell) in row.indices().iter().zip(row.data()) {
-            indices[end] = places[column] as usize;
-            values[end] = cell;
-            end += usize::from(places[column] != LEFT_OUT);
-        }
-        starts.push(end);
+    for (row, count) in counts.into_iter().flatten().enumerate() {
+        starts.push(starts[row] + count);
     }
-    indices.truncate(end);
-    values.truncate(end);
-    Ok(CsMat::new((rows.rows(), columns.len()), starts, indices, values).into())
+    let mut indices = zeros(starts[height] as u128)?;
+    let mut values = zeros(starts[height] as u128)?;
+    let mut rest = (&mut indices[..], &mut values[..]);
+    let tasks = runs.map(|run| {
+        let kept = ..starts[run.end] - starts[run.start];
+        let parts = rest.0.split_off_mut(kept).zip(rest.1.split_off_mut(kept));
+        (old_starts[run.start]..old_starts[run.end], parts.expect("the runs lie end to end"))
+    });
+    parallel::for_each(threads, tasks, |(stored, (indices, values))| {
+        fill_with_kept(rows, stored, &places, indices, values);
+    });
+    Ok(CsMat::new((height, columns.len()), starts, indices, values))
+}
+
+/// Fills `indices` and `values` with those of the `stored` cells whose columns have `places`.
+fn fill_with_kept(
+    rows: &CsMat<f64>,
+    stored: Range<usize>,
+    places: &[u32],
+    indices: &mut [usize],
+    values: &mut [f64],
+) {
+    let mut end = 0;
+    for (&column, &cell) in rows.indices()[stored.clone()].iter().zip(&rows.data()[stored]) {
+        if end == indices.len() {
+            break;
+        }
+        // Each cell is written, and kept or not, since a branch could not be foreseen.
+        indices[end] = places[column] as usize;
+        values[end] = cell;
+        end += usize::from(places[column] != LEFT_OUT);
+    }
 }

@@ -123,17 +123,14 @@ impl Recipe {
         let row_weights = row_weights.as_deref();
         let categories = changes.remaining(roles.categories);
 
-        if !self.transform.is_empty() {
-            changes.original = Some(table.cells().clone());
-        }
         let spared = [categories.clone(), changes.remaining(roles.ordered)].concat();
-        let transforms =
+        let (transforms, original) =
             Transforms::fit(&self.transform, table, spared, row_weights, &mut changes.notes)?;
         let features = self
             .top_features
             .map(|count| features::choose(table.cells(), count, &categories, row_weights));
         let before_choice = keep_features(table, features.as_deref())?;
-        changes.original = changes.original.take().or(before_choice);
+        changes.original = original.or(before_choice);
         changes.features.clone_from(&features);
 
         let mut preparation = Preparation {

@@ -5,11 +5,14 @@
 
 mod sparse;
 
+use cladix_core::simd::prefetch;
 use cladix_core::{Cells, Float, parallel, vectorized};
 use ndarray::{ArrayView2, Axis};
 
 /// Columns handled together, which keeps to few cache lines in either memory order.
 pub const BLOCK: usize = 32;
+/// A block's rows lie too far apart for the processor to foresee, so they are asked for so many ahead.
+const ROWS_AHEAD: usize = 16;
 
 /// The sample variance of each column, in linear time. NaN is passed over, and a column with fewer
 /// than two values has 0.
@@ -159,9 +162,13 @@ fn each_cell<T: Float>(
     row_weights: Option<&[f64]>,
     mut visit: impl FnMut(usize, f64, bool, f64),
 ) {
+    let ahead = ROWS_AHEAD * block.strides()[0].unsigned_abs();
     for (number, row) in block.rows().into_iter().enumerate() {
         let weight = row_weights.map_or(1.0, |weights| weights[number]);
         if let Some(cells) = row.as_slice() {
+            for at in (0..=BLOCK).step_by(64 / size_of::<T>()) {
+                prefetch(cells, ahead + at.min(cells.len()));
+            }
             // Only this loop vectorises.
             for (at, &cell) in cells[..cells.len().min(BLOCK)].iter().enumerate() {
                 visit(at, cell.widen(), cell.is_finite(), weight);

@@ -1,5 +1,6 @@
 //! Transforms of cells, of rows and of columns.
 
+mod logarithms;
 mod ranks;
 mod rows;
 pub mod step;

@@ -1,10 +1,13 @@
 //! Transforms that have been fitted to a table.
 
+use cladix_core::memory::{room, zeros};
 use cladix_core::simd::largest;
+use cladix_core::sprs::CsMat;
 use cladix_core::{Cells, Float, Labelled, Table, vectorized};
-use ndarray::Axis;
+use ndarray::{Array2, Axis};
 
 use super::Transform;
+use super::logarithms;
 use super::ranks::Ranks;
 use super::rows::{self, Found, Row};
 use crate::preparation::take;
@@ -36,26 +39,52 @@ enum Learnt {
 }
 
 impl Transforms {
-    /// Fits each of the `transforms` to what those before it leave of `table`, and applies it.
+    /// Fits each of the `transforms` to what those before it leave of `table`, and applies it. If there
+    /// are any, it also returns the cells as they were.
     pub fn fit(
         transforms: &[Transform],
         table: &mut Table,
         spared: Vec<usize>,
         row_weights: Option<&[f64]>,
         notes: &mut Vec<Labelled<Note>>,
-    ) -> Result<Self, Error> {
+    ) -> Result<(Self, Option<Cells>), Error> {
+        let Some(&first) = transforms.first() else {
+            return Ok((Self { steps: Vec::new(), spared }, None));
+        };
+        // The first step copies cells while it has them in the cache, if it sees them as they are stored.
+        let blank = if spared.is_empty() { blank_copy(table.cells(), first)? } else { None };
+        let is_blank = blank.is_some();
+        let mut original = blank.unwrap_or_else(|| table.cells().clone());
+        let mut copy = is_blank.then(|| rows::stored(&mut original));
         let mut steps = Vec::new();
         run(transforms, table, &spared, notes, |at, cells| {
             steps.push(Step::fit(transforms[at], cells, row_weights)?);
-            steps[at].apply(cells)
+            steps[at].apply(cells, copy.take())
         })?;
-        Ok(Self { steps, spared })
+        Ok((Self { steps, spared }, Some(original)))
     }
 
     pub fn apply(&self, table: &mut Table, notes: &mut Vec<Labelled<Note>>) -> Result<(), Error> {
         let transforms: Vec<_> = self.steps.iter().map(|step| step.transform).collect();
-        run(&transforms, table, &self.spared, notes, |at, cells| self.steps[at].apply(cells))
+        run(&transforms, table, &self.spared, notes, |at, cells| self.steps[at].apply(cells, None))
     }
+}
+
+/// Zeros in the places of the stored `cells`, unless `transform` may store them in another way.
+fn blank_copy(cells: &Cells, transform: Transform) -> Result<Option<Cells>, Error> {
+    Ok(match cells {
+        Cells::Dense(cells) if cells.is_standard_layout() => {
+            let blank = Array2::from_shape_vec(cells.dim(), zeros(cells.len() as u128)?);
+            Some(blank.expect("the length fits").into())
+        }
+        Cells::Sparse(rows) if transform.keeps_zeros() && transform != Transform::Rank => {
+            let mut columns = room(rows.nnz());
+            columns.extend_from_slice(rows.indices());
+            let starts = rows.proper_indptr().into_owned();
+            Some(CsMat::new(rows.shape(), starts, columns, zeros(rows.nnz() as u128)?).into())
+        }
+        _ => None,
+    })
 }
 
 /// Has `take_step` take each of the `transforms` on the columns that are not `spared`. It returns the
@@ -134,8 +163,8 @@ impl Step {
         Ok(Self { transform, learnt })
     }
 
-    /// Returns the rows that have no total.
-    fn apply(&self, cells: &mut Cells) -> Result<Vec<usize>, Error> {
+    /// Returns the rows that have no total. A `copy` gets the stored cells as they were.
+    fn apply(&self, cells: &mut Cells, copy: Option<&mut [f64]>) -> Result<Vec<usize>, Error> {
         let (width, keeps_zeros) = match &self.learnt {
             Learnt::Nothing => (cells.shape().1, self.transform.keeps_zeros()),
             Learnt::Means(means) => (means.len(), false),
@@ -146,10 +175,39 @@ impl Step {
             self.check_zeros(cells)?;
             write_out(cells)?;
         }
-        rows::for_each(cells, |mut row| {
-            self.check(&row)?;
+        match (&self.learnt, self.transform) {
+            (Learnt::Ranks(ranks), _) if matches!(cells, Cells::Dense(_)) => {
+                self.by_runs(cells, copy, |_| ())?;
+                Ranks::apply_to_dense(ranks, rows::stored(cells));
+                Ok(Vec::new())
+            }
+            (Learnt::Nothing, transform) if !transform.is_by_row() => {
+                self.by_runs(cells, copy, |run| change_cells_alone(transform, run))?;
+                Ok(Vec::new())
+            }
+            _ => self.by_rows(cells, copy),
+        }
+    }
+
+    fn by_runs(
+        &self,
+        cells: &mut Cells,
+        copy: Option<&mut [f64]>,
+        change: impl Fn(&mut [f64]) + Sync,
+    ) -> Result<(), Error> {
+        rows::for_each_run(cells, copy, self.refuses(), change).map_err(|at| {
+            let (row, column, value) = rows::locate(cells, at);
+            self.refusal(row, column, value)
+        })
+    }
+
+    fn by_rows(&self, cells: &mut Cells, copy: Option<&mut [f64]>) -> Result<Vec<usize>, Error> {
+        rows::for_each(cells, copy, |mut row| {
+            if let Some(at) = rows::first_bad(row.cells, self.refuses()) {
+                return Err(self.refusal(row.number, row.column(at), row.cells[at]));
+            }
             match &self.learnt {
-                Learnt::Nothing => return Ok(change(self.transform, row)),
+                Learnt::Nothing => return Ok(vectorized!(|_| change_row(self.transform, row))),
                 Learnt::Means(means) => row.change_by_column(|column, cell| cell - means[column]),
                 Learnt::Ranks(ranks) => row.change_by_column(|at, cell| ranks[at].rank(cell)),
             }
@@ -171,16 +229,10 @@ impl Step {
         }
     }
 
-    fn check(&self, row: &Row) -> Result<(), Error> {
+    /// The test for a cell that the transform has no value for.
+    fn refuses(&self) -> impl Fn(f64) -> bool + Sync + use<> {
         let least = self.transform.least_taken();
-        let is_bad = |&cell: &f64| (cell < least) | (cell > f64::MAX);
-        // Most rows have none, and this test vectorises.
-        if vectorized!(|_| row.cells.iter().fold(0, |any, cell| any | u64::from(is_bad(cell)))) == 0
-        {
-            return Ok(());
-        }
-        let at = row.cells.iter().position(is_bad).expect("one was seen");
-        Err(self.refusal(row.number, row.column(at), row.cells[at]))
+        move |cell| (cell < least) | (cell > f64::MAX)
     }
 
     fn refusal(&self, row: usize, column: usize, value: f64) -> Error {
@@ -200,32 +252,47 @@ fn write_out(cells: &mut Cells) -> Result<(), Error> {
     Ok(())
 }
 
-/// Applies a `transform` that learns nothing.
-fn change(transform: Transform, mut row: Row) -> Found {
+/// Applies a `transform` that needs nothing but the cell.
+fn change_cells_alone(transform: Transform, cells: &mut [f64]) {
     match transform {
-        Transform::Log => row.change(f64::ln),
-        Transform::Log2 => row.change(f64::log2),
-        Transform::Log10 => row.change(f64::log10),
-        Transform::Log1p => row.change_repeating(f64::ln_1p),
-        Transform::Sqrt => row.change(f64::sqrt),
-        Transform::Add(amount) => row.change(|cell| cell + amount),
+        Transform::Log => logarithms::ln(cells),
+        Transform::Log2 => logarithms::log2(cells),
+        Transform::Log10 => logarithms::log10(cells),
+        Transform::Log1p => logarithms::ln_1p(cells),
+        Transform::Sqrt => vectorized!(|_| for cell in cells {
+            *cell = cell.sqrt();
+        }),
+        Transform::Add(amount) => {
+            for cell in cells {
+                *cell += amount;
+            }
+        }
+        _ => {}
+    }
+}
+
+/// Applies a `transform` that goes by row.
+#[inline(always)]
+fn change_row(transform: Transform, mut row: Row) -> Found {
+    match transform {
         Transform::Total(sum) => {
             return divide(row, |cell| cell, |total| total, |share| share * sum);
         }
         Transform::Hellinger => return divide(row, |cell| cell, |total| total, f64::sqrt),
         Transform::Chord => return divide(row, |cell| cell * cell, f64::sqrt, |share| share),
         Transform::Clr => {
-            row.change(f64::ln);
+            logarithms::ln(row.cells);
             let mean = row.sum(|cell| cell) / row.sum(|_| 1.0);
             row.change(|cell| cell - mean);
         }
-        Transform::Centre | Transform::Rank => {}
+        _ => {}
     }
     Found::Usual
 }
 
 /// Divides a row by its `size`, which follows from the sum of a `term` of each cell, and has `finish`
 /// change the quotients.
+#[inline(always)]
 fn divide(
     mut row: Row,
     term: impl Fn(f64) -> f64,

@@ -103,6 +103,37 @@ fn a_new_value_is_ranked_between_the_fitted_ones() {
 }
 
 #[test]
+fn ranks_count_the_cells_below_and_half_of_the_equal_ones() {
+    for height in [1, 2, 15, 16, 17, 100] {
+        let cells = cladix_testkit::noise(height, 11, 3).mapv(|cell| (cell * 60.0).round() - 200.0);
+        let expected = Array2::from_shape_fn(cells.dim(), |(row, column)| {
+            let cell = cells[[row, column]];
+            let below = cells.column(column).iter().filter(|&&other| other < cell).count();
+            let equal = cells.column(column).iter().filter(|&&other| other == cell).count();
+            below as f64 + (equal + 1) as f64 / 2.0
+        });
+        assert_eq!(transformed("rank", cells).unwrap(), expected);
+    }
+}
+
+#[test]
+fn a_large_table_keeps_its_original_cells_and_names_a_late_bad_one() {
+    let mut counts = cells(3000, 40, 9, 1) * 9.0;
+    for listed in ["log1p", "total,sqrt", "rank", "add:1,log", "centre"] {
+        for mut table in [table_of(counts.clone()), sparse_of(&counts)] {
+            let before = table.cells().clone();
+            let (_, changes) = recipe(listed).fit(&mut table, &[]).unwrap();
+            assert!(changes.original == Some(before), "{listed}");
+        }
+    }
+    counts[[2900, 7]] = -1.0;
+    for mut table in [table_of(counts.clone()), sparse_of(&counts)] {
+        let error = recipe("log1p").fit(&mut table, &[]);
+        assert!(matches!(error, Err(Error::OutOfDomain { row: 2900, column: 7, .. })));
+    }
+}
+
+#[test]
 fn threads_change_no_bit_and_no_error() {
     let mut counts = cells(3000, 40, 9, 1) * 9.0;
     let run = |counts: &Array2<f64>| {

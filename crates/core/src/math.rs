@@ -2,21 +2,31 @@
 
 use std::f64::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
 
-use cladix_core::Float;
-use cladix_core::simd::*;
+use crate::Float;
+use crate::simd::*;
 
 /// The natural logarithm of a normal, positive `x`. Zero gives a large but finite negative value.
 #[inline(always)]
 pub fn ln<T: Float, S: Simd>(simd: S, x: Vector<T, S>) -> Vector<T, S> {
-    // x = 2ᵉ·m with m within √2 of 1, and ln m = 2 artanh((m − 1) / (m + 1)).
+    // ln m = 2 artanh((m − 1) / (m + 1)).
+    let (e, m) = exponent_and_rest::<T, S>(simd, x);
+    let s = (m - T::one()) / (m + T::one());
+    e.mul_add(splat(simd, T::of(LN_2)), (s + s) * odd_series::<T, S>(simd, s * s))
+}
+
+/// The whole e, and the m within √2 of 1, for which a normal, positive `x` is 2ᵉ·m.
+#[inline(always)]
+pub fn exponent_and_rest<T: Float, S: Simd>(
+    simd: S,
+    x: Vector<T, S>,
+) -> (Vector<T, S>, Vector<T, S>) {
     let one = splat(simd, T::one());
     let root_half = splat(simd, T::of(FRAC_1_SQRT_2)).to_bits();
     let moved = x.to_bits() + (one.to_bits() - root_half);
     let fraction = splat(simd, T::of_bits((1 << T::FRACTION_BITS) - 1)).to_bits();
     let m = <Vector<T, S>>::from_bits((moved & fraction) + root_half);
     let e = to_float::<T, S>(simd, moved >> T::FRACTION_BITS) - T::of(T::MAX_EXPONENT.into());
-    let s = (m - one) / (m + one);
-    e.mul_add(splat(simd, T::of(LN_2)), (s + s) * odd_series::<T, S>(simd, s * s))
+    (e, m)
 }
 
 /// `x` to the power `p`, for `x` ≥ 0 and a result that does not overflow.
@@ -61,24 +71,26 @@ pub fn to_float<T: Float, S: Simd>(
     <Vector<T, S>>::from_bits(counts | unit_steps.to_bits()) - unit_steps
 }
 
+/// 1, 1/3, 1/5 and so on.
+pub const ODD_INVERSES: [f64; 11] = {
+    let mut inverse = [1.0; 11];
+    let mut k = 1;
+    while k < 11 {
+        inverse[k] /= (2 * k + 1) as f64;
+        k += 1;
+    }
+    inverse
+};
+
 /// 1 + z/3 + z²/5 + …, for |z| < 0.04.
 #[inline(always)]
 fn odd_series<T: Float, S: Simd>(simd: S, z: Vector<T, S>) -> Vector<T, S> {
-    const INVERSES: [f64; 11] = {
-        let mut inverse = [1.0; 11];
-        let mut k = 1;
-        while k < 11 {
-            inverse[k] /= (2 * k + 1) as f64;
-            k += 1;
-        }
-        inverse
-    };
-    polynomial::<T, S>(simd, z, &INVERSES)
+    polynomial::<T, S>(simd, z, &ODD_INVERSES)
 }
 
 /// Horner's rule. Single precision needs only the first half of a series.
 #[inline(always)]
-fn polynomial<T: Float, S: Simd>(simd: S, x: Vector<T, S>, terms: &[f64]) -> Vector<T, S> {
+pub fn polynomial<T: Float, S: Simd>(simd: S, x: Vector<T, S>, terms: &[f64]) -> Vector<T, S> {
     let last = if size_of::<T>() == 4 { terms.len() / 2 } else { terms.len() - 1 };
     let mut sum = splat(simd, T::of(terms[last]));
     for &term in terms[..last].iter().rev() {
@@ -94,7 +106,7 @@ mod tests {
     fn check<T: Float>(smallest: f64) {
         for step in 0..=5000 {
             let x = T::of(smallest.powf((f64::from(step) / 5000.0).powi(4)));
-            let ours = cladix_core::vectorized!(|simd| {
+            let ours = crate::vectorized!(|simd| {
                 let x = splat(simd, x);
                 [ln::<T, _>(simd, x)[0], atan::<T, _>(simd, x)[0], pow(simd, x, T::of(0.75))[0]]
             });
