@@ -17,7 +17,11 @@ use crate::{DEFAULT_MAX_MEMORY, Error, Job, Linker, Workspace};
 use split::{Cluster, Splitter};
 
 /// Distances of no more cycles than this are computed faster than they are picked from a matrix.
-const CHEAP: usize = 4;
+/// On the digits the two are level at about 100 columns for 2,000 rows, and at 140 for 4,000 or more,
+/// whose matrix is beyond the cache.
+const CHEAP: usize = 7;
+const CHEAP_BEYOND_CACHE: usize = 10;
+const CACHE: Bytes = Bytes(50_000_000);
 
 /// The divisive engine, as R's `diana`. A cluster's height is its diameter.
 ///
@@ -62,7 +66,8 @@ impl Diana {
 
     fn stores(&self, distances: &dyn Distances<f64>) -> bool {
         let size = Bytes::of::<f64>(pair_count(distances.items()));
-        let is_faster = distances.stored().is_none() && distances.cost() > CHEAP;
+        let cheap = if size > CACHE { CHEAP_BEYOND_CACHE } else { CHEAP };
+        let is_faster = distances.stored().is_none() && distances.cost() > cheap;
         is_faster && size <= self.max_memory && size.check_available().is_ok()
     }
 }
