@@ -186,10 +186,10 @@ fn plain_count(rest: &[u8], header: &Header) -> Option<(Entry, usize)> {
     let line: &[u8; 32] = rest.first_chunk().filter(|_| !header.is_pattern)?;
     let number = |start: usize, end: u8| {
         let mut value = 0;
-        for at in start..=start + MOST_DIGITS {
-            let digit = line[at].wrapping_sub(b'0');
+        for (digits, &byte) in line[start..][..=MOST_DIGITS].iter().enumerate() {
+            let digit = byte.wrapping_sub(b'0');
             if digit > 9 {
-                return (at > start && line[at] == end).then_some((value, at + 1));
+                return (digits > 0 && byte == end).then_some((value, start + digits + 1));
             }
             value = 10 * value + u32::from(digit);
         }
