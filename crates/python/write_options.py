@@ -30,6 +30,8 @@ def type_of(keyword: _native.Keyword) -> str:
         return "File | None"
     if keyword.stand_in == "COL":
         return "Column | None"
+    if keyword.kind == "int" and "|" in keyword.stand_in:
+        return "int | str | None"
     plain = {"int": "int", "float": "float", "text": "str"}.get(keyword.kind)
     return f"{plain if plain and not keyword.is_repeated else 'Value'} | None"
 

@@ -105,6 +105,7 @@ pub use cutting::{CutRequest, Cutting};
 pub use dataset::{
     Data, Dataset, Input, read_annotations_for, read_stop_words, read_tree_for, read_vocabulary,
 };
+pub use engine::weighted;
 pub use error::{Cause, Error, ErrorClass, Place};
 pub use fitted::Fitted;
 pub use heatmap::{Arrangement, Heatmap, HeatmapSettings, HeatmapSide};

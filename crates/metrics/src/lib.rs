@@ -39,6 +39,7 @@ pub use cladix_core::{Condensed, Distances, Float, ndarray};
 pub use embedding::{Embedding, Geometry};
 pub use error::{Error, Note, Request, Requirement, RowFault};
 pub use fitted::FittedMeasure;
+pub use kernels::EARTH_RADIUS;
 pub use measure::{Measure, Options};
 pub use metric::{Items, Metric};
 pub use rows::{RowDistances, cdist, pdist};

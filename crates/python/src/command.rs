@@ -15,6 +15,7 @@ use numpy::{IntoPyArray, PyArray2};
 use pyo3::prelude::*;
 
 use crate::error::Raised;
+use crate::frame::{of_items, rows_of_items};
 use crate::given::{Copied, Handed, HandedColumn};
 use crate::keywords::Grammar;
 use crate::table::{Column, columns_of};
@@ -40,8 +41,7 @@ impl Kept {
 
     /// The row of a frame that each item is, unless the items are not its rows.
     fn rows(&self) -> Option<Vec<usize>> {
-        let typed = self.analysis.dataset().typed.as_ref()?;
-        Some((0..typed.height()).filter(|&row| typed.item(row).is_some()).collect())
+        self.analysis.dataset().typed.as_ref().map(rows_of_items)
     }
 
     fn linkage<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyArray2<f64>>, Raised> {
@@ -54,6 +54,7 @@ pub struct Request<'py> {
     words: Vec<OsString>,
     in_memory: Vec<(String, Handed<'py>)>,
     columns: Vec<HandedColumn<'py>>,
+    labels: Option<Vec<String>>,
     formats: Vec<String>,
     invocation: String,
     earlier: Option<Kept>,
@@ -73,7 +74,8 @@ pub fn run(
     request: Request,
     hear: Bound<PyAny>,
 ) -> PyResult<(HashMap<String, Made>, Option<Kept>)> {
-    let Request { words, in_memory, columns, formats, invocation, earlier, reuses } = request;
+    let Request { words, in_memory, columns, labels, formats, invocation, earlier, reuses } =
+        request;
     let columns = columns.into_iter().map(HandedColumn::into_annotation).collect();
     let given = in_memory.iter().map(|(name, handed)| Ok((name, handed.view()?)));
     let given = given.collect::<PyResult<Vec<_>>>()?;
@@ -92,6 +94,7 @@ pub fn run(
             grammar,
             in_memory: RefCell::new(copies.collect::<Result<_, Raised>>()?),
             columns: RefCell::new(columns),
+            labels,
             formats,
             invocation,
             earlier,
@@ -113,6 +116,7 @@ struct Caller {
     in_memory: RefCell<HashMap<String, Copied>>,
     /// Further annotations for the first input.
     columns: RefCell<Vec<Annotation>>,
+    labels: Option<Vec<String>>,
     formats: Vec<String>,
     invocation: String,
     earlier: Option<Kept>,
@@ -151,6 +155,7 @@ impl Host for Caller {
     fn read(&self, name: &Path, input: &Input) -> Result<Dataset, Failure> {
         self.check_not_clustered(&input.options.shown)?;
         let mut input = input.clone();
+        input.options.labels.clone_from(&self.labels);
         if let Some(Kept { shown: (shown, are_clustered), .. }) = &self.earlier {
             input.options.shown.extend_from_slice(shown);
             input.options.cluster_shown = *are_clustered;
@@ -162,6 +167,7 @@ impl Host for Caller {
             None => Dataset::read(name, &input)?,
         };
         for column in self.columns.take() {
+            let column = of_items(column, dataset.typed.as_ref());
             let what = "values, one for each item,";
             cladix::core::Error::check_count(what, dataset.labels().len(), column.texts().len())?;
             dataset.annotations.insert(0, column);

@@ -4,8 +4,9 @@ use cladix::assign::{Assigner, Closeness, Membership, Options, Placement, Traini
 use cladix::core::{Bytes, Error, ListedDistances};
 use cladix::linkage::density::Hdbscan;
 use cladix::linkage::{Across, Constrained, Graph, Job, Linker, Listed, Workspace};
+use cladix::model::closeness_without_merges;
 use cladix::tree::{Basis, Stable, Ties};
-use cladix::{Method, Partition};
+use cladix::{Method, Partition, weighted};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 
@@ -17,13 +18,6 @@ use crate::work::{Effort, Interruptible, run};
 
 type Numbers<'py> = PyReadonlyArray1<'py, f64>;
 type Places<'py> = PyReadonlyArray1<'py, usize>;
-
-fn weighted<'a>(job: Job<'a, f64>, weights: Option<&'a [f64]>) -> Job<'a, f64> {
-    match weights {
-        Some(weights) => job.with_weights(weights),
-        None => job,
-    }
-}
 
 fn slice<'a>(numbers: &'a Option<Numbers>) -> PyResult<Option<&'a [f64]>> {
     Ok(numbers.as_ref().map(|numbers| numbers.as_slice()).transpose()?)
@@ -189,12 +183,10 @@ impl Placer {
                     cores = engine.core_distances(&items.job(), &Interruptible)?;
                     Closeness::Reachability { cores: &cores, min_samples }
                 }
-                Made::Method(name) => match name.parse().map_err(Raised::settings)? {
-                    Method::Single => Closeness::Single,
-                    Method::Complete => Closeness::Complete,
-                    Method::Average => Closeness::Average,
-                    _ => Closeness::Centroid,
-                },
+                Made::Method(name) => {
+                    closeness_without_merges(name.parse().map_err(Raised::settings)?)
+                        .ok_or_else(|| Raised::settings("this linkage needs its merges"))?
+                }
             };
             let rule = match metric {
                 Some(metric) => {

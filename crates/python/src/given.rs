@@ -2,9 +2,7 @@
 
 use cladix::core::sprs::CsMatView;
 use cladix::core::{Bytes, Values};
-use cladix::io::{
-    self, Content, Entry, Options, Ordered, Reading, TableFormat, Tabular, TextColumns,
-};
+use cladix::io::{self, Content, Options, Reading, Tabular};
 use cladix::linkage::Rows;
 use cladix::metrics::SparseDistances;
 use cladix::ndarray::ArrayView1;
@@ -14,10 +12,10 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
 use crate::error::Raised;
+use crate::frame::{Column, ColumnCells, Frame, Written};
 use crate::items::{Items, Metric, Real, measure, with_view};
+use crate::matching::by_place_if_unnamed;
 
-/// What stands for a gap in a frame. A row of empty cells would be skipped.
-const GAP: &str = "NaN";
 /// A cell as text, and then as a number.
 const BYTES_PER_FRAME_CELL: usize = 48;
 
@@ -36,8 +34,8 @@ pub enum Handed<'py> {
     ),
     /// The labels and the documents.
     Texts(Vec<String>, Vec<String>),
-    /// The columns, and whether the first holds the labels.
-    Frame(Vec<HandedColumn<'py>>, bool),
+    /// The columns, whether the first is the index, and the index if there is one.
+    Frame(Vec<HandedColumn<'py>>, bool, Option<Vec<String>>),
 }
 
 #[derive(FromPyObject)]
@@ -101,9 +99,10 @@ impl Handed<'_> {
                 Given::Sparse(cells.map_err(|(.., fault)| Raised::data(fault))?)
             }
             Self::Texts(labels, documents) => Given::Texts(labels, documents),
-            Self::Frame(columns, has_labels) => Given::Frame(Frame {
+            Self::Frame(columns, starts_with_index, index) => Given::Frame(Frame {
                 columns: columns.iter().map(HandedColumn::view).collect(),
-                has_labels: *has_labels,
+                starts_with_index: *starts_with_index,
+                index: index.as_deref(),
             }),
         })
     }
@@ -169,113 +168,30 @@ pub enum Copied {
 
 impl Copied {
     pub fn read(self, name: &str, options: &Options) -> Result<Reading, io::Error> {
+        let Some(expected) = options.expected.as_ref().filter(|_| !matches!(self, Self::File(_)))
+        else {
+            return self.read_as_given(name, options);
+        };
+        let mut options = options.clone();
+        if expected.are_named != matches!(self, Self::Frame(_)) {
+            // The reader would take the numbers of one side's columns for names of the other's.
+            options.expected = None;
+        }
+        let reading = self.read_as_given(name, &options)?;
+        by_place_if_unnamed(reading, expected).map_err(|error| {
+            let mut error = io::Error::from(error);
+            error.file = name.into();
+            error
+        })
+    }
+
+    fn read_as_given(self, name: &str, options: &Options) -> Result<Reading, io::Error> {
         match self {
             Self::File(bytes) => io::read_bytes(bytes, name, options),
             Self::Vector(values) => io::read_vector(values, name, options),
             Self::Cells(cells) => io::read_cells(cells, None, None, name, options),
             Self::Texts(labels, documents) => Ok(Content::Texts { labels, documents }.into()),
-            Self::Frame(frame) => {
-                let options = frame.known(options.clone());
-                io::read_bytes(frame.csv, name, &options)
-            }
+            Self::Frame(frame) => frame.read(name, options),
         }
-    }
-}
-
-pub struct Frame<'a> {
-    columns: Vec<Column<'a>>,
-    has_labels: bool,
-}
-
-struct Column<'a> {
-    name: &'a str,
-    cells: ColumnCells<'a>,
-    is_categorical: bool,
-    levels: Option<&'a Vec<String>>,
-}
-
-enum ColumnCells<'a> {
-    Numbers(ArrayView1<'a, f64>),
-    Texts(&'a [Option<String>]),
-}
-
-impl Frame<'_> {
-    fn written(&self) -> Result<Written, Raised> {
-        let mut csv = Vec::new();
-        TableFormat::Csv.write(self, &mut csv).map_err(Raised::data)?;
-        let categorical = self.columns.iter().filter(|column| column.is_categorical);
-        let categories = categorical.map(|column| (column.name.into(), column.levels.cloned()));
-        let label = self.has_labels.then(|| self.columns[0].name.into());
-        Ok(Written { csv, label, categories: categories.collect() })
-    }
-}
-
-impl Tabular for Frame<'_> {
-    fn header(&self) -> Vec<&str> {
-        self.columns.iter().map(|column| column.name).collect()
-    }
-
-    fn height(&self) -> usize {
-        self.columns.first().map_or(0, |column| match column.cells {
-            ColumnCells::Numbers(numbers) => numbers.len(),
-            ColumnCells::Texts(texts) => texts.len(),
-        })
-    }
-
-    fn row(&self, row: usize, put: &mut dyn FnMut(Entry)) {
-        for column in &self.columns {
-            put(match column.cells {
-                ColumnCells::Numbers(numbers) if numbers[row].is_nan() => Entry::Text(GAP),
-                ColumnCells::Numbers(numbers) => Entry::Number(numbers[row]),
-                ColumnCells::Texts(texts) => Entry::Text(texts[row].as_deref().unwrap_or(GAP)),
-            });
-        }
-    }
-}
-
-/// A frame as CSV with every digit, so that the same rules apply to it, and what CSV cannot hold.
-#[derive(Clone)]
-pub struct Written {
-    csv: Vec<u8>,
-    label: Option<String>,
-    categories: Vec<(String, Option<Vec<String>>)>,
-}
-
-impl Written {
-    /// Adds to `options` what need not be guessed of a frame.
-    fn known(&self, mut options: Options) -> Options {
-        // That tells which row of the frame each item is.
-        options.keep_typed = true;
-        options.header = Some(true);
-        options.separator = Some(b',');
-        if let Some(markers) = &mut options.na {
-            markers.push(GAP.into());
-        }
-        let may_be_table = matches!(options.kind, None | Some(io::Kind::Table));
-        if !may_be_table || !options.long.is_empty() {
-            return options;
-        }
-        if !options.transpose {
-            options.label = options.label.or(self.label.clone().filter(|name| !name.is_empty()));
-        }
-        let is_under_gower = options.text_columns == TextColumns::Categories
-            || !options.factors.is_empty()
-            || !options.ordered.is_empty();
-        for (column, levels) in self.categories.iter().cloned() {
-            let is_declared = options.label.as_ref() == Some(&column)
-                || options.factors.contains(&column)
-                || options.ordered.iter().any(|ordered| ordered.column == column);
-            if is_declared || options.text_columns == TextColumns::YesNo {
-                continue;
-            }
-            match levels {
-                _ if !is_under_gower && !options.columns.contains(&column) => {
-                    options.annotations.push(column);
-                }
-                Some(levels) => options.ordered.push(Ordered { column, levels }),
-                None => options.factors.push(column),
-            }
-        }
-        options
     }
 }

@@ -58,6 +58,12 @@ pub fn grammar() -> Vec<(String, Vec<Keyword>)> {
         .collect()
 }
 
+/// Refuses `words` that no run would take, whatever its data.
+#[pyfunction]
+pub fn check_words(words: Vec<std::ffi::OsString>) -> Result<(), Raised> {
+    Grammar::new().parse(&words).map(drop)
+}
+
 fn options(command: &Command) -> impl Iterator<Item = &Arg> {
     command.get_arguments().filter(|argument| !argument.is_positional())
 }
@@ -129,6 +135,7 @@ impl Grammar {
             (ErrorKind::MissingRequiredArgument, ..) if !keyword.is_empty() => {
                 format!("this also needs {keyword}")
             }
+            (ErrorKind::MissingRequiredArgument, ..) => "this step lacks an input".into(),
             (_, Some(value), Some(cause)) => format!("{keyword} cannot be {value:?}: {cause}"),
             _ => {
                 let text = error.to_string();

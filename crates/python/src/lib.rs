@@ -6,10 +6,12 @@ mod distance;
 mod error;
 mod estimators;
 mod few;
+mod frame;
 mod given;
 mod hierarchy;
 mod items;
 mod keywords;
+mod matching;
 mod numbering;
 mod reserve;
 mod table;
@@ -45,7 +47,7 @@ mod _native {
         inconsistent, leaves_list, linkage, lowest_threshold, optimal_leaf_ordering,
     };
     #[pymodule_export]
-    use super::keywords::{Keyword, grammar};
+    use super::keywords::{Keyword, check_words, grammar};
     #[pymodule_export]
     use super::main;
     #[pymodule_export]
@@ -53,4 +55,6 @@ mod _native {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const EARTH_RADIUS: f64 = cladix::metrics::EARTH_RADIUS;
 }

@@ -57,12 +57,17 @@ impl Model {
 
 /// How far an item is from a cluster that `method` made by these `merges`.
 pub fn closeness_of(method: Method, merges: &Merges) -> Closeness<'_> {
+    closeness_without_merges(method).unwrap_or(Closeness::Merged { merges, beta: 0.0 })
+}
+
+/// [`closeness_of`] a `method`, unless that depends on the order of the merges.
+pub fn closeness_without_merges<'a>(method: Method) -> Option<Closeness<'a>> {
     match method {
-        Method::Single => Closeness::Single,
-        Method::Complete => Closeness::Complete,
-        Method::Average => Closeness::Average,
-        Method::Weighted => Closeness::Merged { merges, beta: 0.0 },
-        _ => Closeness::Centroid,
+        Method::Single => Some(Closeness::Single),
+        Method::Complete => Some(Closeness::Complete),
+        Method::Average => Some(Closeness::Average),
+        Method::Weighted => None,
+        _ => Some(Closeness::Centroid),
     }
 }
 

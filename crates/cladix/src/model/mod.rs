@@ -35,7 +35,7 @@ use cladix_core::Progress;
 pub use assignments::Assignments;
 pub use cladix_assign::Placement;
 pub use error::Error;
-pub use fitting::closeness_of;
+pub use fitting::{closeness_of, closeness_without_merges};
 pub use note::Note;
 
 use crate::{Dataset, Fitted, Input, Record};

@@ -1,6 +1,8 @@
 """Data frames of pandas and polars, on their way in and out. Neither is imported unasked."""
 
 import importlib
+import itertools
+import re
 import sys
 from collections import Counter
 from dataclasses import dataclass
@@ -41,8 +43,38 @@ def columns_of(frame: Any) -> tuple[list[Column], bool]:
     columns = [column_of(_name(name), series) for name, series in frame.items()]
     if not _has_labels(frame):
         return columns, False
-    labels = Column(_name(frame.index.name), [_name(label) for label in frame.index])
-    return [labels, *columns], True
+    # A name that a column has too could not be asked for.
+    taken = {column.name.strip().lower() for column in columns}
+    names = itertools.chain(
+        [_name(frame.index.name), ""], map("index.{}".format, itertools.count())
+    )
+    name = next(name for name in names if name.strip().lower() not in taken)
+    return [Column(name, list(index_of(frame))), *columns], True
+
+
+def index_of(data: Any) -> list[str]:
+    """The labels in the index of a pandas frame or series."""
+    return [_name(label) for label in data.index]
+
+
+def is_indexed(data: object) -> bool:
+    return "pandas" in (library_of(data), library_of(data, "Series"))
+
+
+def vector_columns(frame: Any) -> list[str]:
+    """The names of the columns whose first cell holds several numbers."""
+    if not len(frame):
+        return []
+    is_polars = library_of(frame) == "polars"
+    cells = frame.row(0) if is_polars else frame.iloc[0]
+    return [
+        _name(name) for name, cell in zip(frame.columns, cells, strict=True) if _is_vector(cell)
+    ]
+
+
+def _is_vector(cell: object) -> bool:
+    is_list = isinstance(cell, list | tuple | np.ndarray)
+    return is_list and all(isinstance(x, float | np.floating) for x in np.array(cell, object).flat)
 
 
 def _has_labels(frame: Any) -> bool:
@@ -108,9 +140,14 @@ def table_of(columns: list[tuple[str, Any]], library: Library | None) -> Any:
         times[name] = 1
         named[name] = values if is_matrix else _whole_if_so(values)
     if library == "polars":
-        return importlib.import_module(library).DataFrame(named, nan_to_null=True)
+        polars = importlib.import_module(library)
+        clusters = [name for name, values in named.items() if _are_clusters(name, values)]
+        frame = polars.DataFrame(named, nan_to_null=True)
+        return frame.cast(dict.fromkeys(clusters, polars.Int64))
     if library == "pandas":
         frame = importlib.import_module(library).DataFrame(named)
+        flags = [name for name, values in named.items() if isinstance(values, FlagsWithGaps)]
+        frame = frame.astype(dict.fromkeys(flags, "boolean")) if flags else frame
         return frame.set_index("").rename_axis(None) if is_matrix else frame
     return {
         name: np.array(values, object) if isinstance(values, list) else values
@@ -118,8 +155,26 @@ def table_of(columns: list[tuple[str, Any]], library: Library | None) -> Any:
     }
 
 
+def _are_clusters(name: str, values: Any) -> bool:
+    """Whether these are numbers of clusters, which only the rows without one have made floats."""
+    is_float = isinstance(values, np.ndarray) and values.dtype.kind == "f"
+    if not is_float or not re.fullmatch(r"cluster(_\d+)?(\.\d+)?", name):
+        return False
+    return bool(_whole_if_so(values[~np.isnan(values)]).dtype.kind == "i")
+
+
+class FlagsWithGaps(list[bool | None]):
+    """Truth values, of which some are missing."""
+
+
+def flags_of(answers: Any) -> Any:
+    """A column of yes and no as truth values."""
+    flags = [answer == "yes" if isinstance(answer, str) else None for answer in answers]
+    return FlagsWithGaps(flags) if None in flags else np.array(flags, bool)
+
+
 def _whole_if_so(values: Any) -> Any:
-    if isinstance(values, list) or not (abs(values) < LARGEST_WHOLE).all():
+    if isinstance(values, list) or values.dtype == bool or not (abs(values) < LARGEST_WHOLE).all():
         return values
     whole = values.astype(np.int64)
     return whole if (whole == values).all() else values
@@ -127,9 +182,18 @@ def _whole_if_so(values: Any) -> Any:
 
 def with_results(frame: Any, table: Any) -> Any:
     """`frame` with the columns that `table` has beyond a copy of it, which has lost its types."""
-    if library_of(frame) != library_of(table) or len(frame) != len(table):
+    if not library_of(frame) or library_of(frame) != library_of(table) or len(frame) != len(table):
         return table
     if library_of(frame) == "polars":
         return frame.hstack(table[:, frame.width :])
     results = table.iloc[:, frame.shape[1] + _has_labels(frame) :]
-    return frame.assign(**{name: column.to_numpy() for name, column in results.items()})
+    return frame.assign(**{name: column.array for name, column in results.items()})
+
+
+def with_index_of_texts(texts: Any, table: Any) -> Any:
+    """A `table` of items with the index of a series of `texts`, if each of its rows is one."""
+    places = {label: place for place, label in enumerate(index_of(texts))}
+    found = [places.get(label) for label in table["label"]]
+    if len(places) == len(texts) and None not in found:
+        return table.set_axis(texts.index[found])
+    return table.set_axis(texts.index) if len(table) == len(texts) else table

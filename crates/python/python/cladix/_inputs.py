@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ._arrays import doubles, reals
-from ._frames import columns_of, library_of
+from ._frames import Library, columns_of, index_of, is_indexed, library_of
 
 
 @dataclass(frozen=True)
@@ -39,13 +39,18 @@ def name_of(data: Any) -> str:
         return "the file"
     if library_of(data):
         return "the data frame"
-    return "the texts" if _are_texts(data) else "the array"
+    return "the texts" if are_texts(data) else "the array"
 
 
-def _are_texts(data: Any) -> bool:
+def are_texts(data: Any) -> bool:
     entries = data.values() if isinstance(data, Mapping) else data
     is_list = isinstance(data, Mapping | list | tuple) or library_of(data, "Series")
     return bool(is_list and len(data)) and all(isinstance(entry, str) for entry in entries)
+
+
+def library_for(data: Any) -> Library | None:
+    """The library in whose frames the tables about `data` come back."""
+    return library_of(data) or (library_of(data, "Series") if are_texts(data) else None)
 
 
 def handed(data: Any) -> object:
@@ -54,11 +59,13 @@ def handed(data: Any) -> object:
         return data
     if isinstance(data, File):
         return data.content
-    if _are_texts(data):
+    if are_texts(data):
+        if is_indexed(data):
+            return index_of(data), list(data)
         texts = data if isinstance(data, Mapping) else dict(enumerate(data, 1))
         return [str(label) for label in texts], list(texts.values())
     if library_of(data):
-        return columns_of(data)
+        return *columns_of(data), index_of(data) if is_indexed(data) else None
     if is_sparse(data):
         return compressed(data)
     array = np.ma.filled(data.astype(float), np.nan) if np.ma.isMA(data) else np.asarray(data)

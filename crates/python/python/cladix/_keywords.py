@@ -13,11 +13,13 @@ from typing import Any
 import numpy as np
 
 from . import _native
-from ._frames import Column, column_of, columns_of, library_of
+from ._frames import Column, column_of, columns_of, is_indexed, library_of
 from ._inputs import is_path
 
 # Where results go is no keyword: that is what `save` and `table` are for.
 OF_OUTPUT = {"output", "format"}
+# What scikit-learn calls some keywords.
+ELSEWHERE = {"distance_threshold": "height", "linkage": "method", "n_clusters": "k"}
 
 
 @functools.cache
@@ -36,7 +38,8 @@ def known(command: str, options: Mapping[str, Any]) -> dict[str, Any]:
     keywords = grammar()[command].values()
     usual = {name: each.name for each in keywords for name in [*each.aliases, each.name]}
     for name in options.keys() - usual.keys():
-        hints = [f"; did you mean {near!r}?" for near in difflib.get_close_matches(name, usual, 1)]
+        nearest = difflib.get_close_matches(ELSEWHERE.get(name, name), usual, 1)
+        hints = [f"; did you mean {near!r}?" for near in nearest]
         raise TypeError(f"got an unexpected keyword argument {name!r}{''.join(hints)}")
     return {usual[name]: value for name, value in options.items()}
 
@@ -50,12 +53,23 @@ def is_column(keyword: _native.Keyword, value: object) -> bool:
     return keyword.stand_in == "COL" and is_many(value)
 
 
+def are_labels(keyword: _native.Keyword, value: object) -> bool:
+    """Whether `value` holds the labels themselves."""
+    return keyword.name in ("label", "labels") and is_many(value) and not library_of(value)
+
+
+def is_of_items(keyword: _native.Keyword, value: object) -> bool:
+    """Whether `value` has an entry for each item."""
+    return is_column(keyword, value) or are_labels(keyword, value)
+
+
 @dataclass
 class Words:
     """The options of one run, and the columns that go with them."""
 
     words: list[str] = field(default_factory=list)
     columns: list[Column] = field(default_factory=list)
+    labels: list[str] | None = None
 
     def add(self, keyword: _native.Keyword, value: Any, folder: Callable[[], Path]) -> None:
         if value is None:
@@ -65,11 +79,15 @@ class Words:
                 raise TypeError(f"`{keyword.name}` must be True or False")
             self.words += [keyword.flag] if value else []
             return
+        if are_labels(keyword, value):
+            self.labels = [_line(label).strip() for label in value]
+            return
         if is_column(keyword, value):
             self.columns.append(column_of(keyword.name, value))
             value = keyword.name
         elif "FILE" in keyword.stand_in and is_many(value):
-            value = _saved(value, folder() / keyword.name)
+            is_side_table = keyword.name.endswith("annotations") and library_of(value)
+            value = _saved(_with_labels(value) if is_side_table else value, folder() / keyword.name)
         self.words += [f"{keyword.flag}={text}" for text in _texts(keyword, value)]
 
 
@@ -104,8 +122,20 @@ def _saved(content: Any, path: Path) -> Path:
             if is_many(entry):
                 csv.writer(file).writerow(entry)
             else:
-                file.write(" ".join(str(entry).splitlines()) + "\n")
+                file.write(_line(entry) + "\n")
     return path
+
+
+def _line(entry: object) -> str:
+    return " ".join(str(entry).splitlines())
+
+
+def _with_labels(frame: Any) -> Any:
+    """A `frame` of annotations, whose index holds the labels if its first column cannot."""
+    if not is_indexed(frame) or frame.index.name is not None or frame.empty:
+        return frame
+    may_hold_labels = frame.shape[1] > 1 and frame.iloc[:, 0].is_unique
+    return frame if may_hold_labels else frame.rename_axis(["label"] * frame.index.nlevels)
 
 
 def _cell(cell: Any) -> Any:

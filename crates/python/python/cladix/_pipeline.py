@@ -1,19 +1,35 @@
 """The command's pipeline, on whatever Python has the data in."""
 
+import gzip
+import json
 import os
 import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any, NoReturn, Unpack
+
+import numpy as np
 
 from . import options as keywords
 from ._arrays import Doubles
-from ._frames import LIBRARIES, Library, library_of, table_of, with_results
-from ._inputs import File, is_path, name_of
+from ._frames import (
+    LIBRARIES,
+    Library,
+    columns_of,
+    is_indexed,
+    library_of,
+    table_of,
+    vector_columns,
+    with_index_of_texts,
+    with_results,
+)
+from ._held import held, held_options
+from ._inputs import File, are_texts, is_path, library_for, name_of
 from ._keywords import as_typed, grammar, is_column, known
 from ._running import TABLE, Log, Output, Run, StrPath
+from .errors import ReadError
 
 # The steps that take up the cut that `cluster` was given.
 _SHOWING_CUT = {"cut", "heatmap", "profile", "report", "scatter", "tree"}
@@ -56,9 +72,11 @@ def first_run(
     names = [repr(name_of(data)) if is_path(data) else "data" for data in inputs]
     if function != "cladix.cluster":
         function, names = "cladix.run", [repr(command), *names]
-    library = frame or next(filter(None, map(library_of, inputs)), None)
+    library = frame or next(filter(None, map(library_for, inputs)), None)
     invocation = as_typed(function, names, options)
-    return Run(command, inputs, known(command, options), invocation, library, Log())
+    inputs = [held(data) for data in inputs]
+    options = held_options(command, known(command, options), inputs)
+    return Run(command, inputs, options, invocation, library, Log())
 
 
 class Clustering:
@@ -69,7 +87,11 @@ class Clustering:
     """
 
     def __init__(self, first: Run) -> None:
-        kept = first()[1]
+        try:
+            kept = first()[1]
+        except ReadError:
+            _refuse_vectors(first)
+            raise
         assert kept is not None, "the step has built a tree"
         self._kept = kept
         self._first = first
@@ -103,12 +125,14 @@ class Clustering:
         table = table_of(made[TABLE], self._first.library)
         [data] = self._first.inputs
         rows = kept.rows() if kept else None
-        if rows is None or options.get("groups"):
+        if options.get("groups"):
             return table
+        if rows is None:
+            return _with_index_if_texts(data, table)
         if options.get("with_data"):
             return with_results(data, table)
-        is_indexed = library_of(data) == library_of(table) == "pandas"
-        return table.set_axis(data.index[rows]) if is_indexed else table
+        are_indexed = library_of(data) == library_of(table) == "pandas"
+        return table.set_axis(data.index[rows]) if are_indexed else table
 
     def score(self, **options: Unpack[keywords.Score]) -> Any:
         """A table of indices for each number of clusters."""
@@ -133,23 +157,40 @@ class Clustering:
         That is another clustering, or a file with a tree.
         """
         trees = [
-            File(name, tree.dendrogram().content("json")) if isinstance(tree, Clustering) else tree
+            File(name, tree.dendrogram().content("json"))
+            if isinstance(tree, Clustering)
+            else held(tree)
             for name, tree in [("first", self), ("second", other)]
         ]
         step = self._run("compare", options)
-        return Output(replace(step, inputs=trees, options=known("compare", options)), TABLE)
+        own = {name: step.options[name] for name in known("compare", options)}
+        return Output(replace(step, inputs=trees, options=own), TABLE)
 
     def model(self, **options: Unpack[keywords.Cut]) -> "Model":
         """The preparation and the clusters of a cut, for assigning new items."""
+        return self._model(options, self._first.log)
+
+    def _model(self, options: Mapping[str, Any], log: Log) -> "Model":
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "model.json")
-            self._run("cut", {**options, "save_model": path})()
+            replace(self._run("cut", {**options, "save_model": path}), log=log)()
             return Model(path.read_bytes())
 
     def assign(self, data: Any, **options: Unpack[keywords.Cut]) -> Any:
-        """A table with the cluster of each new item in `data`: see `model` and `Model.assign`."""
-        frame = library_of(data) or self._first.library
-        return self.model(**options).assign(data, frame=frame)
+        """A table with the cluster of each new item in `data`.
+
+        The keywords for clustering and cutting go to `model`, and the others to `Model.assign`.
+        """
+        given = known("cut", options)
+        of_model = {
+            name: value
+            for name, value in given.items()
+            if grammar()["cut"][name].group in ("cut", "settings")
+        }
+        of_data = {name: given[name] for name in given if name not in of_model or name == "threads"}
+        log = _WithoutModel(self._first.log.lines, self._first.log.notes)
+        frame = library_for(data) or self._first.library
+        return self._model(of_model, log).assign(data, frame=frame, **of_data)
 
     def dendrogram(self, **options: Unpack[keywords.Tree]) -> Output:
         """The tree as a figure, or in any of its formats."""
@@ -176,7 +217,8 @@ class Clustering:
         return Output(self._run(command, options))
 
     def _run(self, command: str, given: Mapping[str, Any]) -> Run:
-        options = known(command, given)
+        first = self._first
+        options = held_options(command, known(command, given), first.inputs, first.options)
         offered = grammar()[command]
         # The cells of a file are kept as they were typed only for the step that needs them.
         needs_file = options.get("with_data") and is_path(self._first.inputs[0])
@@ -212,6 +254,38 @@ class Clustering:
     def __repr__(self) -> str:
         return f"<Clustering of {self._first.log.lines[0]}>"
 
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(
+            'a Clustering cannot be pickled; keep its tree with save("tree.json"), or pickle its '
+            "linkage, its tables or its model()"
+        )
+
+
+class _WithoutModel(Log):
+    """Whoever never gets the model needs no warning about passing it on."""
+
+    def hear(self, line: str) -> None:
+        if not line.startswith("note: the model contains"):
+            super().hear(line)
+
+
+def _refuse_vectors(run: Run) -> None:
+    """The reader takes a column of vectors for text, and so would give the wrong advice."""
+    [data] = run.inputs
+    for name in vector_columns(data) if library_of(data) else []:
+        is_chosen = name in np.atleast_1d(run.options.get("columns") or [])
+        columns, _ = columns_of(data)
+        if is_chosen or all(isinstance(column.values, list) for column in columns):
+            raise ReadError(
+                f"the data frame: column {name!r} holds a vector in each row; cluster "
+                f"numpy.stack(frame[{name!r}].to_list()), with `labels` for the rows' names"
+            ) from None
+
+
+def _with_index_if_texts(data: Any, table: Any) -> Any:
+    is_series = is_indexed(data) and are_texts(data)
+    return with_index_of_texts(data, table) if is_series and is_indexed(table) else table
+
 
 def _method_of(command: str) -> str:
     return "dendrogram" if command == "tree" else command
@@ -237,14 +311,18 @@ class Model:
     ) -> Any:
         """A table with each new item's `cluster`, its `distance`, and whether it is `novel`.
 
-        Nothing is fitted again. Columns are matched by name.
+        Nothing is fitted again. Columns are matched by name, or by position if either side has no
+        names. A vector is one new item.
         """
+        data = self._as_rows(data)
         with tempfile.TemporaryDirectory() as folder:
             path = os.path.join(folder, "model.json")
             self.save(path)
             table = run("assign", path, data, frame=frame, **options).table()
         if options.get("with_data"):
             return with_results(data, table) if library_of(data) else table
+        if are_texts(data):
+            return _with_index_if_texts(data, table)
         if (
             library_of(data) != "pandas"
             or library_of(table) != "pandas"
@@ -258,3 +336,14 @@ class Model:
         options["with_data"] = True
         beside = self.assign(data, **options)
         return table.set_axis(data.index[beside.iloc[:, -1].notna()])
+
+    def _as_rows(self, data: Any) -> Any:
+        """A vector is one item, unless an item has just one column."""
+        is_list = isinstance(data, np.ndarray | list | tuple) or library_of(data, "Series")
+        if not is_list or are_texts(data) or np.ndim(data) != 1 or self._width() == 1:
+            return data
+        return data.to_frame().T.infer_objects() if is_indexed(data) else np.asarray(data)[None]
+
+    def _width(self) -> int:
+        text = gzip.decompress(self.json) if self.json.startswith(b"\x1f\x8b") else self.json
+        return len(json.loads(text)["preparation"]["columns"])

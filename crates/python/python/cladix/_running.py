@@ -1,23 +1,21 @@
 """One run of a command, and what comes of it."""
 
-import functools
 import html
 import inspect
 import os
 import tempfile
 import warnings
 from collections.abc import Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from . import _native
-from ._frames import Library, table_of
+from ._frames import Library, flags_of, table_of
 from ._inputs import handed, is_path, name_of
 from ._keywords import Words, grammar
 from ._threads import limit_threads
-from .errors import Note
+from .errors import Error, Note
 
 StrPath = str | os.PathLike[str]
 # The format that comes back as values.
@@ -67,34 +65,72 @@ class Run:
         self, formats: Sequence[str] = (), files: Sequence[StrPath] = ()
     ) -> tuple[dict[str, Any], _native.Kept | None]:
         """The result in each of `formats`, after the `files` are written."""
-        options = dict(self.options)
-        with limit_threads(options.pop("threads", None)), ExitStack() as stack:
-            folder = functools.cache(
-                lambda: Path(stack.enter_context(tempfile.TemporaryDirectory()))
-            )
-            words = Words([f"--output={os.path.abspath(file)}" for file in files])
-            for name, value in options.items():
-                words.add(grammar()[self.command][name], value, folder)
-            inputs = list(self.inputs)
-            if self.command == "compare" and len(inputs) == 1 and not is_path(inputs[0]):
-                # It is read once for each tree, and a run uses up what it is handed.
-                inputs *= 2
-            names = [name_of(data) for data in inputs]
-            in_memory = []
-            for place, data in enumerate(inputs):
-                if not is_path(data):
-                    names[place] += f" {place + 1}" if names[place] in names[:place] else ""
-                    in_memory += [] if self.reuses and not place else [(names[place], handed(data))]
+        with limit_threads(self.options.get("threads")), _Folder() as folder:
+            words = self._words(folder, files)
+            in_memory = [
+                (name, handed(data))
+                for place, (name, data) in enumerate(self._named_inputs())
+                if not is_path(data) and (place or not self.reuses)
+            ]
             request = Request(
-                [self.command, *words.words, "--", *names],
+                words.words,
                 in_memory,
                 words.columns,
+                words.labels,
                 list(formats),
                 self.invocation,
                 self.earlier,
                 self.reuses,
             )
-            return _native.run(request, self.log.hear)
+            return _native.run(request, lambda line: self.log.hear(folder.left_out_of(line)))
+
+    def check(self) -> None:
+        """Refuses keywords that no data would suit."""
+        with _Folder() as folder:
+            _native.check_words(self._words(folder).words)
+
+    def _words(self, folder: "_Folder", files: Sequence[StrPath] = ()) -> Words:
+        words = Words([self.command, *(f"--output={os.path.abspath(file)}" for file in files)])
+        for name, value in self.options.items():
+            if name != "threads":
+                words.add(grammar()[self.command][name], value, folder.path)
+        words.words += ["--", *(name for name, _ in self._named_inputs())]
+        return words
+
+    def _named_inputs(self) -> list[tuple[str, Any]]:
+        inputs = list(self.inputs)
+        if self.command == "compare" and len(inputs) == 1 and not is_path(inputs[0]):
+            # It is read once for each tree, and a run uses up what it is handed.
+            inputs *= 2
+        names: list[str] = []
+        for data in inputs:
+            name = name_of(data)
+            is_taken = name in names and not is_path(data)
+            names.append(f"{name} {len(names) + 1}" if is_taken else name)
+        return list(zip(names, inputs, strict=True))
+
+
+class _Folder:
+    """A temporary folder for the keywords that stand for files. Messages name just the keyword."""
+
+    def __init__(self) -> None:
+        self._made: tempfile.TemporaryDirectory[str] | None = None
+
+    def path(self) -> Path:
+        self._made = self._made or tempfile.TemporaryDirectory()
+        return Path(self._made.name)
+
+    def left_out_of(self, message: str) -> str:
+        return message.replace(self._made.name + os.sep, "") if self._made else message
+
+    def __enter__(self) -> "_Folder":
+        return self
+
+    def __exit__(self, _kind: object, error: object, _traceback: object) -> None:
+        if isinstance(error, Error):
+            error.args = (self.left_out_of(str(error)),)
+        if self._made:
+            self._made.cleanup()
 
 
 @dataclass(frozen=True)
@@ -104,6 +140,7 @@ class Request:
     words: list[str]
     in_memory: list[tuple[str, object]]
     columns: Sequence[object]
+    labels: list[str] | None
     formats: list[str]
     invocation: str
     earlier: _native.Kept | None
@@ -118,6 +155,8 @@ class Output:
 
     def __init__(self, run: Run, *formats: str) -> None:
         self._run = run
+        if not formats:
+            run.check()
         self._made = run(formats)[0] if formats else {}
 
     @property
@@ -132,7 +171,11 @@ class Output:
 
     def table(self) -> Any:
         """What the command writes as CSV: a frame like the input, or a dictionary of arrays."""
-        return table_of(self._as(TABLE), self._run.library)
+        columns = self._as(TABLE)
+        if self._run.command == "assign":
+            name, are_novel = columns[-1]
+            columns = [*columns[:-1], (name, flags_of(are_novel))]
+        return table_of(columns, self._run.library)
 
     def text(self, format: str = "txt") -> str:
         """The content of a file of text with this extension, such as `nwk`, `csv` or `svg`."""

@@ -73,8 +73,8 @@ class Input(TypedDict, total=False):
     #: Names for its columns [default: barcodes.tsv beside it]
     column_names: File | None
     #: Keep the N most frequent terms, or all [default: 500]
-    most_frequent: int | None
-    mfw: int | None
+    most_frequent: int | str | None
+    mfw: int | str | None
     #: Count runs of N characters instead of words
     ngrams: int | None
     #: Count runs of N words

@@ -62,6 +62,7 @@ impl Merit {
             b' ' => has_numbers || sample.starts_with('"'),
             _ => has_numbers || 2 * rows_alike > grid.rows.len(),
         };
+        let is_even = rows_alike == grid.rows.len();
         // Labels have blanks and numbers in them too, so blanks win only over what cuts numbers apart.
         let rank = match separator {
             b',' if cuts_numbers(&grid, &rows, last_length) => 0,
@@ -69,6 +70,7 @@ impl Merit {
             // Cells may hold lists of numbers, but not of one length in nearly every row.
             _ if has_numbers && 5 * rows_alike >= 4 * grid.rows.len() => 3,
             _ if has_numbers => 2,
+            b'\t' | b';' | b',' if is_even => 2,
             _ => 1,
         };
         is_plausible.then_some(Self { rank, bytes_in_numbers, rows_alike })
@@ -86,4 +88,18 @@ fn cuts_numbers(grid: &Grid, rows: &[usize], last_length: usize) -> bool {
         (first_inner..grid.length(row) - 1).all(|column| straddles(grid.cell(row, column)))
     };
     (header_is_whole || last_length > 2) && rows.iter().all(all_straddle)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::detect;
+
+    #[test]
+    fn a_mark_that_splits_every_line_evenly_wins_over_blanks_in_labels() {
+        for mark in [",", ";", "\t"] {
+            let text = ",g\nMazda RX4,a\nDatsun 710,a\nHornet 4 Drive,b\n".replace(',', mark);
+            assert_eq!(detect(&text, 0), mark.as_bytes()[0], "{text}");
+        }
+        assert_eq!(detect("name x\nSmith,J 1\nDoe,K 2\n", 0), b' ');
+    }
 }

@@ -19,7 +19,6 @@ from .._threads import limit_threads
 
 Labels = NDArray[np.intp]
 
-EARTH_RADIUS = 6371.0088
 _ALIASES = {"infinity": "chebyshev", "l1": "cityblock", "l2": "euclidean", "manhattan": "cityblock"}
 _PARAMETERS = {"mahalanobis": {"V", "VI"}, "minkowski": {"p"}, "seuclidean": {"V"}}
 _FOREIGN = {None, "nan_euclidean", "precomputed", "pyfunc", "wminkowski"}
@@ -51,7 +50,7 @@ class Space:
     @property
     def unit(self) -> float:
         """The native distance for one of scikit-learn's."""
-        return EARTH_RADIUS if self.metric == "haversine" else 1.0
+        return _native.EARTH_RADIUS if self.metric == "haversine" else 1.0
 
     def rows(self, X: Any) -> Any:
         if issparse(X):
