@@ -106,7 +106,7 @@ impl Written {
 
     /// An error names the row, since the user has never seen the lines.
     fn read_csv(&self, name: &str, options: &Options) -> Result<Reading, io::Error> {
-        io::read_bytes(self.csv.clone(), name, options).map_err(|mut error| {
+        io::read_bytes(self.csv_for(options), name, options).map_err(|mut error| {
             if let Some(row) = error.line.take().and_then(|line| self.row_on(line)) {
                 error.file = match self.index.as_ref().and_then(|index| index.get(row)) {
                     Some(label) => format!("{name}, at index {label}"),
@@ -115,6 +115,22 @@ impl Written {
             }
             error
         })
+    }
+
+    /// The index is to name the columns of a turned table, and only one without a name is sure to.
+    fn csv_for(&self, options: &Options) -> Vec<u8> {
+        let is_asked_for =
+            |label: &String| self.names.iter().any(|name| io::same_name(name, label));
+        let is_other_label = options.label.as_ref().is_some_and(|label| !is_asked_for(label));
+        if !(self.starts_with_index && options.transpose && is_other_label) {
+            return self.csv.clone();
+        }
+        let mut is_quoted = false;
+        let ends_name = |&byte: &u8| {
+            is_quoted ^= byte == b'"';
+            byte == b',' && !is_quoted
+        };
+        self.csv[self.csv.iter().position(ends_name).unwrap_or(0)..].to_vec()
     }
 
     /// The row that is written on a `line`, unless that is the header. A quoted cell may take several.

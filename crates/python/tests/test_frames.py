@@ -33,7 +33,7 @@ def test_the_index_is_never_clustered(name: str | None, label: str | None) -> No
     result = cladix.cluster(frame, label=label)
     assert_allclose(result.linkage, theirs.average(X))
     assert result.labels == (NAMES if label == "n" else [str(x) for x in frame.index])
-    turned = cladix.cluster(frame, label="n" if label == "n" else None, transpose=True)
+    turned = cladix.cluster(frame, label=label, transpose=True)
     assert_allclose(turned.linkage, theirs.average(X.T))
 
 
@@ -44,7 +44,7 @@ def test_a_result_is_apart_from_later_changes_to_the_frame() -> None:
     consensus = result.consensus(iterations=9).text("nwk")
     frame["cluster"] = clusters["cluster"]
     assert list(cladix.cluster(frame).cut(k=2, with_data=True))[4:6] == ["cluster", "cluster.1"]
-    frame.sort_index(inplace=True)
+    frame.index = frame.index.sort_values()
     frame.loc["A", "u"] = 99
     assert_frame_equal(result.cut(k=3), clusters)
     assert result.consensus(iterations=9).text("nwk") == consensus
@@ -107,7 +107,7 @@ def test_columns_without_names_go_by_position_and_never_shift() -> None:
 
 def test_assign_gives_each_keyword_to_its_side_and_no_idle_warning() -> None:
     result = cladix.cluster(named())
-    new = named()[:2] + [[0], [50]] * np.ones(3)
+    new = named()[:2] + np.outer([0, 50], np.ones(3))
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         assigned = result.assign(new, k=3, labels=["p", "q"])
@@ -145,7 +145,7 @@ def test_mistakes_are_told_at_once_in_the_users_terms() -> None:
     result = cladix.cluster(X)
     spoilt = named().astype(object)
     spoilt.loc["C", "v"] = "x"
-    vectors = pd.DataFrame({"text": NAMES, "vector": list(X)})
+    vectors = pd.DataFrame({"id": range(12), "text": NAMES, "vector": list(X)})
     strangers = pd.DataFrame({"diet": ["meat", "seeds"]}, ["p", "q"])
     cases: list[tuple[Any, str]] = [
         (lambda: cladix.cluster(spoilt), "^the data frame, at index C: "),
@@ -159,3 +159,8 @@ def test_mistakes_are_told_at_once_in_the_users_terms() -> None:
     for mistake, message in cases:
         with pytest.raises((cladix.Error, TypeError), match=message):
             mistake()
+
+
+def test_a_turned_frame_assigns_its_columns() -> None:
+    result = cladix.cluster(named(), transpose=True, k=3)
+    assert result.assign(named())["label"].tolist() == ["u", "v", "w"]

@@ -73,8 +73,10 @@ def vector_columns(frame: Any) -> list[str]:
 
 
 def _is_vector(cell: object) -> bool:
-    is_list = isinstance(cell, list | tuple | np.ndarray)
-    return is_list and all(isinstance(x, float | np.floating) for x in np.array(cell, object).flat)
+    if not isinstance(cell, list | tuple | np.ndarray):
+        return False
+    entries = np.array(cell, object)
+    return entries.size > 1 and all(isinstance(x, float | np.floating) for x in entries.flat)
 
 
 def _has_labels(frame: Any) -> bool:

@@ -17,7 +17,6 @@ from ._arrays import Doubles
 from ._frames import (
     LIBRARIES,
     Library,
-    columns_of,
     is_indexed,
     library_of,
     table_of,
@@ -27,7 +26,7 @@ from ._frames import (
 )
 from ._held import held, held_options
 from ._inputs import File, are_texts, is_path, library_for, name_of
-from ._keywords import as_typed, grammar, is_column, known
+from ._keywords import as_typed, grammar, is_column, is_many, known
 from ._running import TABLE, Log, Output, Run, StrPath
 from .errors import ReadError
 
@@ -87,10 +86,14 @@ class Clustering:
     """
 
     def __init__(self, first: Run) -> None:
+        advice = _advice_on_vectors(first)
+        if advice:
+            first.log.hear(f"note: {advice}")
         try:
             kept = first()[1]
-        except ReadError:
-            _refuse_vectors(first)
+        except ReadError as error:
+            if advice and 'kind="words"' in error.remedies:
+                raise ReadError(f"the data frame: {advice}") from None
             raise
         assert kept is not None, "the step has built a tree"
         self._kept = kept
@@ -269,17 +272,21 @@ class _WithoutModel(Log):
             super().hear(line)
 
 
-def _refuse_vectors(run: Run) -> None:
-    """The reader takes a column of vectors for text, and so would give the wrong advice."""
+def _advice_on_vectors(run: Run) -> str | None:
+    """The reader takes a column of vectors for text, which is seldom what was meant."""
     [data] = run.inputs
-    for name in vector_columns(data) if library_of(data) else []:
-        is_chosen = name in np.atleast_1d(run.options.get("columns") or [])
-        columns, _ = columns_of(data)
-        if is_chosen or all(isinstance(column.values, list) for column in columns):
-            raise ReadError(
-                f"the data frame: column {name!r} holds a vector in each row; cluster "
-                f"numpy.stack(frame[{name!r}].to_list()), with `labels` for the rows' names"
-            ) from None
+    names = vector_columns(data) if library_of(data) else []
+    for name in names:
+        if not _is_listed(name, run.options.get("ignore")):
+            return (
+                f"column {name!r} holds a vector in each row, and is not clustered; to cluster "
+                f"those, give numpy.stack(frame[{name!r}].to_list()) as the data"
+            )
+    return None
+
+
+def _is_listed(name: str, names: Any) -> bool:
+    return name in map(str, names if is_many(names) else str(names).split(","))
 
 
 def _with_index_if_texts(data: Any, table: Any) -> Any:
@@ -323,16 +330,13 @@ class Model:
             return with_results(data, table) if library_of(data) else table
         if are_texts(data):
             return _with_index_if_texts(data, table)
-        if (
-            library_of(data) != "pandas"
-            or library_of(table) != "pandas"
-            or options.get("transpose")
-        ):
+        if library_of(data) != "pandas" or library_of(table) != "pandas":
+            return table
+        habits = self._preparation["reading"]
+        if any(habits[name] or options.get(name) for name in ["transpose", "long"]):
             return table
         if len(table) == len(data):
             return table.set_axis(data.index)
-        if options.get("long"):
-            return table
         options["with_data"] = True
         beside = self.assign(data, **options)
         return table.set_axis(data.index[beside.iloc[:, -1].notna()])
@@ -340,10 +344,13 @@ class Model:
     def _as_rows(self, data: Any) -> Any:
         """A vector is one item, unless an item has just one column."""
         is_list = isinstance(data, np.ndarray | list | tuple) or library_of(data, "Series")
-        if not is_list or are_texts(data) or np.ndim(data) != 1 or self._width() == 1:
+        if not is_list or are_texts(data) or np.ndim(data) != 1:
+            return data
+        if len(self._preparation["columns"]) == 1:
             return data
         return data.to_frame().T.infer_objects() if is_indexed(data) else np.asarray(data)[None]
 
-    def _width(self) -> int:
+    @cached_property
+    def _preparation(self) -> Any:
         text = gzip.decompress(self.json) if self.json.startswith(b"\x1f\x8b") else self.json
-        return len(json.loads(text)["preparation"]["columns"])
+        return json.loads(text)["preparation"]
