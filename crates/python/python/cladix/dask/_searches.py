@@ -37,7 +37,8 @@ class Workers:
         self._tasks.submit(number, search, self._points, task, *self._changes)
 
     def receive(self) -> tuple[int, Message] | None:
-        return self._tasks.receive()
+        received = self._tasks.receive()
+        return received and (received[0], _aligned(received[1]))
 
 
 class Points:
