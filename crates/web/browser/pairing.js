@@ -62,6 +62,15 @@ testInBoth("the lines of a tanglegram join equal labels at any zoom", (setting) 
   ),
 );
 
+test("the labels of a tanglegram lie between their tree and the lines", () =>
+  withPage(TWO_METHODS, async (page) => {
+    const [onLeft, onRight] = await facingLabels(page);
+    const lines = await linesOf(page, "connections");
+    const across = lines.flatMap(({ points }) => points.map(([x]) => x));
+    assert(onLeft.every(({ box }) => box.right <= Math.min(...across) + 1));
+    assert(onRight.every(({ box }) => box.left >= Math.max(...across) - 1));
+  }));
+
 test("a line tells its item, and a search or a branch picks lines out", () => {
   const left = file("left.nwk", "(((a:1,b:1):1,c:2):1,d:3);");
   const right = file("right.nwk", "((a:1,b:1):2,(c:1,d:1):2);");
@@ -125,7 +134,7 @@ test("a branch of a condensed tree is read anywhere on it", () =>
       const [first] = await textsOf(page, ".textpoint text");
       const below = await tipAt(page, [first.at[0] + 40, first.at[1] + 40]);
       assert.match(below, /^Cluster \d\nSize: \d\nDensity: 0.25 to 1\nStability: /);
-      assert.match(await tipAt(page, [first.at[0], first.at[1] - 60]), /^Not chosen\nSize: 6/);
+      assert.match(await tipAt(page, [first.at[0], first.at[1] - 20]), /^Not chosen\nSize: 6/);
     },
   ));
 

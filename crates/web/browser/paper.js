@@ -43,11 +43,11 @@ testInBoth("a report prints whole figures and no controls", (setting) => {
         sheetsWith(...leaves, "kind2", "column7", "Value") >= 1,
         "the heatmap and its colour bar",
       );
-      assert.equal(sheetsWith(...leaves), 4, "those, the silhouettes and the supports");
+      assert.equal(sheetsWith(...leaves), 5, "those, the silhouettes, shares and supports");
       for (const control of ["Reset", "PNG", "Download", "Drag", "Click"]) {
         assert.equal(sheetsWith(control), 0, control);
       }
-      assert.equal(await page.locator(".js-plotly-plot:visible").count(), 8);
+      assert.equal(await page.locator(".js-plotly-plot:visible").count(), 9);
     },
     setting,
   );

@@ -185,7 +185,7 @@ for (const width of [1200, 390]) {
     return withPage(
       ["report", input, "--title", MARKUP],
       async (page) => {
-        assert.equal(await page.locator(".js-plotly-plot").count(), 8);
+        assert.equal(await page.locator(".js-plotly-plot").count(), 9);
         assert(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
         assert.equal(await page.locator(".cladix-overflows").count(), 0);
         assert.deepEqual(await spoiltTexts(page), []);

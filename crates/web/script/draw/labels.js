@@ -169,7 +169,7 @@ function labelFont(side, tip, font) {
 function labelBand({ model }, layout) {
   if (model.facing) {
     const { length, ends, scale } = new Axis(layout, model.facing.labelAxis);
-    return { room: length, border: ends[0], heading: scale > 0 ? 0 : 180 };
+    return { room: length, border: ends[scale > 0 ? 0 : 1], heading: scale > 0 ? 0 : 180 };
   }
   const { margin, width, height } = layout;
   return {
