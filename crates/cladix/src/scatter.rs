@@ -1,7 +1,10 @@
 //! The items in a plane.
 
 use cladix_core::rounded;
-use cladix_ordination::{Ordination, columns, factors, pca, pcoa, pcoa_of_euclidean};
+use cladix_ordination::{
+    Ordination, weighted_columns, weighted_factors, weighted_pca, weighted_pcoa,
+    weighted_pcoa_of_euclidean,
+};
 
 use crate::{Cause, Cells, Columns, Data, Error, Measure, Prepared, View, weights};
 
@@ -25,6 +28,7 @@ impl Scatter {
     /// The items in `view`, or else in the one that suits the data: the columns of a whole table of
     /// one or two, the principal components of a wider one, and otherwise principal coordinates. Those
     /// take O(n²) time, and the others a few dozen passes over the cells. A map has longitude on x.
+    /// A row counts as its weight says.
     ///
     /// # Errors
     /// The input is a tree, or the view does not fit the data.
@@ -44,6 +48,8 @@ impl Scatter {
         let numbered = |name: &str| [1, 2].map(|axis| format!("{name}{axis}"));
         let numbers = prepared.table().filter(|_| prepared.data().categories().is_empty());
         let map = prepared.latitude_and_longitude().filter(|_| view == View::Columns);
+        let row_weights = prepared.row_weights();
+        let columns = |cells: &Cells| weighted_columns(cells, row_weights);
         let (axes, ordination) = match (view, numbers) {
             (View::Pcoa, _) if prepared.items() > MOST_FOR_PCOA => {
                 return Err(Cause::TooManyForPcoa(MOST_FOR_PCOA).into());
@@ -53,12 +59,17 @@ impl Scatter {
                 let stored = prepared.store_if_faster(computed, 1, &**prepared.progress())?;
                 let is_euclidean = !prepared.options().pairwise
                     && prepared.settings().measure().is_some_and(Measure::is_euclidean);
-                let solve = if is_euclidean { pcoa_of_euclidean } else { pcoa };
-                (numbered("PCo"), solve(stored.as_ref().map_or(computed, |stored| stored)))
+                let solve = if is_euclidean { weighted_pcoa_of_euclidean } else { weighted_pcoa };
+                (
+                    numbered("PCo"),
+                    solve(stored.as_ref().map_or(computed, |stored| stored), row_weights),
+                )
             }
             (_, None) => return Err(Cause::ViewNeedsNumbers(view).into()),
             (View::Pca, Some(table)) => (numbered("PC"), components(prepared, table.cells())),
-            (View::Factors, Some(table)) => (numbered("Factor "), factors(table.cells())),
+            (View::Factors, Some(table)) => {
+                (numbered("Factor "), weighted_factors(table.cells(), row_weights))
+            }
             (View::Columns, Some(_)) => {
                 let Columns { cells, names, .. } = prepared.features().expect("there is a table");
                 let name = |axis: usize| names.get(axis).cloned().unwrap_or_default();
@@ -111,7 +122,7 @@ impl Scatter {
 fn components(prepared: &Prepared, cells: &Cells) -> Result<Ordination, cladix_ordination::Error> {
     let weights = prepared.options().weights;
     let folded = weights.and_then(|weights| weights::folded(cells, Measure::Euclidean, weights));
-    let view = pca(folded.as_ref().unwrap_or(cells))?;
+    let view = weighted_pca(folded.as_ref().unwrap_or(cells), prepared.row_weights())?;
     let kept = prepared.variance_kept().unwrap_or(1.0);
     Ok(Ordination { shares: view.shares.map(|share| share * kept), ..view })
 }

@@ -1,6 +1,7 @@
 use cladix_core::Cells;
 use cladix_prepare::algebra::Centred;
 
+use crate::weights::checked_mean;
 use crate::{Error, Ordination};
 
 /// The first two columns as they are, with the second at zero if there is only one.
@@ -15,7 +16,16 @@ use crate::{Error, Ordination};
 /// # Errors
 /// There are no items, or a cell is NaN or infinite.
 pub fn columns(cells: &Cells) -> Result<Ordination, Error> {
-    let variances = Centred::new(cells, None, None)?.variances;
+    weighted_columns(cells, None)
+}
+
+/// [`columns`] of items that count as so many copies as their `weights` say.
+///
+/// # Errors
+/// As there; or the weights are not one positive number for each item.
+pub fn weighted_columns(cells: &Cells, weights: Option<&[f64]>) -> Result<Ordination, Error> {
+    checked_mean(weights, cells.shape().0)?;
+    let variances = Centred::new(cells, weights, None)?.variances;
     let mut axes = [(); 2].map(|()| vec![0.0; cells.shape().0]);
     cells.for_each(|item, column, cell| {
         if let Some(axis) = axes.get_mut(column) {

@@ -13,6 +13,11 @@ pub enum Error {
         /// Its column.
         column: usize,
     },
+    /// A weight is not a positive number.
+    BadWeight {
+        /// Its row, from 0.
+        row: usize,
+    },
 }
 
 impl From<cladix_core::Error> for Error {
@@ -35,6 +40,9 @@ impl Explain for Error {
     fn explain(&self, names: Names) -> String {
         match *self {
             Self::Core(ref error) => error.explain(names),
+            Self::BadWeight { row } => {
+                format!("the weight of {} is not a positive number", names.row(row))
+            }
             Self::BadCell { row, column } => {
                 format!(
                     "{}, {} is missing or infinite; principal coordinates can do without it",

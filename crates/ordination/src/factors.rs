@@ -3,6 +3,7 @@ use cladix_core::simd::dot;
 use cladix_prepare::algebra::{Centred, Eigenpair, leading, project};
 
 use crate::occupied::without_empty_columns;
+use crate::weights::checked_mean;
 use crate::{Error, Ordination};
 
 /// scikit-learn's limits, which are needed to stop where it stops.
@@ -26,12 +27,23 @@ const LEAST_NOISE: f64 = 1e-12;
 /// # Errors
 /// There are no items, or a cell is NaN or infinite.
 pub fn factors(cells: &Cells) -> Result<Ordination, Error> {
-    without_empty_columns(cells, scores)
+    weighted_factors(cells, None)
 }
 
-fn scores(cells: &Cells) -> Result<Ordination, Error> {
-    let centred = Centred::new(cells, None, None)?;
-    let (loadings, noise) = fit(&centred)?;
+/// [`factors`] of items that count as so many copies as their `weights` say.
+///
+/// # Errors
+/// As there; or the weights are not one positive number for each item.
+pub fn weighted_factors(cells: &Cells, weights: Option<&[f64]>) -> Result<Ordination, Error> {
+    without_empty_columns(cells, |cells| scores(cells, weights))
+}
+
+fn scores(cells: &Cells, row_weights: Option<&[f64]>) -> Result<Ordination, Error> {
+    let items = cells.shape().0;
+    // Shares that sum to 1 are not a single observation.
+    let observations = items as f64 * checked_mean(row_weights, items)?.max(1.0);
+    let centred = Centred::new(cells, row_weights, None)?;
+    let (loadings, noise) = fit(&centred, observations)?;
     // The expected factors given an item: (I + WΨ⁻¹Wᵀ)⁻¹ WΨ⁻¹ x.
     let weights = loadings.each_ref().map(|loadings| divided(loadings, &noise));
     let a = 1.0 + dot(&weights[0], &loadings[0]);
@@ -48,7 +60,7 @@ fn scores(cells: &Cells) -> Result<Ordination, Error> {
 }
 
 /// The loadings of each factor, and the variance of each column's noise.
-fn fit(centred: &Centred) -> Result<([Vec<f64>; 2], Vec<f64>), Error> {
+fn fit(centred: &Centred, observations: f64) -> Result<([Vec<f64>; 2], Vec<f64>), Error> {
     let variances = &centred.variances;
     let covariance_times = centred.covariance(2);
     let mut noise = vec![1.0; variances.len()];
@@ -65,7 +77,7 @@ fn fit(centred: &Centred) -> Result<([Vec<f64>; 2], Vec<f64>), Error> {
             |vectors: &[Vec<f64>]| Ok::<_, Error>(scaled(&covariance_times(&scaled(vectors))));
         let axes = leading(variances.len(), 2, &guesses, &times)?;
         loadings = [0, 1].map(|axis| loadings_of(&axes[axis], &spreads));
-        let likelihood = log_likelihood(centred, &axes, &noise);
+        let likelihood = observations * log_likelihood(centred, &axes, &noise);
         if likelihood - previous < LEAST_GAIN {
             break;
         }
@@ -85,13 +97,13 @@ fn loadings_of(axis: &Eigenpair, spreads: &[f64]) -> Vec<f64> {
     axis.vector.iter().zip(spreads).map(|(entry, spread)| entry * spread * strength).collect()
 }
 
-/// Up to a constant.
+/// Of one observation, up to a constant.
 fn log_likelihood(centred: &Centred, axes: &[Eigenpair], noise: &[f64]) -> f64 {
     let values = axes.iter().map(|axis| axis.value).filter(|&value| value > 0.0);
     let explained: f64 = values.map(|value| value.ln() - value).sum();
     let columns = centred.variances.iter().zip(noise);
     let noisy: f64 = columns.map(|(variance, noise)| variance / noise + noise.ln()).sum();
-    -(explained + noisy) * centred.items() as f64 / 2.0
+    -(explained + noisy) / 2.0
 }
 
 fn divided(vector: &[f64], by: &[f64]) -> Vec<f64> {

@@ -18,13 +18,14 @@ mod factors;
 mod occupied;
 mod pca;
 mod pcoa;
+mod weights;
 
 pub use cladix_core::{Condensed, ndarray};
-pub use columns::columns;
+pub use columns::{columns, weighted_columns};
 pub use error::Error;
-pub use factors::factors;
-pub use pca::pca;
-pub use pcoa::{pcoa, pcoa_of_euclidean};
+pub use factors::{factors, weighted_factors};
+pub use pca::{pca, weighted_pca};
+pub use pcoa::{pcoa, pcoa_of_euclidean, weighted_pcoa, weighted_pcoa_of_euclidean};
 
 /// Items in a plane.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,6 +2,7 @@ use cladix_core::Cells;
 use cladix_prepare::Components;
 
 use crate::occupied::without_empty_columns;
+use crate::weights::checked_mean;
 use crate::{Error, Ordination};
 
 /// The first two principal components of the centred columns, dense or sparse, in a few dozen passes
@@ -18,11 +19,20 @@ use crate::{Error, Ordination};
 /// # Errors
 /// There are no items, or a cell is NaN or infinite.
 pub fn pca(cells: &Cells) -> Result<Ordination, Error> {
-    without_empty_columns(cells, components)
+    weighted_pca(cells, None)
 }
 
-fn components(cells: &Cells) -> Result<Ordination, Error> {
-    let components = Components::fit(cells, 2)?;
+/// [`pca`] of items that count as so many copies as their `weights` say.
+///
+/// # Errors
+/// As there; or the weights are not one positive number for each item.
+pub fn weighted_pca(cells: &Cells, weights: Option<&[f64]>) -> Result<Ordination, Error> {
+    checked_mean(weights, cells.shape().0)?;
+    without_empty_columns(cells, |cells| components(cells, weights))
+}
+
+fn components(cells: &Cells, weights: Option<&[f64]>) -> Result<Ordination, Error> {
+    let components = Components::fit_weighted(cells, 2, weights, None)?;
     let shares = [0, 1].map(|axis| components.shares()[axis]);
     Ok(Ordination::of_scores(&components.scores(cells)?, shares, 1.0))
 }

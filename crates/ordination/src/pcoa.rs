@@ -1,8 +1,9 @@
 use cladix_core::simd::dot;
 use cladix_core::{Block, Distances, Float, parallel, precompiled, unit_factor};
-use cladix_prepare::algebra::{SHARES, Vectors, add_scaled, leading, sum_shares};
-use nalgebra::DMatrix;
+use cladix_prepare::algebra::{Eigenpair, SHARES, Vectors, add_scaled, leading, sum_shares};
+use nalgebra::{DMatrix, DVector};
 
+use crate::weights::checked_mean;
 use crate::{Error, Ordination};
 
 const BLOCK_ROWS: usize = 16;
@@ -33,7 +34,7 @@ const MOST_DRIFT: f64 = 0.02;
 /// # Errors
 /// There are no items, or a distance is invalid.
 pub fn pcoa<T: Float>(distances: &dyn Distances<T>) -> Result<Ordination, Error> {
-    solve(distances, false)
+    solve(distances, None, false)
 }
 
 /// [`pcoa`] for distances that are known to be Euclidean, whose shares are always exact.
@@ -41,16 +42,49 @@ pub fn pcoa<T: Float>(distances: &dyn Distances<T>) -> Result<Ordination, Error>
 /// # Errors
 /// There are no items, or a distance is invalid.
 pub fn pcoa_of_euclidean<T: Float>(distances: &dyn Distances<T>) -> Result<Ordination, Error> {
-    solve(distances, true)
+    solve(distances, None, true)
 }
 
-fn solve<T: Float>(distances: &dyn Distances<T>, is_euclidean: bool) -> Result<Ordination, Error> {
-    type Solve<T> = fn(&dyn Distances<T>, bool) -> Result<Ordination, Error>;
-    precompiled!(coordinates::<T> as Solve<T>)(distances, is_euclidean)
+/// [`pcoa`] of items that count as so many copies as their `weights` say.
+///
+/// # Errors
+/// As there; or the weights are not one positive number for each item.
+pub fn weighted_pcoa<T: Float>(
+    distances: &dyn Distances<T>,
+    weights: Option<&[f64]>,
+) -> Result<Ordination, Error> {
+    solve(distances, weights, false)
 }
 
+/// [`pcoa_of_euclidean`] of items that count as so many copies as their `weights` say.
+///
+/// # Errors
+/// As there; or the weights are not one positive number for each item.
+pub fn weighted_pcoa_of_euclidean<T: Float>(
+    distances: &dyn Distances<T>,
+    weights: Option<&[f64]>,
+) -> Result<Ordination, Error> {
+    solve(distances, weights, true)
+}
+
+fn solve<T: Float>(
+    distances: &dyn Distances<T>,
+    weights: Option<&[f64]>,
+    is_euclidean: bool,
+) -> Result<Ordination, Error> {
+    type Solve<T> = fn(&dyn Distances<T>, &[f64], bool) -> Result<Ordination, Error>;
+    let items = distances.items();
+    let mean = checked_mean(weights, items)?;
+    let relative = |item: usize| weights.map_or(1.0, |weights| weights[item] / mean);
+    let weights: Vec<_> = (0..items).map(relative).collect();
+    precompiled!(coordinates::<T> as Solve<T>)(distances, &weights, is_euclidean)
+}
+
+/// The `weights` have a mean of 1. Gower's matrix has each row and column times the root of its weight,
+/// which keeps it symmetric, and gives it the eigenvalues of the repeated items.
 fn coordinates<T: Float>(
     distances: &dyn Distances<T>,
+    weights: &[f64],
     is_euclidean: bool,
 ) -> Result<Ordination, Error> {
     let items = distances.items();
@@ -59,14 +93,17 @@ fn coordinates<T: Float>(
         let threads = parallel::threads_for(items * items * distances.cost());
         sum_shares(threads, |share| share_of_product(distances, factor, vectors, share))
     };
-    let times = |vectors: &[Vec<f64>]| Ok(centred(&squares_times(&centred(vectors, 1.0))?, -0.5));
+    let roots: Vec<_> = weights.iter().map(|weight| weight.sqrt()).collect();
+    let times = |vectors: &[Vec<f64>]| {
+        let images = squares_times(&scaled(centred(vectors, &roots, 1.0), &roots))?;
+        Ok(centred(&scaled(images, &roots), &roots, -0.5))
+    };
     let axes = leading::<Error>(items, 2, &[], &times)?;
-    let trace = squares_times(&[vec![1.0; items]])?[0].iter().sum::<f64>() / (2 * items) as f64;
-    let [x, y] = [&axes[0], &axes[1]].map(|axis| {
-        axis.vector.iter().map(|entry| entry * axis.value.sqrt() / factor).collect::<Vec<_>>()
-    });
+    let trace = dot(&squares_times(&[weights.into()])?[0], weights) / (2 * items) as f64;
+    let [x, y] = [&axes[0], &axes[1]].map(|axis| places(axis, &roots, factor));
     let variances = [axes[0].value, axes[1].value];
-    let negative = if is_euclidean { Some(0.0) } else { negative_part(distances, factor)? };
+    let negative =
+        if is_euclidean { Some(0.0) } else { negative_part(distances, weights, factor)? };
     let shown = variances[0] + variances[1];
     // A sample may miss the few items that make an axis.
     let total = negative.map(|negative| trace * (1.0 + negative));
@@ -102,18 +139,35 @@ fn share_of_product<T: Float>(
     Ok(sums)
 }
 
-/// Each of `vectors` less its mean, `times` a constant.
-fn centred(vectors: &[Vec<f64>], times: f64) -> Vectors {
+/// Each of `vectors` less its part along the `roots` of the weights, `times` a constant.
+fn centred(vectors: &[Vec<f64>], roots: &[f64], times: f64) -> Vectors {
     let centre = |vector: &Vec<f64>| {
-        let mean = vector.iter().sum::<f64>() / vector.len() as f64;
-        vector.iter().map(|entry| (entry - mean) * times).collect()
+        let mean = dot(vector, roots) / vector.len() as f64;
+        vector.iter().zip(roots).map(|(entry, root)| (entry - mean * root) * times).collect()
     };
     vectors.iter().map(centre).collect()
+}
+
+fn scaled(mut vectors: Vectors, roots: &[f64]) -> Vectors {
+    for vector in &mut vectors {
+        for (entry, root) in vector.iter_mut().zip(roots) {
+            *entry *= root;
+        }
+    }
+    vectors
+}
+
+/// The place of each item on an `axis`, which points the way of the farthest.
+fn places(axis: &Eigenpair, roots: &[f64], factor: f64) -> Vec<f64> {
+    let places: Vec<_> = axis.vector.iter().zip(roots).map(|(entry, root)| entry / root).collect();
+    let length = (dot(&places, &places) * axis.value).sqrt() / factor;
+    Eigenpair::along(axis.value, places).vector.iter().map(|entry| entry * length).collect()
 }
 
 /// The size of the negative eigenvalues together, as a share of the sum of all, if it can be told.
 fn negative_part<T: Float>(
     distances: &dyn Distances<T>,
+    weights: &[f64],
     factor: f64,
 ) -> Result<Option<f64>, Error> {
     let items = distances.items();
@@ -127,7 +181,8 @@ fn negative_part<T: Float>(
             *square = (row[other].widen() * factor).powi(2);
         }
     }
-    let spectrum = Spectrum::of(&squares);
+    let weights = DVector::from_fn(count, |at, _| weights[sample[at]]);
+    let spectrum = Spectrum::of(&squares, &weights);
     if items == count {
         return Ok(Some(spectrum.negative));
     }
@@ -135,8 +190,10 @@ fn negative_part<T: Float>(
         // Items that each have a dimension of their own may hide negative ones that more would show.
         return Ok((spectrum.dimensions < count * 9 / 10).then_some(0.0));
     }
-    let half =
-        Spectrum::of(&DMatrix::from_fn(count / 2, count / 2, |i, j| squares[(2 * i, 2 * j)]));
+    let half = Spectrum::of(
+        &DMatrix::from_fn(count / 2, count / 2, |i, j| squares[(2 * i, 2 * j)]),
+        &DVector::from_fn(count / 2, |at, _| weights[2 * at]),
+    );
     let doublings = (items as f64 / count as f64).log2();
     let growth = (spectrum.negative / half.negative).powf(doublings);
     let drift = spectrum.negative * (growth - 1.0).abs() / (1.0 + spectrum.negative);
@@ -152,16 +209,17 @@ struct Spectrum {
 }
 
 impl Spectrum {
-    fn of(squares: &DMatrix<f64>) -> Self {
-        let means = squares.column_mean();
-        let mean = squares.mean();
+    fn of(squares: &DMatrix<f64>, weights: &DVector<f64>) -> Self {
+        let shares = weights / weights.sum();
+        let means = squares * &shares;
+        let mean = means.dot(&shares);
         if !mean.is_normal() {
             return Self { negative: 0.0, dimensions: 0 };
         }
         // Gower's centring, in units that make the eigenvalues add up to 1.
         let count = squares.nrows() as f64;
         let centred = squares.map_with_location(|i, j, square| {
-            (means[i] + means[j] - mean - square) / (mean * count)
+            (means[i] + means[j] - mean - square) * (shares[i] * shares[j]).sqrt() / mean
         });
         let values = centred.symmetric_eigenvalues();
         let negative: f64 = values.iter().map(|value| (-value).max(0.0)).sum();

@@ -40,7 +40,7 @@ pub use build::Builder;
 pub use clades::{Clade, match_labels};
 pub use cladix_core::{Merges, Partition};
 pub use cophenetic::Cophenetic;
-pub use correlation::correlation;
+pub use correlation::{correlation, weighted_correlation};
 pub use cut::{Clusters, Cut, Cutter, highest_below};
 pub use dynamic::Dynamic;
 pub use error::{Error, Malformed, Mismatch, Misuse};

@@ -50,7 +50,7 @@ impl Components {
     }
 
     /// The same for rows that count so many times each, and columns times their `multipliers`.
-    pub(crate) fn fit_weighted(
+    pub fn fit_weighted(
         cells: &Cells,
         count: usize,
         row_weights: Option<&[f64]>,
