@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use cladix_core::{Distances, Merges, Pace};
 use cladix_linkage::{Auto, Engine, Job, Linker, Method, Workspace};
-use cladix_tree::{Cut, Tree, correlation};
+use cladix_tree::{Cut, Tree, weighted_correlation};
 
 use crate::building::{self, AnyMethod, Joining};
 use crate::engine::Task;
@@ -12,7 +12,8 @@ use crate::note::add_new;
 use crate::scores::Judge;
 use crate::source::Measured;
 use crate::{
-    Cause, Dissimilarity, Error, ErrorClass, Estimate, Note, Prepared, Score, engine, sample,
+    Cause, Dissimilarity, Error, ErrorClass, Estimate, Note, Prepared, Score, engine, extraction,
+    sample,
 };
 
 /// SciPy's methods.
@@ -28,7 +29,7 @@ pub struct Comparison {
     pub metric: Option<Dissimilarity>,
     /// The method.
     pub method: AnyMethod,
-    /// How faithful the tree is to the distances.
+    /// How faithful the tree is to the distances: see [`weighted_correlation`].
     pub cophenetic: Option<f64>,
     /// Its best cut, or all items in one cluster if [none is the best](Score::best_of).
     pub score: Score,
@@ -74,6 +75,17 @@ impl Comparisons {
         Self::of_any(prepared, metrics, &methods, cuts)
     }
 
+    /// The usual methods, and that of `prepared` if it is another.
+    pub(crate) fn of_usual_and_used(prepared: &Prepared, cuts: &[Cut]) -> Result<Self, Error> {
+        let mut methods = USUAL_METHODS.map(AnyMethod::from).to_vec();
+        if let Joining::Method(used) = prepared.settings().joining()
+            && !methods.contains(&used)
+        {
+            methods.push(used);
+        }
+        Self::of_any(prepared, &[], &methods, cuts)
+    }
+
     /// [`Comparisons::of`] for methods that need not be standard linkages.
     ///
     /// # Errors
@@ -103,7 +115,7 @@ impl Comparisons {
             workspace: Workspace::default(),
             pace: Pace::new(&**prepared.progress()),
             trees_left: methods.len() * metrics.len().max(1),
-            notes: Vec::new(),
+            notes: extraction::notes_on_weights(prepared, cuts),
         };
         let mut comparisons = Vec::new();
         if metrics.is_empty() {
@@ -229,9 +241,15 @@ impl Trials<'_> {
         let heights = tree.cophenetic()?;
         let cophenetic = match sample {
             Some(rows) => {
-                correlation::<f64, f64>(&heights.select(rows), &*all.distances.subset(rows)?)
+                let weights = self.prepared.copies().select(rows);
+                let distances = all.distances.subset(rows)?;
+                weighted_correlation::<f64, f64>(
+                    &heights.select(rows),
+                    &*distances,
+                    weights.as_deref(),
+                )
             }
-            None => correlation::<f64, f64>(&heights, all.distances),
+            None => weighted_correlation::<f64, f64>(&heights, all.distances, judge.weights),
         }?;
         Ok(Some(Comparison { metric: metric.cloned(), method, cophenetic, score }))
     }
@@ -269,7 +287,9 @@ impl Trials<'_> {
             Some(_) => engine::goes_by_list(without_matrix, job),
             None => without_matrix.can_do(job),
         };
-        is_too_large && self.methods == USUAL_METHODS && !needs_none
+        let usual = USUAL_METHODS.map(AnyMethod::from);
+        let is_unnamed = self.methods.starts_with(&usual) && USUAL_METHODS.contains(&method);
+        is_too_large && is_unnamed && !needs_none
     }
 }
 

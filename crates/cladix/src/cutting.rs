@@ -148,6 +148,9 @@ impl Cutting {
         if cutting.clusters.splits_ties {
             cutting.notes.push(Note::SplitsTies);
         }
+        if request.least_size().is_none() && extraction::hdbscan(prepared).is_some() {
+            cutting.notes.push(Note::Extraction(extraction::Note::HdbscanCutPlainly));
+        }
         if matches!(request, CutRequest::Exactly(Cut::MinSize(_)))
             && prepared.row_weights().is_none()
             && cutting.clusters.partition.count() == 1
@@ -209,12 +212,15 @@ impl Cutting {
 fn reasons_for(best: &Score, scores: &[Score]) -> Vec<Note> {
     let mut notes = Vec::new();
     notes.extend(best.merit.map(|width| Note::BestSilhouette { count: best.count(), width }));
+    if let Some(width) = best.silhouette().filter(|&width| Some(width) > best.distinct_silhouette) {
+        notes.push(Note::Extraction(extraction::Note::OwnCopiesAside(width)));
+    }
     if best.standing.outliers > 0 {
         let clusters = best.count() - best.standing.real_clusters;
         notes.push(Note::Outliers { clusters, items: best.standing.outliers });
     }
-    if let Some(highest) = Score::highest(scores, Score::silhouette)
-        && let Some(width) = highest.silhouette().filter(|_| !highest.is_candidate())
+    if let Some(highest) = Score::highest(scores, |score| score.distinct_silhouette)
+        && let Some(width) = highest.distinct_silhouette.filter(|_| !highest.is_candidate())
     {
         notes.push(Note::PassedOver { count: highest.count(), width });
     }

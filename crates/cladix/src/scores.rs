@@ -37,6 +37,8 @@ pub struct Score {
     pub height_gap: Option<f64>,
     /// Their outliers, and whether they can be chosen among those that they were scored with.
     pub standing: Standing,
+    /// The mean silhouette without each row's own copies: see [`Verdict::distinct_silhouette`].
+    pub distinct_silhouette: Option<f64>,
     /// What the choice goes by: see [`Verdict::merit`].
     pub merit: Option<f64>,
     sample: Rows,
@@ -78,7 +80,7 @@ impl Score {
 
     /// Whether several `scores` have a silhouette, and all the same.
     pub(crate) fn are_flat(scores: &[Self]) -> bool {
-        let widths: Vec<_> = scores.iter().filter_map(Self::silhouette).collect();
+        let widths: Vec<_> = scores.iter().filter_map(|score| score.distinct_silhouette).collect();
         widths.len() > 1 && widths.iter().all(|width| (width - widths[0]).abs() <= FLAT)
     }
 
@@ -128,7 +130,9 @@ impl Scores {
     /// A cut is out of range, or a distance is undefined.
     pub fn of_cuts(prepared: &Prepared, tree: &Tree, cuts: &[Cut]) -> Result<Self, Error> {
         if !cuts.iter().any(|cut| cut.may_leave_out()) {
-            return prepared.labelled(Judge::of(prepared)?.cuts(tree, cuts));
+            let mut scores = prepared.labelled(Judge::of(prepared)?.cuts(tree, cuts))?;
+            add_new(&mut scores.notes, extraction::notes_on_weights(prepared, cuts));
+            return Ok(scores);
         }
         let mut clusters = Vec::new();
         let mut notes = Vec::new();
@@ -294,8 +298,8 @@ impl<'a> Judge<'a> {
         for nest in nests {
             add_new(&mut notes, left_out(nest.parts()));
             let (verdicts, sample) = self.verdicts(nest, &mut notes)?;
-            for (Verdict { indices, merit }, standing) in verdicts.into_iter().zip(nest.standings())
-            {
+            for (verdict, standing) in verdicts.into_iter().zip(nest.standings()) {
+                let Verdict { indices, distinct_silhouette, merit } = verdict;
                 let Some((clusters, height_gap)) = with_gaps.next() else { break };
                 let sample = sample.clone();
                 let weights = weights.clone();
@@ -304,6 +308,7 @@ impl<'a> Judge<'a> {
                     indices,
                     height_gap,
                     standing,
+                    distinct_silhouette,
                     merit,
                     sample,
                     weights,

@@ -1,4 +1,4 @@
-use cladix_core::{Explain, Names, Setting, visible};
+use cladix_core::{Explain, Names, Setting, rounded, visible};
 
 /// Why there is no tree.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,8 +36,15 @@ pub enum Error {
     BadMinSamples {
         /// The number to count.
         min_samples: usize,
-        /// The number that there are, or their whole weight.
+        /// The number that there are.
         items: usize,
+    },
+    /// A core distance is to count more copies than the weights make.
+    TooLittleWeight {
+        /// The number to count.
+        min_samples: usize,
+        /// The sum of the weights.
+        total: f64,
     },
     /// HDBSCAN's `alpha` is not a positive number.
     BadAlpha,
@@ -100,6 +107,7 @@ impl Error {
                 | Self::TakesNoGraph
                 | Self::BadBeta(_)
                 | Self::BadMinSamples { .. }
+                | Self::TooLittleWeight { .. }
                 | Self::BadAlpha
                 | Self::Device { fault: DeviceFault::Unsuited, .. }
         )
@@ -152,6 +160,12 @@ impl Explain for Error {
             }
             Self::BadMinSamples { min_samples, items } => format!(
                 "{} must be from 1 to the number of items, which is {items}, not {min_samples}",
+                names.remedy(Setting::MinSamples)
+            ),
+            Self::TooLittleWeight { min_samples, total } => format!(
+                "the weights count as copies and sum to {}, which is less than the {min_samples} of {}; \
+                 if they are shares, scale them to a mean of 1",
+                rounded(*total, 6),
                 names.remedy(Setting::MinSamples)
             ),
             Self::BadAlpha => "alpha must be a positive number".into(),

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use cladix_core::{Annotation, Error, Partition};
-use cladix_tree::{Clade, Tree, correlation, match_labels};
+use cladix_tree::{Clade, Tree, match_labels};
 
 use crate::Weights;
 
@@ -108,14 +108,4 @@ pub fn robinson_foulds(a: &Tree, b: &Tree) -> Result<usize, cladix_tree::Error> 
         Ok(tree.clades(&items, rooted).into_iter().flatten().collect())
     };
     Ok(clades(a)?.symmetric_difference(&clades(b)?).count())
-}
-
-/// The correlation of two trees' cophenetic distances, in O(n²) time and linear memory. `None` if
-/// those of either tree are all equal.
-///
-/// # Errors
-/// The leaves cannot be matched by their labels, or a tree has no heights.
-pub fn cophenetic_agreement(a: &Tree, b: &Tree) -> Result<Option<f64>, cladix_tree::Error> {
-    let items = match_labels(a.labels(), b.labels())?;
-    correlation::<f64, f64>(&a.cophenetic()?.select(&items), &b.cophenetic()?)
 }

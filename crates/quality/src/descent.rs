@@ -16,17 +16,35 @@ use crate::{Nest, Weights};
 #[derive(Clone)]
 pub struct Level {
     pub width_sum: f64,
+    /// The same if no item is measured against its own copies.
+    pub distinct_width_sum: f64,
     pub separation: f64,
     pub diameter: f64,
     /// The width of each judged item, or nothing if they are not wanted.
     pub widths: Vec<f64>,
 }
 
-/// The sum of the widths in a partition whose outliers have none, and are nobody's next cluster.
+/// The sum of the widths in a partition whose outliers have none, and are nobody's next cluster. No
+/// item is measured against its own copies.
 pub struct WithoutOutliers {
     pub level: usize,
     real_groups: Vec<usize>,
     pub width_sum: f64,
+}
+
+/// What leaves an item's cluster with the item and all its copies.
+#[derive(Clone, Copy)]
+struct Copies {
+    weight: f64,
+    /// The change in the sum of its distances, since a sample then stands for other items.
+    correction: f64,
+}
+
+impl Copies {
+    /// The item's width, from its `sum` of distances to a cluster of this `size`.
+    fn width_without(self, sum: f64, size: f64, next: f64) -> f64 {
+        width(sum + self.correction, size - self.weight, next)
+    }
 }
 
 pub struct Descent<'a> {
@@ -61,8 +79,13 @@ impl<'a> Descent<'a> {
         let rooms: Vec<_> = (0..judged.count()).map(room).collect();
         Bytes::of::<f64>(rooms.iter().sum::<usize>() as u128).check_available()?;
 
-        let unseen =
-            Level { width_sum: 0.0, separation: f64::INFINITY, diameter: 0.0, widths: Vec::new() };
+        let unseen = Level {
+            width_sum: 0.0,
+            distinct_width_sum: 0.0,
+            separation: f64::INFINITY,
+            diameter: 0.0,
+            widths: Vec::new(),
+        };
         let mut levels = vec![unseen; nest.joins.len() + 1];
         if keeps_widths {
             for &count in nest.counts() {
@@ -105,8 +128,11 @@ impl<'a> Descent<'a> {
         for &group in &self.coarsest {
             self.all_squares += weight * self.reach[group].squares;
         }
-        self.descend(item, itself, weight);
-        self.add_without_outliers(itself, weight);
+        let own_weight = self.weights.of(item);
+        let sum_without = to_judged[part].sum * self.others_per_judged(part, own_weight);
+        let copies = Copies { weight: own_weight, correction: sum_without - self.reach[part].sum };
+        self.descend(item, itself, copies, weight);
+        self.add_without_outliers(copies, weight);
         &self.reach[..to_judged.len()]
     }
 
@@ -115,20 +141,21 @@ impl<'a> Descent<'a> {
         for (part, reach) in to_judged.iter().enumerate() {
             // An item is not among those that it is measured against.
             let itself = if part == home { itself } else { 0.0 };
-            let others = self.nest.group_sizes[part] - itself;
-            let judged_others = self.judged_sizes[part] - itself;
-            self.reach.push(reach.times(if judged_others > 0.0 {
-                others / judged_others
-            } else {
-                0.0
-            }));
+            self.reach.push(reach.times(self.others_per_judged(part, itself)));
         }
         for &[left, right] in &self.nest.joins {
             self.reach.push(self.reach[left].join(self.reach[right]));
         }
     }
 
-    fn descend(&mut self, item: usize, itself: f64, weight: f64) {
+    /// The items of `part` that a judged one stands for, once the weight of an item `itself` is taken out.
+    fn others_per_judged(&self, part: usize, itself: f64) -> f64 {
+        let others = self.nest.group_sizes[part] - itself;
+        let judged_others = self.judged_sizes[part] - itself;
+        if judged_others > 0.0 { others / judged_others } else { 0.0 }
+    }
+
+    fn descend(&mut self, item: usize, itself: f64, copies: Copies, weight: f64) {
         let Self { nest, reach, holders, levels, coarsest, .. } = self;
         let mut depth = holders.len() - 1;
         let mut next = f64::INFINITY;
@@ -143,8 +170,10 @@ impl<'a> Descent<'a> {
                 next = next.min(reach[other].sum / nest.group_sizes[other]);
                 separation = separation.min(reach[other].least);
             }
-            let width = width(reach[home].sum, nest.group_sizes[home] - itself, next);
+            let size = nest.group_sizes[home];
+            let width = width(reach[home].sum, size - itself, next);
             sums.width_sum += weight * width;
+            sums.distinct_width_sum += weight * copies.width_without(reach[home].sum, size, next);
             sums.separation = sums.separation.min(separation);
             sums.diameter = sums.diameter.max(reach[home].most);
             if let Some(kept) = sums.widths.get_mut(item) {
@@ -153,7 +182,7 @@ impl<'a> Descent<'a> {
         }
     }
 
-    fn add_without_outliers(&mut self, itself: f64, weight: f64) {
+    fn add_without_outliers(&mut self, copies: Copies, weight: f64) {
         let Self { nest, reach, holders, .. } = self;
         let sizes = &nest.group_sizes;
         for partition in &mut self.without_outliers {
@@ -165,7 +194,8 @@ impl<'a> Descent<'a> {
             let others = partition.real_groups.iter().filter(|&&group| group != home);
             let means = others.map(|&group| reach[group].sum / sizes[group]);
             let next = means.fold(f64::INFINITY, f64::min);
-            partition.width_sum += weight * width(reach[home].sum, sizes[home] - itself, next);
+            partition.width_sum +=
+                weight * copies.width_without(reach[home].sum, sizes[home], next);
         }
     }
 

@@ -40,7 +40,11 @@ pub struct Indices {
 pub struct Verdict {
     /// Its indices.
     pub indices: Indices,
-    /// What a choice goes by, if it is a [candidate](Standing::is_candidate): the mean silhouette, in
+    /// The mean silhouette if no item is measured against its own copies. Those lie at distance 0, so
+    /// that the larger the weights, the better small clusters would look. This does not depend on the
+    /// scale of the weights, and without any it is the usual mean.
+    pub distinct_silhouette: Option<f64>,
+    /// What a choice goes by, if it is a [candidate](Standing::is_candidate): the distinct silhouette, in
     /// which outliers count as 0 and are nobody's next cluster.
     pub merit: Option<f64>,
 }
@@ -170,8 +174,14 @@ impl Sums<'_> {
             davies_bouldin: self.overlaps.get(level).copied().and_then(finite),
         };
         let without_outliers = self.descent.without_outliers.iter().find(|of| of.level == level);
-        let width_sum = without_outliers.map_or(sums.width_sum, |partition| partition.width_sum);
-        Verdict { indices, merit: standing.is_candidate.then_some(width_sum / self.assigned) }
+        let width_sum = without_outliers.map_or(sums.distinct_width_sum, |of| of.width_sum);
+        let items = self.nest.parts().items() - self.nest.parts().unassigned();
+        let mean = |sum: f64| can_be_judged(count, items as f64).then_some(sum / self.assigned);
+        Verdict {
+            indices,
+            distinct_silhouette: mean(sums.distinct_width_sum),
+            merit: mean(width_sum).filter(|_| standing.is_candidate),
+        }
     }
 
     fn silhouette(&self, count: usize, sums: &Level) -> Silhouette {

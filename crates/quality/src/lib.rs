@@ -9,7 +9,7 @@
 //! | Are the clusters tight and apart? | [`silhouette`], [`indices`], [`height_gap`] |
 //! | Which of many cuts is best, outliers aside? | [`Nest`] |
 //! | Do they match other groups? | [`adjusted_rand`], [`agreement`], [`fowlkes_mallows`] |
-//! | Do two trees agree? | [`robinson_foulds`], [`cophenetic_agreement`] |
+//! | Do two trees agree? | [`robinson_foulds`], and more in [`cladix_tree::compare`] |
 //! | What is each cluster like? | [`medoids`], [`contrasts`], [`Shares`] |
 //!
 //! ```
@@ -38,8 +38,7 @@ mod sweep;
 mod weights;
 
 pub use agreement::{
-    adjusted_rand, agreement, cophenetic_agreement, fowlkes_mallows, robinson_foulds,
-    weighted_adjusted_rand,
+    adjusted_rand, agreement, fowlkes_mallows, robinson_foulds, weighted_adjusted_rand,
 };
 pub use cladix_core::{Annotation, Cells, Condensed, Distances, Error, Partition};
 pub use cladix_tree::Tree;

@@ -5,6 +5,8 @@ use crate::Nest;
 
 /// A cluster with less than one in this many of the items is outliers.
 const OUTLIERS_ONE_IN: f64 = 100.0;
+/// Sums of weights are rounded, which must not decide for a cluster that is exactly at a limit.
+const NEARLY_ALL: f64 = 1.0 - 1e-10;
 
 /// How one of several partitions stands in a choice among them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,7 +63,7 @@ impl Nest {
 }
 
 pub fn is_real(size: f64, assigned: f64) -> bool {
-    size * OUTLIERS_ONE_IN >= assigned
+    size * OUTLIERS_ONE_IN >= assigned * NEARLY_ALL
 }
 
 /// The real clusters of one partition.
@@ -111,7 +113,7 @@ impl<'a> Census<'a> {
     }
 
     fn standing(&self, count: usize, has_new_division: bool) -> Standing {
-        if 2.0 * self.size < self.assigned {
+        if 2.0 * self.size < self.assigned * NEARLY_ALL {
             return Standing { outliers: 0, real_clusters: count, is_candidate: true };
         }
         Standing {

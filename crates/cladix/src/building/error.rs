@@ -30,6 +30,8 @@ pub enum Error {
     CountsFromZero,
     /// The number of nearest neighbours is not a whole number above 0.
     BadNeighbourCount,
+    /// This word is no kind of neighbours, and no file has that name.
+    UnknownConnect(String),
     /// A GPU was asked for, in a build without its feature.
     NoGpu,
 }
@@ -79,6 +81,11 @@ impl Explain for Error {
             Self::BadNeighbourCount => {
                 "knn needs a number of neighbours above 0, as in knn:10".into()
             }
+            Self::UnknownConnect(word) => format!(
+                "{} takes order, knn:N or a file of pairs, and there is no file \"{}\"",
+                names.remedy(Setting::Connect),
+                visible(word)
+            ),
             Self::NoGpu => format!(
                 "this cladix was built without its cargo feature `gpu`; install it with that or from \
                  the Python package, or give {}",

@@ -30,6 +30,10 @@ impl Neighbours {
             return Ok((Self { graph: None, card: Some(card) }, vec![note]));
         }
         let (graph, notes) = match &prepared.settings().building.connect {
+            &Some(Connect::Nearest(nearest)) if nearest >= prepared.items().saturating_sub(1) => {
+                let note = Note::AllNeighbours { nearest, items: prepared.items() };
+                return Ok((Self::default(), vec![crate::Note::Building(note)]));
+            }
             None | Some(Connect::Nearest(_)) => return Ok(Default::default()),
             Some(Connect::Order) => (Graph::in_order(prepared.items()), Vec::new()),
             Some(Connect::Pairs(pairs)) => pairs::graph_of(pairs, prepared.labels())?,

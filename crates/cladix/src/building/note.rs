@@ -9,6 +9,8 @@ pub enum Note {
     Unconnected { parts: usize },
     /// So many `pairs` of neighbours were left out, because no item has one of these `labels`.
     UnknownNeighbours { pairs: usize, labels: Vec<String> },
+    /// So many `nearest` are all the others of so many `items`.
+    AllNeighbours { nearest: usize, items: usize },
     /// The file of neighbours has so many columns after its labels.
     FurtherColumns(usize),
     /// The neighbours are screened on the GPU of this name.
@@ -28,6 +30,11 @@ impl Explain for Note {
                 "left out {} of neighbours with a label that no item has: {}",
                 counted(*pairs, "pair"),
                 some_of(labels.iter())
+            ),
+            Self::AllNeighbours { nearest, items } => format!(
+                "{} constrains nothing: with only {}, the {nearest} nearest are all the others",
+                names.remedy(Setting::Connect),
+                counted(*items, "item")
             ),
             Self::FurtherColumns(count) => format!(
                 "every row of the file of neighbours is an edge, whatever stands in its {}",

@@ -14,6 +14,9 @@ const FEWEST_FURTHER_FOR_MATRIX: usize = 2;
 
 /// The graph of the items with these `labels` that a file of pairs gives.
 pub fn graph_in_file(path: &Path, labels: &[String]) -> Result<(Graph, Vec<Note>), crate::Error> {
+    if let Some(word) = path.to_str().filter(|text| is_a_word(text) && !path.exists()) {
+        return Err(Cause::from(Error::UnknownConnect(word.into())).into());
+    }
     let LabelPairs { pairs, further_columns } = read_label_pairs(path, &Options::default())?;
     let is_matrix = further_columns >= FEWEST_FURTHER_FOR_MATRIX
         && pairs.len().abs_diff(further_columns + 2) <= 1;
@@ -26,6 +29,11 @@ pub fn graph_in_file(path: &Path, labels: &[String]) -> Result<(Graph, Vec<Note>
     let (graph, mut notes) = found.map_err(|cause| crate::Error::in_file(cause, path))?;
     notes.extend((further_columns > 0).then_some(Note::FurtherColumns(further_columns)));
     Ok((graph, notes))
+}
+
+/// Whether `text` is more like a misspelt keyword than a path, or the dash of standard input.
+fn is_a_word(text: &str) -> bool {
+    text != "-" && !text.contains(['.', '/', '\\'])
 }
 
 /// The graph of the items with these `labels`. A pair with another label is left out, with a note.

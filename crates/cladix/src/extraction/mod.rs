@@ -45,8 +45,16 @@ pub(crate) fn cut(prepared: &Prepared, tree: &Tree, cut: Cut) -> Result<Cutting,
         (tree.cutter().cut_with(cut, &basis)?, None)
     };
     let note = Note::of_no_cluster(cut).filter(|_| clusters.partition.count() == 0);
-    let notes = note.into_iter().map(crate::Note::Extraction).collect();
+    let mut notes = notes_on_weights(prepared, &[cut]);
+    notes.extend(note.map(crate::Note::Extraction));
     Ok(Cutting { clusters, condensed, scores: None, notes })
+}
+
+/// What may surprise in how these `cuts` take the weights of the rows.
+pub(crate) fn notes_on_weights(prepared: &Prepared, cuts: &[Cut]) -> Vec<crate::Note> {
+    let Some(weights) = prepared.row_weights() else { return Vec::new() };
+    let notes = cuts.iter().filter_map(|&cut| Note::of_weights(cut, weights));
+    notes.map(crate::Note::Extraction).collect()
 }
 
 /// The core distance of each item, if the tree is that of HDBSCAN.
@@ -69,7 +77,8 @@ fn cores_that_matter(prepared: &Prepared, min_size: usize) -> Result<Option<Vec<
     }
 }
 
-fn hdbscan(prepared: &Prepared) -> Option<Hdbscan> {
+/// The settings of HDBSCAN, if the tree is its.
+pub(crate) fn hdbscan(prepared: &Prepared) -> Option<Hdbscan> {
     let building = &prepared.settings().building;
     (building.method == Some(AnyMethod::Hdbscan)).then(|| building.hdbscan())
 }

@@ -69,7 +69,12 @@ pub fn comparisons(comparisons: &[Comparison], truth: Option<&Annotation>) -> Li
         ]
     };
     let scores = comparisons.iter().map(|comparison| &comparison.score);
-    with_agreement(Listing::new(header, comparisons.iter().map(row)), scores, truth)
+    let mut listing = Listing::new(header, comparisons.iter().map(row));
+    let unassigned = scores.clone().map(|score| score.clusters.get().partition.unassigned());
+    if unassigned.clone().any(|items| items > 0) {
+        listing.push_column("unassigned", unassigned);
+    }
+    with_agreement(listing, scores, truth)
 }
 
 /// The label, the cluster and the place of each item.

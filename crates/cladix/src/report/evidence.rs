@@ -96,7 +96,12 @@ fn verdict_on_count(scores: &Scores, partition: &Partition) -> String {
         format!("; this report uses k = {count}")
     };
     let is_beaten = scores.iter().any(|score| score.silhouette() > best.silhouette());
-    let aside = if is_beaten { "Outliers aside, the" } else { "The" };
+    let has_copies = best.silhouette() > best.distinct_silhouette;
+    let aside = match (is_beaten, has_copies) {
+        (true, true) => "Outliers and each row's own copies aside, the",
+        (true, false) => "Outliers aside, the",
+        (false, _) => "The",
+    };
     format!(" {aside} silhouette is best at k = {}{ours}.", best.count())
 }
 
@@ -104,7 +109,7 @@ pub fn methods(writer: &mut Writer) -> Written {
     writer.needs_data(MOST_FOR_METHODS, "trying every method")?;
     let prepared = writer.report.prepared;
     let cuts = CutRequest::Best.candidates(writer.items());
-    let comparisons = Comparisons::of(prepared, &[], &[], &cuts)?;
+    let comparisons = Comparisons::of_usual_and_used(prepared, &cuts)?;
     writer.add_notes(&comparisons.notes);
     let best = &comparisons[0];
     if best.cophenetic.is_none() {

@@ -93,3 +93,68 @@ fn senseless_requests_are_refused() {
         folder.fails(&format!("cladix cut runs.csv {options}"), 2, reason);
     }
 }
+
+/// The runs with a weight of 1 to 4 in `w`, of 2 in `two` and of 1/16 in `share`; and with each row
+/// as often as `w` says.
+fn with_weights() -> Folder {
+    let folder = folder();
+    let mut weighted = String::from("name,x,y,z,w,two,share\n");
+    let mut repeated = String::from("x,y,z\n");
+    for row in 0..14 {
+        let cells = format!("{},{},{}", row / 7 * 30 + row * row % 11, row * 5 % 13, row * 3 % 7);
+        let copies = 1 + row % 4;
+        weighted += &format!("p{row},{cells},{copies},2,0.0625\n");
+        repeated += &format!("{cells}\n").repeat(copies);
+    }
+    folder.write("w.csv", weighted);
+    folder.write("repeated.csv", repeated);
+    folder
+}
+
+#[test]
+fn equal_weights_choose_as_none_do() {
+    let folder = with_weights();
+    let cut = |more: &str| folder.ok(&format!("cladix cut w.csv --columns x,y,z {more}")).out;
+    assert_eq!(cut("--row-weights two"), cut(""));
+    assert_eq!(cut("--row-weights share"), cut(""));
+}
+
+#[test]
+fn whole_weights_give_the_views_and_the_correlation_of_repeated_rows() {
+    let folder = with_weights();
+    let rows: Vec<_> = (0..14).flat_map(|row| vec![row; 1 + row % 4]).collect();
+    let check = |options: &str, at: usize, rows: &[usize]| {
+        let found = folder.ok(&format!("cladix {options} w.csv --columns x,y,z --row-weights w"));
+        let expected = folder.ok(&format!("cladix {options} repeated.csv"));
+        let found = column(&found.out, at);
+        for (&row, expected) in rows.iter().zip(column(&expected.out, at)) {
+            let gap = found[row].parse::<f64>().unwrap() - expected.parse::<f64>().unwrap();
+            assert!(gap.abs() < 1e-5, "{options}: {gap}");
+        }
+    };
+    for view in ["pca", "factors", "pcoa", "pcoa --metric cityblock"] {
+        for axis in [2, 3] {
+            check(&format!("scatter -k 2 --format csv --view {view}"), axis, &rows);
+        }
+    }
+    check("methods --method average -k 2", 2, &[0]);
+}
+
+#[test]
+fn what_would_surprise_is_said() {
+    let folder = with_weights();
+    for (options, note) in [
+        ("--row-weights w --stable 4", "3 rows of weight 4 or more"),
+        ("--row-weights w --inconsistency 1", "counts each merge once"),
+        ("--method hdbscan", "--stable N"),
+        ("--connect knn:500", "constrains nothing"),
+    ] {
+        let ran = folder.ok(&format!("cladix cut w.csv {options}"));
+        assert!(ran.err.contains(note), "{}", ran.err);
+    }
+    folder.fails("cladix cut w.csv --row-weights share --method hdbscan", 2, "sum to 0.875");
+    folder.fails("cladix cut w.csv --connect ordre", 2, "order, knn:N or a file");
+    let ranked = folder.ok("cladix methods runs.csv --method hdbscan,average --stable 4");
+    assert!(ranked.out.lines().next().unwrap().ends_with(",unassigned"));
+    assert_eq!(column(&ranked.out, 6), ["1", "1"]);
+}

@@ -69,8 +69,12 @@ impl Hdbscan {
         let weights = job.checked_weights()?;
         let total = weights.map_or(job.items() as f64, |weights| weights.iter().sum());
         let Self { min_samples, alpha, .. } = *self;
-        if min_samples == 0 || total < cores::enough(min_samples) {
-            return Err(Error::BadMinSamples { min_samples, items: total as usize });
+        let is_too_little = total < cores::enough(min_samples);
+        if is_too_little && weights.is_some() {
+            return Err(Error::TooLittleWeight { min_samples, total });
+        }
+        if is_too_little || min_samples == 0 {
+            return Err(Error::BadMinSamples { min_samples, items: job.items() });
         }
         if alpha > 0.0 && alpha.is_finite() { Ok(()) } else { Err(Error::BadAlpha) }
     }

@@ -1,11 +1,10 @@
 use std::collections::BTreeSet;
 
 use cladix_core::{Link, Merges, Values};
-use cladix_quality::{
-    Annotation, Partition, Tree, adjusted_rand, agreement, cophenetic_agreement, robinson_foulds,
-};
+use cladix_quality::{Annotation, Partition, Tree, adjusted_rand, agreement, robinson_foulds};
 use cladix_testkit::{assert_close, assert_fails, average_linkage, euclidean, seeded, strategy};
 use cladix_tree::Order;
+use cladix_tree::compare::Matched;
 use proptest::prelude::*;
 
 use crate::{are_close, clustered_points};
@@ -64,7 +63,7 @@ fn two_trees_are_compared_by_label() {
         ["((a:1,b:1):2,(c:2,d:2):1);", "((d:4,c:4):2,(b:2,a:2):4);", "((a:1,c:1):2,(b:2,d:2):1);"]
             .map(|text| Tree::from_newick(text).unwrap());
     assert_eq!([robinson_foulds(&a, &b), robinson_foulds(&a, &c)], [Ok(0), Ok(4)]);
-    let correlations = [&b, &c].map(|other| cophenetic_agreement(&a, other).unwrap().unwrap());
+    let correlations = [&b, &c].map(|other| Matched::new(&a, other).unwrap().cophenetic().unwrap());
     assert_close(&correlations, &[1.0, -3.0 / 7.0], 1e-12);
     let other_leaves = Tree::from_newick("((a,b),(c,x));").unwrap();
     assert_fails(robinson_foulds(&a, &other_leaves), &["\"x\" is extra"]);

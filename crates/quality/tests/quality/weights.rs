@@ -18,9 +18,9 @@ fn repeated(copies: &[usize], items: usize) -> (Vec<f64>, Vec<usize>) {
     (weights, (0..items).flat_map(|item| vec![item; copies[item]]).collect())
 }
 
-fn figures(Verdict { indices, merit }: &Verdict) -> Vec<Option<f64>> {
+fn figures(Verdict { indices, .. }: &Verdict) -> Vec<Option<f64>> {
     let silhouette = indices.silhouette.as_ref();
-    let mut figures = vec![*merit, indices.dunn, indices.calinski_harabasz];
+    let mut figures = vec![indices.dunn, indices.calinski_harabasz];
     figures.push(indices.davies_bouldin);
     figures.push(silhouette.map(|silhouette| silhouette.mean));
     figures.extend(silhouette.iter().flat_map(|all| &all.clusters).copied().map(Some));
@@ -51,6 +51,34 @@ proptest! {
         for (found, expected) in found.iter().zip(&expected) {
             prop_assert!(all_close(&figures(found), &figures(expected)), "{found:?} {expected:?}");
         }
+    }
+
+    #[test]
+    fn but_a_choice_leaves_out_an_items_own_copies((points, [clusters, _]) in clustered_points(), copies in vec(1..9usize, 14), scale in 1e-3..1e3) {
+        let (weights, _) = repeated(&copies, points.nrows());
+        let distances = euclidean(&points);
+        let members = clusters.members();
+        let mean_to = |item: usize, cluster: usize| {
+            let others = members[cluster].iter().filter(|&&other| other != item);
+            let sum: f64 = others.clone().map(|&other| weights[other] * distances.pair(item, other)).sum();
+            sum / others.map(|&other| weights[other]).sum::<f64>()
+        };
+        let mut width_sum = 0.0;
+        let mut total = 0.0;
+        for (item, home) in clusters.iter().enumerate() {
+            let Some(home) = home else { continue };
+            let others = (0..members.len()).filter(|&other| other != home);
+            let next = others.map(|other| mean_to(item, other)).fold(f64::INFINITY, f64::min);
+            let width = (next - mean_to(item, home)) / next.max(mean_to(item, home));
+            width_sum += if width.is_nan() { 0.0 } else { weights[item] * width };
+            total += weights[item];
+        }
+        let expected = silhouette(&distances, &clusters).unwrap().map(|_| width_sum / total);
+
+        let scaled: Vec<_> = weights.iter().map(|weight| weight * scale).collect();
+        let nest = Nest::of_partitions(points.nrows(), &[&clusters]).unwrap().remove(0);
+        let found = nest.weighted(Some(&scaled[..]).into()).unwrap().judge(&distances, None).unwrap();
+        prop_assert!(are_close(found[0].distinct_silhouette, expected));
     }
 
     #[test]
@@ -139,4 +167,21 @@ fn against_a_sample_every_item_has_the_width_of_its_definition() {
     };
     let found = silhouette_widths(&distances, &clusters, Weights::EQUAL, Some(&sample)).unwrap();
     assert_close(&found, &Vec::from_iter((0..300).map(width)), 1e-9);
+}
+
+#[test]
+fn equal_weights_of_any_size_give_the_merits_of_none() {
+    let distances = euclidean(&blobs(200, 3, 1));
+    let nest = Nest::of_merges(&average_linkage(&distances), (2..40).collect()).unwrap();
+    let members = nest.parts().members();
+    let sample: Vec<_> = members.iter().flat_map(|all| all.iter().take(3)).copied().collect();
+    for sample in [None, Some(&sample[..])] {
+        let merits = |weights: Weights| {
+            let verdicts = nest.clone().weighted(weights).unwrap().judge(&distances, sample);
+            Vec::from_iter(verdicts.unwrap().iter().map(|verdict| verdict.merit))
+        };
+        for weight in [0.1, 2.0, 1e6] {
+            assert!(all_close(&merits(Some(&[weight; 200][..]).into()), &merits(Weights::EQUAL)));
+        }
+    }
 }
