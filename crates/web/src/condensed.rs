@@ -22,7 +22,7 @@ impl Interactive for CondensedPlot<'_> {
         let geometry = self.geometry(style)?;
         let branches = &geometry.branches;
         let [sparsest, densest] = geometry.densities;
-        let mut traces = vec![joins(branches)];
+        let mut traces = joins(branches);
         traces.extend(shapes(branches));
         traces.extend([numbers(branches), tips(branches, style)]);
         let mut densities = axis(CondensedGeometry::AXIS_TITLE, [densest, sparsest]);
@@ -64,13 +64,18 @@ fn shapes(branches: &[DensityBranch]) -> Vec<Value> {
     paths.into_iter().map(shape).collect()
 }
 
-fn joins(branches: &[DensityBranch]) -> Value {
-    let join = |branch: &DensityBranch| {
-        Some([[branch.parent_place?, branch.start[1]], branch.start, PEN_UP])
+/// A trace for each colour.
+fn joins(branches: &[DensityBranch]) -> Vec<Value> {
+    let mut paths = BTreeMap::<Colour, Vec<Point>>::new();
+    for ([from, to], colour) in branches.iter().filter_map(|branch| branch.join) {
+        paths.entry(colour).or_default().extend([from, to, PEN_UP]);
+    }
+    let lines = |(colour, path): (Colour, Vec<Point>)| {
+        let mut lines = trace(&path, "lines");
+        lines["line"] = json!({ "color": colour.to_string(), "width": 2 });
+        lines
     };
-    let mut joins = trace(&Vec::from_iter(branches.iter().filter_map(join).flatten()), "lines");
-    joins["line"] = json!({ "color": Colour::BRANCH.to_string(), "width": 1 });
-    joins
+    paths.into_iter().map(lines).collect()
 }
 
 fn numbers(branches: &[DensityBranch]) -> Value {

@@ -54,19 +54,25 @@ impl<'a> Clustermap<'a> {
         let mut columns = side(&self.columns, Subject::Columns, width, &mut maker)?;
         [rows.clusters, columns.clusters] =
             self.cluster_strips([&rows, &columns], is_square, style);
+        for side in [&mut rows, &mut columns] {
+            side.retitle_clusters(self.rows.strips.iter().chain(self.columns.strips));
+        }
         let read: Vec<_> = rows.order.iter().copied().step_by(stride(self.matrix)).collect();
         let is_symmetric = is_square && rows.order == columns.order;
         let copy = is_symmetric.then(|| self.matrix.square_of(&read)).flatten();
         let survey = Survey::of(copy.as_deref().map_or(self.matrix, |copy| copy), is_square);
         let scale = survey.scale(self);
+        let skeletons = [skeleton(&self.rows, &rows), skeleton(&self.columns, &columns)];
+        let mut captions = Vec::from_iter(self.caption.map(String::from));
+        captions.extend(skeletons.iter().flatten().find_map(Skeleton::caption));
         Ok(ClustermapGeometry {
-            skeletons: [skeleton(&self.rows, &rows), skeleton(&self.columns, &columns)],
+            skeletons,
             sides: [rows, columns],
             legend: Legend::of_scale(self.value_title, scale.clone(), survey.has_gaps),
             scale,
             is_square,
             show_values: self.values,
-            captions: Vec::from_iter(self.caption.map(String::from)),
+            captions,
             matrix: self.matrix,
             copy,
         })

@@ -1,5 +1,6 @@
 //! The outlines and colours of a condensed tree.
 
+use cladix_core::counted;
 use cladix_tree::{CondensedTree, Departure, Lineage};
 
 use super::legend::Legend;
@@ -42,8 +43,9 @@ pub struct DensityBranch<'a> {
     pub start: Point,
     /// The middle of its end.
     pub end: Point,
-    /// The place of its parent, which a level line joins to its start.
-    pub parent_place: Option<f64>,
+    /// The ends of the level line from its parent along its start, and the parent's colour. Drawn
+    /// beneath the two, it also hides the seam between them.
+    pub join: Option<([Point; 2], Colour)>,
     /// The corners of its shape.
     pub outline: Vec<Point>,
     /// Its colour: that of its cluster if it was chosen, paler inside one, and otherwise grey.
@@ -76,11 +78,17 @@ impl<'a> CondensedPlot<'a> {
             let lineage = &lineages[index];
             let first = departures.partition_point(|departure| departure.lineage < index);
             let end = departures.partition_point(|departure| departure.lineage <= index);
+            let birth = lineage.birth.max(sparsest);
+            let join = |parent: usize| {
+                let left = places[parent].min(places[index] - lineage.size / 2.0);
+                let right = places[parent].max(places[index] + lineage.size / 2.0);
+                ([[left, birth], [right, birth]], fills[parent])
+            };
             DensityBranch {
                 lineage,
-                start: [places[index], lineage.birth.max(sparsest)],
+                start: [places[index], birth],
                 end: [places[index], lineage.death.min(densest)],
-                parent_place: lineage.parent.map(|parent| places[parent]),
+                join: lineage.parent.map(join),
                 outline: outline(lineage, &departures[first..end], places[index], densities),
                 fill: fills[index],
             }
@@ -92,6 +100,12 @@ impl<'a> CondensedPlot<'a> {
              are coloured."
                 .into(),
         ];
+        if let unassigned @ 1.. = partition.unassigned() {
+            // Their swatch would be read as that of the grey branches, which hold the clusters too.
+            legend.swatches.pop();
+            let items = counted(unassigned, "item");
+            captions.push(format!("What falls away from a grey branch is unassigned: {items}."));
+        }
         if lineages.iter().any(|lineage| lineage.death > densest) {
             captions.push("The densest items go on past the axis.".into());
         }

@@ -94,6 +94,7 @@ impl<'a> Dendrogram<'a> {
         for annotation in self.annotations() {
             leaves.strips.push(maker.strip(annotation, self.tree.items())?);
         }
+        leaves.retitle_clusters(self.annotations());
         Ok(leaves)
     }
 
@@ -160,10 +161,7 @@ impl<'a> Dendrogram<'a> {
         if is_truncated && has_strips {
             captions.push("Strips show their commonest category or median.".into());
         }
-        if !skeleton.raised.is_empty() {
-            captions
-                .push("A merge that is lower than one below it is raised to that height.".into());
-        }
+        captions.extend(skeleton.caption());
         captions
     }
 }

@@ -98,6 +98,17 @@ impl<'a> Side<'a> {
         self.runs().filter_map(|(cluster, _)| cluster).any(|cluster| !seen.insert(cluster))
     }
 
+    /// Gives the clusters another title if one of the `annotations` has theirs.
+    pub(super) fn retitle_clusters<'b>(
+        &mut self,
+        mut annotations: impl Iterator<Item = &'b Annotation>,
+    ) {
+        let Some(ClusterStrip { legend, .. }) = &mut self.clusters else { return };
+        if annotations.any(|annotation| annotation.name.eq_ignore_ascii_case(&legend.title)) {
+            legend.title += " (this cut)";
+        }
+    }
+
     /// Makes a slice of each stretch of slots with one value of `annotation`.
     pub(super) fn split(&mut self, annotation: &Annotation) {
         let texts = annotation.texts();
@@ -149,6 +160,8 @@ pub struct ClusterStrip {
     /// The name of each cluster, or an empty one; or none at all.
     pub names: Vec<String>,
     has_unassigned: bool,
+    /// Whether it has a legend in any case.
+    pub(super) is_explained: bool,
 }
 
 impl ClusterStrip {
@@ -169,7 +182,7 @@ impl ClusterStrip {
 
     /// Whether the legend says more than numbers on the strip would.
     pub fn needs_legend(&self) -> bool {
-        self.has_unassigned || !self.names.is_empty()
+        self.is_explained || self.has_unassigned || !self.names.is_empty()
     }
 
     /// The same strip, with the names that the `style` has for its clusters.
@@ -185,6 +198,7 @@ impl ClusterStrip {
             legend: Legend::of_clusters(partition, &colours, false),
             names: Vec::new(),
             has_unassigned: partition.unassigned() > 0,
+            is_explained: false,
             colours,
         }
     }

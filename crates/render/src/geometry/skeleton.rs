@@ -65,6 +65,13 @@ impl<'a> Skeleton<'a> {
         }
     }
 
+    /// What its dots mean, if any merge is raised.
+    pub(super) fn caption(&self) -> Option<String> {
+        let caption =
+            "A dot marks a merge that is lower than one below it, and is raised to that height.";
+        (!self.raised.is_empty()).then(|| caption.into())
+    }
+
     /// The branches of `top`, whose nodes have their `origins` here, in the same colours and as far raised.
     pub(super) fn top(&self, top: Tree, origins: &[NodeId]) -> Self {
         let mut skeleton = Self::of(Cow::Owned(top));

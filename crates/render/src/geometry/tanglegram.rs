@@ -17,6 +17,8 @@ use crate::{
 
 /// The colours that shared subtrees take in turn. The later ones of a palette are too near to black.
 const SUBTREE_COLOURS: usize = 9;
+/// A shared subtree with less than one in this many of the items is too thin to show a colour.
+const COLOURED_ONE_IN: usize = 150;
 /// Lines beyond which more would only blacken the figure.
 const MOST_LINKS: usize = 1500;
 /// The straight pieces of a line that is not level.
@@ -60,9 +62,10 @@ impl<'a> Tanglegram<'a> {
             grey_unshared(half, clades);
         }
         let palette = &style.palettes.clusters;
+        let subtrees = large_enough(&shared.subtrees);
         let (groups, colours) = match self.clusters {
             Some(clusters) => (&clusters[0], colour_clusters(&mut halves, clusters, palette)?),
-            None => (&shared.subtrees, colour_subtrees(&mut halves, &shared.subtrees, palette)),
+            None => (&subtrees, colour_subtrees(&mut halves, &subtrees, palette)),
         };
         let colour = |group: Option<usize>| group.map_or(Colour::GUIDE, |group| colours[group]);
         let unshared = |clades: Vec<bool>| {
@@ -76,7 +79,7 @@ impl<'a> Tanglegram<'a> {
             colours,
             halves,
         };
-        geometry.captions = self.captions(&geometry, shared.subtrees.count() > 0);
+        geometry.captions = self.captions(&geometry, subtrees.count(), shared.subtrees.count());
         Ok(geometry)
     }
 
@@ -94,15 +97,17 @@ impl<'a> Tanglegram<'a> {
         dendrogram.geometry(style)
     }
 
-    fn captions(&self, geometry: &TanglegramGeometry, has_subtrees: bool) -> Vec<String> {
+    fn captions(
+        &self,
+        geometry: &TanglegramGeometry,
+        coloured: usize,
+        subtrees: usize,
+    ) -> Vec<String> {
         let mut captions = Vec::from_iter(self.caption.map(String::from));
         if self.clusters.is_some() {
             captions.push("A line has the colour of its item's cluster on the left.".into());
-        } else if has_subtrees {
-            captions.push("Colours mark the subtrees that both trees have.".into());
-        }
-        if geometry.unshared.iter().any(|nodes| !nodes.is_empty()) && self.clusters.is_none() {
-            captions.push("A grey clade is in one tree only.".into());
+        } else {
+            captions.extend(geometry.key_to_subtrees(coloured, subtrees));
         }
         captions.extend(geometry.halves.iter().flat_map(|half| half.captions.clone()));
         captions.dedup();
@@ -126,6 +131,27 @@ impl TanglegramGeometry<'_> {
         let mut connections: Vec<_> = sample.iter().map(|bin| connection(bin.start)).collect();
         connections.sort_by_key(|connection| connection.colour != Colour::GUIDE);
         connections
+    }
+
+    /// What the colours of branches mean, if so many of the shared `subtrees` are `coloured`.
+    fn key_to_subtrees(&self, coloured: usize, subtrees: usize) -> Vec<String> {
+        let mut key = Vec::new();
+        if coloured == subtrees && coloured > 0 {
+            key.push("Colours mark the subtrees that both trees have.".into());
+        } else if coloured > 0 {
+            let least = least_coloured(self.colours.len());
+            key.push(format!(
+                "Colours mark the subtrees of {least} or more items that both trees have."
+            ));
+        }
+        if self.halves[0].skeleton.colours.contains(&Colour::BRANCH) {
+            let which = if coloured > 0 { "Any other clade" } else { "A clade" };
+            key.push(format!("{which} that both have is black."));
+        }
+        if self.unshared.iter().any(|nodes| !nodes.is_empty()) {
+            key.push("A grey clade is in one tree only.".into());
+        }
+        key
     }
 }
 
@@ -151,6 +177,17 @@ fn grey_unshared(half: &mut DendrogramGeometry, is_shared: &[bool]) {
             skeleton.colours[node.index()] = Colour::MUTED;
         }
     }
+}
+
+fn least_coloured(items: usize) -> usize {
+    items.div_ceil(COLOURED_ONE_IN)
+}
+
+/// Those of the `subtrees` that are to be coloured.
+fn large_enough(subtrees: &Partition) -> Partition {
+    let least = least_coloured(subtrees.items());
+    let is_large = |&subtree: &usize| subtrees.sizes()[subtree] >= least;
+    Partition::from_optional_keys(subtrees.iter().map(|subtree| subtree.filter(is_large)))
 }
 
 /// Gives the subtrees the colours in turn, passing over that of a neighbour in either tree.
@@ -211,6 +248,8 @@ fn colour_clusters(
         half.skeleton.colour_clusters(&clusters[side], &colours);
         let mut strip = ClusterStrip::new(&clusters[side], colours);
         strip.legend.title = ["Left cluster", "Right cluster"][side].into();
+        // One legend alone would seem to be of both trees.
+        strip.is_explained = clusters.iter().any(|partition| partition.unassigned() > 0);
         half.leaves.clusters = Some(strip);
     }
     Ok(left_colours)

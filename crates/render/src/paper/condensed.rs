@@ -5,7 +5,7 @@ use super::axis::{Edge, Scale};
 use super::sheet::compose;
 use super::sketch::Sketch;
 use crate::geometry::{CondensedGeometry, Crowd};
-use crate::{Align, Colour, CondensedPlot, Error, Point, Scene, Shape, Style, Text};
+use crate::{Align, CondensedPlot, Error, Point, Scene, Shape, Style, Text};
 
 impl Figure for CondensedPlot<'_> {
     fn scene(&self, style: &Style) -> Result<Scene, Error> {
@@ -21,11 +21,8 @@ fn draw(sketch: &mut Sketch, geometry: &CondensedGeometry, plot: Point) {
     let scales = [0, 1].map(|axis| Scale::new(limits[axis], [0.0, plot[axis]]));
     let place = |point: Point| [0, 1].map(|axis| scales[axis].place(point[axis]));
     scales[1].draw(sketch, Edge::Left, -0.6 * pen.em, CondensedGeometry::AXIS_TITLE);
-    for branch in &geometry.branches {
-        if let Some(parent) = branch.parent_place {
-            let ends = [[parent, branch.start[1]], branch.start].map(place);
-            sketch.line(ends, Colour::BRANCH, pen.thin());
-        }
+    for (ends, colour) in geometry.branches.iter().filter_map(|branch| branch.join) {
+        sketch.line(ends.map(place), colour, 2.0 * pen.thin());
     }
     for branch in &geometry.branches {
         let points = branch.outline.iter().copied().map(place).collect();

@@ -59,10 +59,22 @@ fn draw(sketch: &mut Sketch, geometry: &TanglegramGeometry, [width, height]: Poi
         sketch.note(Note::Connections { shown: connections.len(), all: items });
     }
     let room = depth + left.reach.min(right.reach) + 0.4 * gap;
+    explain_both_or_neither(sketch, geometry, [&left, &right]);
     sketch.place(left.sketch, [0.0; 2]);
     sketch.place(right.sketch, [right_leaves, 0.0]);
     draw_titles(sketch, geometry.titles, [-depth, right_leaves + depth], room);
     sketch.captions.extend_from_slice(&geometry.captions);
+}
+
+/// The legend of one tree's clusters alone would seem to be of both.
+fn explain_both_or_neither(sketch: &mut Sketch, geometry: &TanglegramGeometry, halves: [&Half; 2]) {
+    let strips = geometry.halves.iter().filter_map(|half| half.leaves.clusters.as_ref());
+    let mut drawn = halves.iter().zip(strips.clone());
+    if drawn.any(|(half, strip)| half.sketch.legends.contains(&strip.legend)) {
+        for strip in strips {
+            sketch.explain(&strip.legend);
+        }
+    }
 }
 
 fn draw_half(mut sketch: Sketch, half: &DendrogramGeometry, track: &Track, depth: f64) -> Half {

@@ -67,12 +67,12 @@ fn each_cell_and_strip_lies_at_its_labels() {
 #[test]
 fn labels_fit_at_every_shape() {
     for (height, width) in
-        [(1, 1), (1, 9), (9, 1), (2, 2), (17, 17), (50, 4), (500, 64), (5000, 20), (30, 3000)]
+        [(1, 1), (1, 9), (9, 1), (2, 2), (18, 18), (50, 4), (500, 64), (5000, 20), (30, 3000)]
     {
         let cells = cells(height, width);
         let strips = [[kinds(height), weights(height)], [kinds(width), weights(width)]];
         let trees = [height, width]
-            .map(|count| tree(if count == 17 { awkward_labels() } else { labels(count) }, 1.0));
+            .map(|count| tree(if count == 18 { awkward_labels() } else { labels(count) }, 1.0));
         let cuts = trees
             .each_ref()
             .map(|tree| tree.cut(Cut::Count(tree.items().min(11))).unwrap().partition);

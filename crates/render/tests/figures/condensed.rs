@@ -4,7 +4,7 @@ use cladix_render::{Area, Colour, CondensedPlot, Note, Point, Style, Tree};
 use cladix_testkit::assert_close;
 use cladix_tree::{Basis, CondensedTree, Stable};
 
-use crate::support::{check, draw, find, labels, sized, swatch, tree};
+use crate::support::{check, draw, labels, sized, swatch, tree};
 
 fn condensed(tree: &Tree, least: usize) -> CondensedTree {
     Stable::new(least).condense(&tree.merges().unwrap(), &Basis::default()).unwrap()
@@ -30,7 +30,10 @@ fn the_area_of_a_branch_is_its_stability() {
     assert_eq!(swatch(&scene, "1 (n = 3)"), chosen(0).unwrap().fill);
     assert_eq!(swatch(&scene, "2 (n = 2)"), chosen(1).unwrap().fill);
     assert_eq!(branches[0].fill, Colour::FAINT);
-    find(&scene, "unassigned (n = 1)");
+    let geometry = figure.geometry(&Style::default()).unwrap();
+    assert_eq!(geometry.legend.swatches.len(), 2);
+    assert!(geometry.captions[1].ends_with("unassigned: 1 item."));
+    assert!(branches[1..].iter().all(|branch| branch.join.unwrap().1 == Colour::FAINT));
 }
 
 #[test]

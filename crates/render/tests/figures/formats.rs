@@ -9,7 +9,7 @@ fn awkward() -> Scene {
 #[test]
 fn svg_holds_labels_as_text() {
     let svg = awkward().to_svg().unwrap();
-    for text in ["&lt;b&gt;&amp;\"&lt;/script&gt;", "紅樓夢", "two\\nlines", "bell\\u{7}"] {
+    for text in ["&lt;b&gt;&amp;\"&lt;/script&gt;", "紅樓夢", "line\\nbreak", "bell\\u{7}"] {
         assert!(svg.contains(&format!(">{text}</text>")), "{text}");
     }
 }

@@ -12,10 +12,10 @@ fn dots(scene: &Scene) -> Vec<Point> {
 
 #[test]
 fn scatter_labels_and_silhouettes_fit() {
-    for items in [1, 2, 17, 50, 200, 500, 20_000] {
+    for items in [1, 2, 18, 50, 200, 500, 20_000] {
         let points: Vec<_> =
             (0..items).map(|item| [noise(item), noise(item + 7).powi(3)]).collect();
-        let labels = if items == 17 { awkward_labels() } else { labels(items) };
+        let labels = if items == 18 { awkward_labels() } else { labels(items) };
         let clusters = Partition::from_numbers((0..items).map(|item| item % 45));
         let kinds = kinds(items);
         let plain = ScatterPlot {

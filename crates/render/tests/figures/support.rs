@@ -2,30 +2,12 @@
 
 use cladix_core::{Annotation, Link, Merges, Values};
 use cladix_render::{Area, Colour, Figure, Orientation, Point, Scene, Shape, Style, Text};
+use cladix_testkit::AWKWARD_LABELS;
 use cladix_tree::Tree;
 
-/// Labels that have broken other programs. The last two are equal.
+/// Labels that have broken other programs, and one too long for any figure.
 pub fn awkward_labels() -> Vec<String> {
-    let labels = [
-        "Jane Eyre",
-        "Poe, E",
-        "Poe's",
-        "a (1)",
-        "x:y;",
-        "a_b",
-        "<b>&\"</script>",
-        "$x^2$",
-        "=1+1",
-        "Ωμέγα",
-        "Толстой",
-        "紅樓夢",
-        "two\nlines",
-        "bell\u{7}",
-        &"long ".repeat(40),
-        "twin",
-        "twin",
-    ];
-    labels.map(String::from).into()
+    AWKWARD_LABELS.into_iter().map(String::from).chain(["long ".repeat(40)]).collect()
 }
 
 pub fn labels(count: usize) -> Vec<String> {
