@@ -52,7 +52,8 @@ fn each_label_stands_at_its_own_leaf() {
         let scene = draw(&Dendrogram { orientation, ..Dendrogram::new(&tree) });
         assert_eq!(scene.texts().filter(|text| text.text == "twin").count(), 2);
         let per_height = stem(&scene, "Jane Eyre").1 / merged_at(0);
-        for (item, label) in tree.labels().iter().enumerate().take(15) {
+        for (item, label) in tree.labels().iter().enumerate().filter(|(_, label)| *label != "twin")
+        {
             let length = stem(&scene, &visible(label)).1;
             assert!((length - per_height * merged_at(item)).abs() < 1e-6, "{label} {orientation}");
         }
