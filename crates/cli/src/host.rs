@@ -26,6 +26,9 @@ pub trait Host {
     /// Reads the input of this `name`, which the host may have in memory.
     fn read(&self, name: &Path, input: &Input) -> Result<Dataset, Failure>;
 
+    /// Reads a further input that says all about itself, and to which no option applies.
+    fn read_as_it_is(&self, name: &Path) -> Result<Dataset, Failure>;
+
     /// What an earlier command has made of the same input, for one that is to show these columns.
     fn kept(&self, shown: &[String]) -> Result<Option<Arc<Analysis>>, Failure>;
 
@@ -74,6 +77,13 @@ pub fn current() -> Option<Rc<dyn Host>> {
 /// Reads an input, by way of the host if there is one.
 pub fn read(path: &Path, input: &Input) -> Result<Dataset, Failure> {
     current().map_or_else(|| Ok(Dataset::read(path, input)?), |host| host.read(path, input))
+}
+
+pub fn read_as_it_is(path: &Path) -> Result<Dataset, Failure> {
+    match current() {
+        Some(host) => host.read_as_it_is(path),
+        None => Ok(Dataset::read(path, &Input::default())?),
+    }
 }
 
 pub fn kept(shown: &[String]) -> Result<Option<Arc<Analysis>>, Failure> {

@@ -128,6 +128,14 @@ struct Caller {
 }
 
 impl Caller {
+    fn read_with(&self, name: &Path, input: &Input) -> Result<Dataset, Failure> {
+        let text = name.to_string_lossy();
+        Ok(match self.in_memory.borrow_mut().remove(&*text) {
+            Some(copy) => Dataset::read_with(name, input, |options| copy.read(&text, options))?,
+            None => Dataset::read(name, input)?,
+        })
+    }
+
     fn raised(&self, Failure { class, message, remedies, .. }: Failure) -> Raised {
         let remedies = remedies.iter().map(|remedy| self.grammar.remedy(remedy)).collect();
         Raised { class, message, remedies }
@@ -161,11 +169,7 @@ impl Host for Caller {
             input.options.cluster_shown = *are_clustered;
         }
         self.shown.replace((input.options.shown.clone(), input.options.cluster_shown));
-        let text = name.to_string_lossy();
-        let mut dataset = match self.in_memory.borrow_mut().remove(&*text) {
-            Some(copy) => Dataset::read_with(name, &input, |options| copy.read(&text, options))?,
-            None => Dataset::read(name, &input)?,
-        };
+        let mut dataset = self.read_with(name, &input)?;
         for column in self.columns.take() {
             let column = of_items(column, dataset.typed.as_ref());
             let what = "values, one for each item,";
@@ -173,6 +177,10 @@ impl Host for Caller {
             dataset.annotations.insert(0, column);
         }
         Ok(dataset)
+    }
+
+    fn read_as_it_is(&self, name: &Path) -> Result<Dataset, Failure> {
+        self.read_with(name, &Input::default())
     }
 
     fn kept(&self, shown: &[String]) -> Result<Option<Arc<Analysis>>, Failure> {

@@ -6,8 +6,8 @@ use cladix::core::{counted, named, rounded};
 use cladix::io::Matrix;
 use cladix::render::{Clustermap, Dendrogram, Margin, Orientation, Style};
 use cladix::{
-    Clusters, Consensus, ConsensusSettings, Cut, CutRequest, Dataset, Input, Partition, Record,
-    Target, Vary, figures, listings,
+    Clusters, Consensus, ConsensusSettings, Cut, CutRequest, Dataset, Partition, Record, Target,
+    Vary, figures, listings,
 };
 
 use crate::args::{CellArgs, CutArgs, Marks, Options, Step, StyleArgs, TreeArgs};
@@ -123,8 +123,7 @@ pub fn run(mut args: Args) -> Outcome {
             Session::with(path, dataset, &args.options, &needs, outputs)?
         }
     };
-    // The options of reading are the data's, and no part's.
-    let parts = further.iter().map(|path| host::read(path, &Input::default()));
+    let parts = further.iter().map(|path| host::read_as_it_is(path));
     let parts = parts.collect::<Outcome<Vec<_>>>()?;
     session.outputs.spare(further.iter())?;
     args.resample(&session, Consensus::made_in(parts)?, &style)

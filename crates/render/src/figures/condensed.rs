@@ -13,7 +13,7 @@ use cladix_tree::CondensedTree;
 /// let tree = Tree::from_newick("(((a:1,b:1):3,(c:2,d:2):2):5,e:9);")?;
 /// let condensed = Stable::new(2).condense(&tree.merges()?, &Basis::default())?;
 /// let scene = CondensedPlot::new(&condensed).scene(&Style::default())?;
-/// assert!(scene.texts().any(|text| text.text == "unassigned (n = 1)"));
+/// assert!(scene.texts().any(|text| text.text.contains("unassigned: 1 item")));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug)]
