@@ -1,7 +1,7 @@
 """Times two Dask workers of one thread beside two threads of one process: spread.py EMBEDDINGS.
 
 It fails if their results differ in any bit. Each tree's row also says what went to and from the
-workers, and the processor time of the client, which no number of workers shortens.
+workers, and the processor time on each side. No number of workers shortens the client's.
 """
 
 import sys
@@ -16,7 +16,7 @@ import cladix
 import cladix.dask
 import numpy as np
 from cladix.dask._searches import Workers
-from distributed import Client, LocalCluster
+from distributed import Client, LocalCluster, get_client
 from sklearn.datasets import load_digits
 
 WORKERS = 2
@@ -38,12 +38,20 @@ def count_traffic(name: str) -> None:
     setattr(Workers, name, counting)
 
 
-def timed(call: Callable[[], Any]) -> tuple[float, float, Any]:
-    """The seconds of one call, this process's processor time in it, and its result."""
+def processor_times() -> tuple[float, float]:
+    """That of this process, which has the scheduler too, and that of the workers."""
+    return time.process_time(), sum(get_client().run(time.process_time).values())
+
+
+def timed(call: Callable[[], Any]) -> tuple[float, float, float, Any]:
+    """The seconds of one call, the `processor_times` in it, and its result."""
     TRAFFIC.clear()
-    start, busy = time.perf_counter(), time.process_time()
+    before = processor_times()
+    start = time.perf_counter()
     result = call()
-    return time.perf_counter() - start, time.process_time() - busy, result
+    seconds = time.perf_counter() - start
+    after = processor_times()
+    return seconds, after[0] - before[0], after[1] - before[1], result
 
 
 def compare(work: str, local: Callable[[], Any], spread: Callable[[], Any]) -> None:
@@ -52,11 +60,11 @@ def compare(work: str, local: Callable[[], Any], spread: Callable[[], Any]) -> N
         with cladix.limit_threads(WORKERS):
             here.append(timed(local))
         there.append(timed(spread))
-    if not np.array_equal(here[0][2], there[0][2]):
+    if not np.array_equal(here[0][3], there[0][3]):
         sys.exit(f"{work} differs on Dask")
     alone = min(run[0] for run in here)
-    seconds, busy = min(run[:2] for run in there)
-    facts = [f"client busy {busy:.1f} s"]
+    seconds, busy, elsewhere = min(run[:3] for run in there)
+    facts = [f"client busy {busy:.1f} s", f"workers {elsewhere:.1f} s"]
     if TRAFFIC:
         facts.append(f"{TRAFFIC['submit calls']} tasks")
         for name, what in [("publish", "points"), ("submit", "queries"), ("receive", "lists")]:

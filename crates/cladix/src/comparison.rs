@@ -76,6 +76,7 @@ impl Comparisons {
     }
 
     /// The usual methods, and that of `prepared` if it is another.
+    #[cfg(feature = "html")]
     pub(crate) fn of_usual_and_used(prepared: &Prepared, cuts: &[Cut]) -> Result<Self, Error> {
         let mut methods = USUAL_METHODS.map(AnyMethod::from).to_vec();
         if let Joining::Method(used) = prepared.settings().joining()

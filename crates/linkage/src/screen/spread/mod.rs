@@ -19,8 +19,9 @@ use crate::Error;
 use crate::lowest::Lowest;
 pub use replica::Replica;
 
-/// A search of fewer products than this, some hundredths of a second, is not worth sending away.
-const FEWEST_PRODUCTS: usize = 10_000_000_000;
+/// A search of fewer products than this, about a tenth of a second, is not worth sending away: Dask
+/// takes a hundredth for each task. It makes two tasks.
+const FEWEST_PRODUCTS: usize = 40_000_000_000;
 /// The tasks that are out for each thread of the workers, so that none waits for its next.
 const TASKS_PER_THREAD: usize = 2;
 /// The centres go in about so many messages, unless those would be small.
@@ -104,7 +105,7 @@ impl<W: Workers> Screen for Spread<W> {
         }
         let mut remote = self.remote.lock().expect("no search has panicked");
         remote.catch_up(processor)?;
-        let found = remote.search(processor, batch, progress)?;
+        let found = remote.search(processor, batch, self.fewest_products / 2, progress)?;
         let lists = batch.queries.iter().zip(found);
         Ok(lists.map(|(&query, lowest)| shortlist(query, lowest, processor.coding())).collect())
     }
@@ -135,10 +136,11 @@ impl<W: Workers> Remote<W> {
         &mut self,
         processor: &Processor,
         batch: &Batch,
+        fewest_products: usize,
         progress: &dyn Progress,
     ) -> Result<Vec<Lowest<u64>>, Error> {
         let threads = self.workers.threads()?.max(1);
-        let tasks = plan::tasks(processor, batch, threads);
+        let tasks = plan::tasks(processor, batch, threads, fewest_products);
         let meter = Meter::new(progress, tasks.len());
         let mut found: Vec<_> = processor.wishes(batch).collect();
         let mut waiting = tasks.iter().enumerate();

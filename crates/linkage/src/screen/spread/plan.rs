@@ -46,21 +46,38 @@ fn products_per_pair(processor: &Processor) -> usize {
     4 * (processor.coding().words + 10)
 }
 
-/// The tasks of a search, for workers of so many `threads` in all.
-pub fn tasks(processor: &Processor, batch: &Batch, threads: usize) -> Vec<Task> {
+/// The tasks of a search, for workers of so many `threads` in all. Each has the `fewest_products` or so.
+pub fn tasks(
+    processor: &Processor,
+    batch: &Batch,
+    threads: usize,
+    fewest_products: usize,
+) -> Vec<Task> {
     let mut targets = processor.live();
     targets.retain(|target| batch.targets.contains(target));
     let is_mutual = batch.queries == targets;
     let pairs = batch.queries.len() * targets.len() / if is_mutual { 2 } else { 1 };
-    let pairs_per_task =
-        (pairs / (TASKS_PER_THREAD * threads)).min(MOST_PRODUCTS / products_per_pair(processor));
+    let per_pair = products_per_pair(processor);
+    let count = task_count(pairs.saturating_mul(per_pair) / fewest_products.max(1), threads);
+    let pairs_per_task = pairs.div_ceil(count).min(MOST_PRODUCTS / per_pair);
     let side = pairs_per_task.isqrt().clamp(1, LONGEST_SIDE);
     let groups = groups(batch.queries.len(), side);
     if is_mutual {
         mutual(&groups, &targets)
     } else {
-        let run = (pairs_per_task / batch.queries.len().clamp(1, side)).max(BLOCK);
+        let runs = pairs.div_ceil(pairs_per_task.max(1)).div_ceil(groups.len().max(1));
+        let run = targets.len().div_ceil(runs.max(1)).max(BLOCK);
         one_way(&groups, targets.chunks(run))
+    }
+}
+
+/// The number of tasks for work that would make so many of the `smallest`.
+fn task_count(smallest: usize, threads: usize) -> usize {
+    // Tasks are handed out one at a time, so beyond this that takes longer than a further one saves.
+    let worthwhile = smallest.min(2 * smallest.isqrt());
+    match worthwhile.clamp(1, TASKS_PER_THREAD * threads) {
+        few if few < threads => few,
+        many => many / threads * threads,
     }
 }
 

@@ -38,7 +38,7 @@ def linkage(
     It serves Ward's, single, centroid and median linkage, and average linkage under cosine or
     correlation. The rows stay here, where every merge is decided; the workers get them rounded.
 
-    A search of fewer products than `smallest_search`, by default some hundredths of a second's
+    A search of fewer products than `smallest_search`, by default about a tenth of a second's
     worth, is done here. So is a whole job that has a faster way, as one of few columns has.
     """
     rows = reals(X)
