@@ -26,6 +26,8 @@ def upper(square: Any) -> Any:
 def distances(metric: str) -> Iterator[Peer]:
     if metric == "spearman":
         yield "SciPy", points, lambda x: pdist(rankdata(x, axis=1), "correlation")
+    elif metric == "abs-correlation":
+        yield "SciPy", points, lambda x: 1 - abs(1 - pdist(x, "correlation"))
     elif metric == "total-variation":
         yield "SciPy", points, lambda x: pdist(x, "cityblock") / 2
     elif metric == "minkowski":

@@ -49,6 +49,9 @@ pub fn raw_counts(features: &Columns, settings: &Settings) -> Option<Note> {
     if !follows_totals || !is_raw || width < FEWEST_COUNTED {
         return None;
     }
+    if !begins_with_counts(features.cells) {
+        return None;
+    }
     let mut totals = totals_of_counts(&sample(features.cells))?;
     totals.retain(|&total| total > 0.0);
     totals.sort_by(f64::total_cmp);
@@ -62,6 +65,20 @@ pub fn raw_counts(features: &Columns, settings: &Settings) -> Option<Note> {
     (ratio >= UNEVEN).then_some(Note::RawCounts { ratio, transform })
 }
 
+fn is_count(cell: f64) -> bool {
+    cell == (cell as u64) as f64
+}
+
+/// Most tables show in their first row that they hold something else.
+fn begins_with_counts(cells: &Cells) -> bool {
+    let first_row = &[0][..cells.shape().0.min(1)];
+    let mut are_counts = true;
+    cells
+        .select_rows(first_row)
+        .for_each(|_, _, cell| are_counts &= cell.is_nan() || is_count(cell));
+    are_counts
+}
+
 /// The total of each row, if the cells look like counts. Presence and absence do not.
 fn totals_of_counts(cells: &Cells) -> Option<Vec<f64>> {
     let (height, width) = cells.shape();
@@ -71,7 +88,7 @@ fn totals_of_counts(cells: &Cells) -> Option<Vec<f64>> {
     let mut filled = 0;
     cells.for_each(|row, _, cell| {
         if !cell.is_nan() {
-            are_whole &= cell == (cell as u64) as f64;
+            are_whole &= is_count(cell);
             largest = cell.max(largest);
             totals[row] += cell;
         }

@@ -41,6 +41,14 @@ const COMMANDS: &[(&str, usize)] = &[
     ("tree TABLE -o out.png", 3000),
     ("tree TABLE -o out.html", 3000),
     ("cut TABLE", 3000),
+    ("cut TABLE -k 5 --with-data -o out.xlsx", 3000),
+    ("cut TABLE --height 3 --groups", 3000),
+    ("cut TABLE --method hdbscan --stable 20", 3000),
+    ("cut TABLE --dynamic 20", 3000),
+    ("cut TABLE -k 5 --method ward --connect knn:10", 3000),
+    ("cut TABLE -k 5 --save-model out.json", 3000),
+    ("assign MODEL.json TABLE", 3000),
+    ("compare TABLE --method ward,average -o out.png", 3000),
     ("score TABLE", 3000),
     ("methods TABLE", 3000),
     ("profile TABLE", 3000),
@@ -49,8 +57,11 @@ const COMMANDS: &[(&str, usize)] = &[
     ("report TABLE -o out.html", 3000),
     ("distances TABLE -o out.csv", 300),
     ("consensus TABLE", 300),
+    ("consensus TABLE -k 5 --together -o out.png", 300),
+    ("tree TABLE --method flexible", 300),
     ("steps TABLE", 3),
     ("terms TEXTS", 300),
+    ("tree TEXTS --word-ngrams 2", 300),
     ("consensus TEXTS", 300),
 ];
 
@@ -65,14 +76,17 @@ pub fn commands() -> Result<()> {
             } else {
                 std::fs::write(folder.join("TABLE"), csv(&skewed(rows, COLUMNS, 22)))?;
             }
-            let run = || {
+            let run = |line: &str| {
                 let mut command = Command::new(&program);
                 command.args(line.split(' ')).current_dir(&folder).stdout(Stdio::null());
                 let ran = command.output()?;
                 ensure!(ran.status.success(), "{line}: {}", String::from_utf8_lossy(&ran.stderr));
                 Ok(())
             };
-            let timing = super::clock::Timing { peak: None, ..time(run)?.0 };
+            if line.contains("MODEL") {
+                run("cut TABLE -k 5 --method ward --save-model MODEL.json")?;
+            }
+            let timing = super::clock::Timing { peak: None, ..time(|| run(line))?.0 };
             report(&format!("S2 {line}, {rows}"), &timing, []);
         }
     }
