@@ -1,8 +1,11 @@
-# The divisive and flexible trees of R's cluster package, printed as JSON for crates/testkit/fixtures.
+# The divisive and flexible trees of R's cluster package, printed as JSON for
+# the fixtures of the test kit.
 
-# The height at which each pair first meets, in the order of a condensed matrix, is the whole tree.
+# The height at which each pair first meets, in the order of a condensed matrix,
+# is the whole tree.
 tree_of <- function(fit, coefficient) {
-  list(cophenetic = as.vector(cophenetic(as.hclust(fit))), coefficient = coefficient)
+  heights <- as.vector(cophenetic(as.hclust(fit)))
+  list(cophenetic = heights, coefficient = coefficient)
 }
 
 case <- function(points, method) {
@@ -12,7 +15,8 @@ case <- function(points, method) {
 }
 
 flexible <- function(beta, points) {
-  fit <- cluster::agnes(dist(points), method = "flexible", par.method = (1 - beta) / 2)
+  alpha <- (1 - beta) / 2
+  fit <- cluster::agnes(dist(points), method = "flexible", par.method = alpha)
   c(list(beta = beta), tree_of(fit, fit$ac))
 }
 
@@ -28,4 +32,4 @@ results <- list(
   ),
   flexible = lapply(c(-0.25, -1, 0.5), flexible, points = cloud[1:30, ])
 )
-cat(jsonlite::toJSON(results, auto_unbox = TRUE, digits = I(14)), "\n", sep = "")
+writeLines(jsonlite::toJSON(results, auto_unbox = TRUE, digits = I(14)))

@@ -19,7 +19,10 @@ transforms <- list(
   sqrt = sqrt(counts)
 )
 
-customers <- read.csv("examples/data/customers.csv", row.names = 1, stringsAsFactors = TRUE)[1:12, ]
+customers <- read.csv(
+  "examples/data/customers.csv",
+  row.names = 1, stringsAsFactors = TRUE
+)[1:12, ]
 customers$plan <- ordered(customers$plan, c("basic", "plus", "premium"))
 customers$spend[3] <- NA
 customers$channel[5] <- NA
@@ -31,6 +34,8 @@ stored <- list(
   chord = as.vector(vegan::vegdist(meadows, "chord")),
   abs_correlation = as.vector(as.dist(1 - abs(cor(t(counts))))),
   customers = paste(capture.output(write.csv(customers)), collapse = "\n"),
-  gower = as.vector(cluster::daisy(customers, "gower", weights = c(1, 2, 0, 0.5, 3)))
+  gower = as.vector(
+    cluster::daisy(customers, "gower", weights = c(1, 2, 0, 0.5, 3))
+  )
 )
 cat(jsonlite::toJSON(stored, digits = I(17), auto_unbox = TRUE), "\n", sep = "")

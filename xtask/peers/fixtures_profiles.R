@@ -1,4 +1,4 @@
-# Prints FactoMineR's description of clusters by categories and numbers, as JSON.
+# Prints as JSON how FactoMineR describes clusters by categories and numbers.
 
 set.seed(17)
 count <- 240
@@ -7,7 +7,9 @@ colour <- ifelse(runif(count) < 0.4, cluster, sample(4, count, replace = TRUE))
 colour[cluster == 3] <- 5
 size <- round(rnorm(count, mean = cluster / 3), 2)
 
-items <- data.frame(cluster = factor(cluster), colour = factor(colour), size = size)
+items <- data.frame(
+  cluster = factor(cluster), colour = factor(colour), size = size
+)
 described <- FactoMineR::catdes(items, num.var = 1, proba = 1)
 
 of_colours <- function(table) {
@@ -24,6 +26,8 @@ stored <- list(
   colour = colour,
   size = size,
   colours = unname(lapply(described$category, of_colours)),
-  size_test_value = unname(sapply(described$quanti, function(table) table["size", "v.test"]))
+  size_test_value = unname(
+    sapply(described$quanti, function(table) table["size", "v.test"])
+  )
 )
 cat(jsonlite::toJSON(stored, digits = NA, na = "null"), "\n", sep = "")
