@@ -13,6 +13,8 @@ use crate::{Error, NONE};
 const EMPTY_ONE_IN: usize = 16;
 /// The panels of a block of clusters.
 const BLOCK_PANELS: usize = BLOCK / WIDTH;
+/// The blocks of targets after which a sweep asks whether to stop. All of them may take seconds.
+const BLOCKS_BETWEEN_CHECKS: usize = 64;
 
 /// The [`Screen`] that runs on this processor's vectors and threads.
 ///
@@ -177,7 +179,7 @@ impl<'a> Search<'a> {
             0..blocks,
             |(), block| {
                 let mut sweep = self.start(block);
-                self.over_queries(&mut sweep, &targets, blocks);
+                self.over_queries(&mut sweep, &targets, blocks, &meter)?;
                 self.board.put_back(block, sweep.found);
                 Ok(meter.advance(1)?)
             },
@@ -203,7 +205,7 @@ impl<'a> Search<'a> {
         parallel::try_share(&mut vec![(); threads], 0..blocks * parts, |(), task| {
             let block = task / parts;
             let mut sweep = self.start(block);
-            sweep.over(targets, part(task % parts)..part(task % parts + 1), &[]);
+            over_others(&mut sweep, targets, part(task % parts)..part(task % parts + 1), &meter)?;
             self.board.put_back(block, sweep.found);
             Ok::<(), Error>(meter.advance(1)?)
         })
@@ -225,22 +227,32 @@ impl<'a> Search<'a> {
         parallel::try_share(&mut vec![(); self.threads(end)], 0..blocks, |(), block| {
             let mut sweep = self.start(block);
             sweep.over(targets, start_of(block)..start_of(block + 1), &[]);
-            self.over_queries(&mut sweep, targets, block + 1);
-            sweep.over(targets, start_of(blocks)..end, &[]);
+            self.over_queries(&mut sweep, targets, block + 1, &meter)?;
+            over_others(&mut sweep, targets, start_of(blocks)..end, &meter)?;
             self.board.put_back(block, sweep.found);
             Ok(meter.advance(end - start_of(block))?)
         })
     }
 
     /// Takes `sweep` over the blocks of queries from the `first` on, with which `targets` begin.
-    fn over_queries(&self, sweep: &mut Sweep, targets: &Panels, first: usize) {
+    fn over_queries(
+        &self,
+        sweep: &mut Sweep,
+        targets: &Panels,
+        first: usize,
+        meter: &Meter,
+    ) -> Result<(), Error> {
         let start_of = |block: usize| targets.heads.len().min(block * BLOCK_PANELS);
         for block in first..self.places.len().div_ceil(BLOCK) {
             let mut limits = [f32::NEG_INFINITY; BLOCK];
             self.board.read_limits(block, &mut limits);
             sweep.over(targets, start_of(block)..start_of(block + 1), &limits);
             self.board.post(block, sweep.posts.drain(..));
+            if (block + 1).is_multiple_of(BLOCKS_BETWEEN_CHECKS) {
+                meter.advance(0)?;
+            }
         }
+        Ok(())
     }
 
     fn start(&self, block: usize) -> Sweep {
@@ -259,6 +271,21 @@ impl<'a> Search<'a> {
         // Fetching the targets costs as much as a few more queries.
         parallel::threads_for((self.places.len() + 3) * target_panels * cycles_per_panel)
     }
+}
+
+/// Takes `sweep` over `panels` whose clusters want nothing from it.
+fn over_others(
+    sweep: &mut Sweep,
+    targets: &Panels,
+    panels: Range<usize>,
+    meter: &Meter,
+) -> Result<(), Error> {
+    let stretch = BLOCKS_BETWEEN_CHECKS * BLOCK_PANELS;
+    for first in panels.clone().step_by(stretch) {
+        sweep.over(targets, first..panels.end.min(first + stretch), &[]);
+        meter.advance(0)?;
+    }
+    Ok(())
 }
 
 pub(super) fn shortlist(query: u32, lowest: Lowest<u64>, coding: Coding) -> Shortlist {
