@@ -69,7 +69,6 @@ fn check_kind(settings: &Settings, data: &Data) -> Result<(), Cause> {
         _ if settings.recipe().scales() => Err(Cause::ScaleWithoutTable),
         _ if settings.missing.is_some() => Err(Cause::MissingWithoutTable),
         Data::Trees { .. } if clusters => Err(Cause::AlreadyATree),
-        #[cfg(feature = "serde")]
         Data::Part(_) => Err(Cause::OnlyReplicates),
         _ => Ok(()),
     }

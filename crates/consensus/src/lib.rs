@@ -17,7 +17,6 @@ mod closeness;
 mod error;
 mod multiscale;
 mod nesting;
-#[cfg(feature = "serde")]
 mod part;
 mod replicates;
 mod resampled;
@@ -31,7 +30,6 @@ pub use cladix_core::{Merges, Partition, Progress, Silent};
 pub use cladix_tree::Tree;
 pub use error::{Error, OutOfRange};
 pub use multiscale::{Multiscale, Unbiased, approximately_unbiased};
-#[cfg(feature = "serde")]
 pub use part::Part;
 pub use replicates::{Given, Replicate, Replicates};
 pub use resampled::{Draw, Failure, Resampled, Scheme};

@@ -1,17 +1,15 @@
 use std::collections::BTreeMap;
-use std::io::{self, Write};
 use std::ops::Range;
 
 use cladix_core::{Merge, Merges, Progress};
 use cladix_tree::Tree;
-use serde::{Deserialize, Serialize};
 
 use crate::replicates::run;
 use crate::{Draw, Error, Failure, Given, OutOfRange, Replicate, Replicates};
 
 const VERSION: u64 = 1;
 
-/// Some of a run's replicates as a JSON file, so that the run can be spread over machines.
+/// Some of a run's replicates, so that the run can be spread over machines. Its file is JSON.
 ///
 /// ```
 /// use cladix_consensus::{Given, Part, Silent, Tally, Tree};
@@ -23,22 +21,24 @@ const VERSION: u64 = 1;
 /// assert_eq!(Tally::of(&joined)?.consensus(0.5)?.to_newick(), "((a:2,b:2)100:1,c:3);");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Part {
     version: u64,
     /// Whatever must agree between the parts of one run.
     pub settings: BTreeMap<String, String>,
     /// The items as they stand in the full data's tree, if that was saved.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
     pub order: Option<Vec<usize>>,
     /// The number of replicates that the whole run was to have, if that was saved.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
     pub planned: Option<usize>,
     labels: Vec<String>,
     replicates: Vec<Numbered>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Numbered {
     number: usize,
     redraws: usize,
@@ -88,12 +88,14 @@ impl Part {
     }
 
     /// Writes the file.
-    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+    #[cfg(feature = "serde")]
+    pub fn write(&self, out: &mut dyn std::io::Write) -> std::io::Result<()> {
         out.write_all(&serde_json::to_vec(self)?)?;
         out.write_all(b"\n")
     }
 
     /// Reads a part, or gives `None` for JSON that has no replicates.
+    #[cfg(feature = "serde")]
     pub fn read(json: &str) -> Option<Result<Self, Error>> {
         json.contains("\"replicates\":").then(|| match serde_json::from_str::<Self>(json) {
             Ok(part) if part.version == VERSION => Ok(part),

@@ -24,7 +24,6 @@ pub enum Data {
     /// At least one tree, and the `settings` saved with it.
     Trees { trees: Vec<Tree>, settings: BTreeMap<String, String> },
     /// Saved replicates of a consensus.
-    #[cfg(feature = "serde")]
     Part(cladix_consensus::Part),
 }
 
@@ -42,7 +41,6 @@ impl Data {
             | Self::Pairs { labels, .. }
             | Self::Words { labels, .. } => labels,
             Self::Trees { trees, .. } => trees.first().map_or(&[], Tree::labels),
-            #[cfg(feature = "serde")]
             Self::Part(_) => &[],
         }
     }

@@ -57,7 +57,6 @@ fn shape(data: &Data, columns: &[String]) -> String {
             format!("a tree of {}", counted(items, "item"))
         }
         Data::Trees { trees, .. } => format!("{} trees of {items} items", trees.len()),
-        #[cfg(feature = "serde")]
         Data::Part(part) => format!("{} saved replicates", part.numbers().count()),
     }
 }

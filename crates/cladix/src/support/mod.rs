@@ -2,7 +2,6 @@
 
 mod arrange;
 mod consensus;
-#[cfg(feature = "serde")]
 mod parts;
 mod recut;
 mod replicator;

@@ -19,6 +19,7 @@ pub struct Grid<'a> {
 
 /// The type that a workbook gives a cell.
 #[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(not(feature = "xlsx"), expect(dead_code, reason = "only workbooks have types"))]
 pub enum Stored {
     Text,
     Number,
