@@ -23,7 +23,9 @@ const SAMPLE: usize = 256;
 /// A row that is this many times as far as the nearest of the sample is taken to be ruled out.
 const CLEAR: f64 = 1.7;
 /// Below this crowding the data falls into groups, which a screen must look at more closely.
-const SEPARATE: f64 = 0.08;
+const SEPARATE: f64 = 0.11;
+/// No one rate fits single linkage in the boxes both up to this many columns and beyond.
+const FEW_COLUMNS: usize = 50;
 /// What the matrix engine takes for a pair, besides computing it.
 const MATRIX_PER_PAIR: f64 = 7.5;
 /// The boxes gain the most from wider vectors, and so get the benefit of the doubt.
@@ -167,9 +169,12 @@ fn matrix_per_pair(method: Method) -> f64 {
 fn in_boxes(items: usize, columns: usize, cost: Option<Cost>, crowding: f64) -> f64 {
     // A row, a pair that is not ruled out, and how many times the crowding those pairs are.
     let (row, pair, spread) = match cost {
+        Some(Cost::OtherGroup) if columns <= FEW_COLUMNS => {
+            (Rate(500.0, 60.0), Rate(2.0, 0.16), 5.0)
+        }
         Some(Cost::OtherGroup) => (Rate(500.0, 60.0), Rate(1.5, 0.6), 7.0),
         Some(Cost::Squared) => (Rate(1200.0, 150.0), Rate(4.0, 2.0), 2.0),
-        Some(_) => (Rate(500.0, 80.0), Rate(2.0, 1.0), 2.0),
+        Some(_) => (Rate(500.0, 80.0), Rate(0.5, 0.6), 3.0),
         None => (Rate(3000.0, 300.0), Rate(3.0, 1.3), 4.0),
     };
     // In few columns even a cloud is mostly ruled out.
