@@ -59,28 +59,31 @@ pub fn cdist(
     let measure = measure(metric)?;
     let weights = weights.as_ref().map(|weights| weights.as_slice()).transpose()?;
     let out = out.as_slice_mut()?;
-    let (height, columns) = with_view!(first, |view| view.dim());
-    let width = with_view!(second, |view| view.nrows());
-    run(py, Effort::of_pairs(height + width, columns, out.len()), || match (first, second) {
-        (Rows::Double(a), Rows::Double(b)) => fill_between(a, b, measure, weights, out),
-        (Rows::Single(a), Rows::Single(b)) => fill_between(a, b, measure, weights, out),
-        _ => Err(Raised::data("both arrays must be of one type")),
-    })
+    match (first, second) {
+        (Rows::Double(a), Rows::Double(b)) => fill_between(py, a, b, measure, weights, out),
+        (Rows::Single(a), Rows::Single(b)) => fill_between(py, a, b, measure, weights, out),
+        _ => Err(Raised::data("both arrays must be of one type").into()),
+    }
 }
 
 fn fill_between<T: Float>(
+    py: Python,
     first: ArrayView2<T>,
     second: ArrayView2<T>,
     measure: Measure,
     weights: Option<&[f64]>,
     out: &mut [f64],
-) -> Result<(), Raised> {
-    if weights.is_none() && few::fill(first, second, measure, out) {
+) -> PyResult<()> {
+    // This takes one thread and no memory, so a pool would only add the time of handing it over.
+    if weights.is_none() && py.detach(|| few::fill(first, second, measure, out)) {
         return Ok(());
     }
-    let both = concatenate(Axis(0), &[first.view(), second.view()]).map_err(Raised::data)?;
-    let rows = out.chunks_mut(second.nrows()).collect();
-    Measured::of(both.view(), measure, weights)?.fill(rows, both.nrows())
+    let effort = Effort::of_pairs(first.nrows() + second.nrows(), first.ncols(), out.len());
+    run(py, effort, || {
+        let both = concatenate(Axis(0), &[first.view(), second.view()]).map_err(Raised::data)?;
+        let rows = out.chunks_mut(second.nrows()).collect();
+        Measured::of(both.view(), measure, weights)?.fill(rows, both.nrows())
+    })
 }
 
 /// Writes the condensed form of `distances`.

@@ -120,30 +120,27 @@ pub fn highest_below<'py>(
     vector(&matrix, |drawn| Ok(tree::highest_below(&drawn.merges, values)))
 }
 
-/// The clusters under the highest merges whose `values` are at most `threshold`.
+/// The clusters under the highest merges whose `values` are at most `limit`; or if that `is_count`,
+/// at most the lowest threshold that leaves no more clusters than it. Where values are `inherited`,
+/// a merge has the largest at or below it.
 #[pyfunction]
 pub fn flat_clusters<'py>(
     matrix: PyReadonlyArray2<'py, f64>,
     values: PyReadonlyArray1<f64>,
-    threshold: f64,
+    inherited: bool,
+    limit: f64,
+    is_count: bool,
 ) -> Vector<'py, i32> {
     let values = for_each_merge(&matrix, &values)?;
-    vector(&matrix, |drawn| Ok(drawn.flat_clusters(|row| values[row] <= threshold)))
-}
-
-/// The lowest threshold for which [`flat_clusters`] gives at `most` so many.
-#[pyfunction]
-pub fn lowest_threshold(
-    matrix: PyReadonlyArray2<f64>,
-    values: PyReadonlyArray1<f64>,
-    most: usize,
-) -> PyResult<f64> {
-    let values = for_each_merge(&matrix, &values)?;
-    with_tree(&matrix, effort(matrix.as_array(), 0), |drawn| {
-        Ok(match (1..drawn.items()).contains(&most) {
-            true => drawn.lowest_threshold(values, most),
-            false => f64::NAN,
-        })
+    vector(&matrix, |drawn| {
+        let values = if inherited { tree::highest_below(&drawn.merges, values) } else { values };
+        let threshold = match is_count.then_some(limit as usize) {
+            None => limit,
+            Some(0) => f64::NAN,
+            Some(most) if most < drawn.items() => drawn.lowest_threshold(values.clone(), most),
+            Some(_) => return Ok((1..).take(drawn.items()).collect()),
+        };
+        Ok(drawn.flat_clusters(|row| values[row] <= threshold))
     })
 }
 

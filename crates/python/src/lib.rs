@@ -44,7 +44,7 @@ mod _native {
     #[pymodule_export]
     use super::hierarchy::{
         cophenet, cophenetic_correlation, cut_tree, flat_clusters, heads, highest_below,
-        inconsistent, leaves_list, linkage, lowest_threshold, optimal_leaf_ordering,
+        inconsistent, leaves_list, linkage, optimal_leaf_ordering,
     };
     #[pymodule_export]
     use super::keywords::{Keyword, check_words, grammar};

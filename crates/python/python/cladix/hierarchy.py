@@ -168,22 +168,18 @@ def fcluster(
     Z = _table(Z)
     if criterion == "inconsistent":
         R = inconsistent(Z, depth) if R is None else _inconsistencies(R)
-        values = _native.highest_below(Z, R[:, 3])
+        values = R[:, 3]
     elif criterion in ("distance", "maxclust"):
-        values = _native.highest_below(Z, Z[:, 2])
+        values = Z[:, 2]
     elif criterion in ("monocrit", "maxclust_monocrit"):
         if monocrit is None or np.ndim(monocrit) != 1:
             raise ValueError(f"The criterion {criterion} needs a vector in `monocrit`.")
         values = doubles(monocrit)
     else:
         raise ValueError(f"Invalid cluster formation criterion: {criterion}")
-    if not criterion.startswith("maxclust"):
-        return _native.flat_clusters(Z, values, float(t))
-    items = len(Z) + 1
-    threshold = _native.lowest_threshold(Z, values, min(max(int(t), 0), items))
-    if t >= items:
-        return np.arange(1, items + 1, dtype=np.int32)
-    return _native.flat_clusters(Z, values, threshold)
+    inherited = not criterion.endswith("monocrit")
+    is_count = criterion.startswith("maxclust")
+    return _native.flat_clusters(Z, values, inherited, int(t) if is_count else float(t), is_count)
 
 
 def fclusterdata(
