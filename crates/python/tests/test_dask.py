@@ -134,6 +134,8 @@ def test_a_consensus_outlives_a_worker(client: Client, monkeypatch: pytest.Monke
 def test_ctrl_c_ends_a_run(
     client: Client, monkeypatch: pytest.MonkeyPatch, job: Callable[[Client], object]
 ) -> None:
+    # Tests that a script starts in the background would ignore the signal.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     after_answers(monkeypatch, 3, threading.Thread(target=_thread.interrupt_main).start)
     with pytest.raises(KeyboardInterrupt):
         job(client)

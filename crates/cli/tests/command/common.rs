@@ -2,6 +2,11 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use signal_hook::consts::SIGINT;
+use signal_hook::flag::register_conditional_default;
 
 pub struct Folder(tempfile::TempDir);
 
@@ -13,6 +18,12 @@ pub struct Ran {
 
 pub fn in_project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
+}
+
+/// Tests that a script starts in the background ignore interrupts, and so would their children.
+/// A child does not inherit a handler: it gets the default.
+pub fn heed_interrupts() {
+    register_conditional_default(SIGINT, Arc::new(AtomicBool::new(true))).unwrap();
 }
 
 impl Folder {
