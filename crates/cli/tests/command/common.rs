@@ -22,13 +22,14 @@ pub fn in_project(path: &str) -> PathBuf {
 
 /// Tests that a script starts in the background ignore interrupts, and so would their children.
 /// A child does not inherit a handler: it gets the default.
-pub fn heed_interrupts() {
+fn heed_interrupts() {
     register_conditional_default(SIGINT, Arc::new(AtomicBool::new(true))).unwrap();
 }
 
 impl Folder {
     /// `$DATA` in a script is the example data.
     pub fn new() -> Self {
+        heed_interrupts();
         let folder = Self(tempfile::tempdir().unwrap());
         folder.ok(&format!(
             "mkdir examples && cp -R '{}' examples/",

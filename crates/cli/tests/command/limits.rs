@@ -1,6 +1,6 @@
 //! Short of memory or threads, a run gives its result or a refusal, and never aborts.
 
-use crate::common::{Folder, heed_interrupts};
+use crate::common::Folder;
 
 /// Pseudo-random points in a plane.
 fn points(count: usize) -> String {
@@ -151,7 +151,6 @@ fn a_signal_is_died_of_unless_it_was_to_be_ignored() {
 
 #[test]
 fn an_interrupt_ends_a_shells_loop() {
-    heed_interrupts();
     let folder = Folder::new();
     folder.write(
         "loop.sh",

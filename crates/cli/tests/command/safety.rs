@@ -1,6 +1,6 @@
 //! Whatever goes wrong, the message is clear and existing files are intact.
 
-use crate::common::{Folder, heed_interrupts};
+use crate::common::Folder;
 
 #[test]
 fn an_input_is_never_overwritten() {
@@ -73,7 +73,6 @@ fn streams_are_closed_in_turn_and_never_replaced() {
 
 #[test]
 fn an_interrupt_leaves_no_file() {
-    heed_interrupts();
     let folder = Folder::new();
     // The summary on standard error shows that the work has begun.
     let start = "set -m; mkdir out; seq 6000 | cladix tree - --engine textbook -o out/t.csv 2> log & until test -s log; do sleep 0.02; done";
